@@ -1,0 +1,27 @@
+# Warnings and include paths for the project's own code.
+function(octosph_configure target)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wall;-Wextra;-fno-math-errno>"
+    "$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/W3;/utf-8>")
+endfunction()
+
+# octosph_library(NAME SOURCES ... LINK ...) makes the static library octosph_NAME.
+function(octosph_library name)
+  cmake_parse_arguments(arg "" "" "SOURCES;LINK" ${ARGN})
+  add_library(octosph_${name} STATIC ${arg_SOURCES})
+  octosph_configure(octosph_${name})
+  target_link_libraries(octosph_${name} PUBLIC ${arg_LINK})
+endfunction()
+
+# octosph_test(NAME SOURCES ... LINK ...) makes the GoogleTest program NAME_test.
+function(octosph_test name)
+  cmake_parse_arguments(arg "" "" "SOURCES;LINK" ${ARGN})
+  add_executable(${name}_test ${arg_SOURCES})
+  octosph_configure(${name}_test)
+  target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(${name}_test PRIVATE OCTOSPH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}_test PRIVATE ${arg_LINK} GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+endfunction()

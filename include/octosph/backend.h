@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace octosph {
+
+enum class Backend { automatic, cuda, cpu };
+
+/// Where the work runs.
+struct BackendOptions {
+  Backend backend = Backend::automatic;  ///< `automatic` takes a GPU when there is one.
+  int threads = 0;                       ///< For the CPU back end; 0 takes every core.
+};
+
+struct DeviceInfo {
+  std::string backend;  ///< "cuda" or "cpu".
+  bool available = false;
+  std::string description;  ///< The device's name, or why there is none.
+  std::uint64_t memory_bytes = 0;
+};
+
+/// One entry per back end, in the order in which `automatic` tries them.
+std::vector<DeviceInfo> devices();
+
+}  // namespace octosph

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "octosph/vec3.h"
+
+namespace octosph {
+
+/// The liquid at one time, in SI units. Every array has one entry per particle, in ascending order of id.
+struct Frame {
+  double time = 0;
+  std::vector<std::uint32_t> ids;
+  std::vector<Vec3> positions;
+  std::vector<std::array<float, 3>> velocities;
+  std::vector<float> densities;
+  std::vector<float> pressures;
+  std::vector<std::uint32_t> materials;  ///< Indices into Scene::materials.
+
+  [[nodiscard]] std::size_t size() const { return ids.size(); }
+};
+
+}  // namespace octosph

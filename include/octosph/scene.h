@@ -1,0 +1,141 @@
+// What to simulate, in SI units and degrees. Members are named after the keys of docs/scene.md.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "octosph/vec3.h"
+
+namespace octosph {
+
+struct Sphere {
+  Vec3 center;
+  double radius = 0;
+};
+
+struct Cylinder {
+  Vec3 from;
+  Vec3 to;
+  double radius = 0;
+};
+
+struct Mesh {
+  std::filesystem::path file;  ///< OBJ, STL or PLY. Loading a scene resolves it against the scene's folder.
+};
+
+/// A geometry that is scaled, then rotated about x, y and z in turn, then translated.
+struct Shape {
+  std::variant<Box, Sphere, Cylinder, Mesh> geometry;
+  Vec3 scale{1, 1, 1};
+  Vec3 rotate{};
+  Vec3 translate{};
+};
+
+struct Material {
+  std::string name = "water";
+  double density = 1000;
+  double viscosity = 0.001;
+};
+
+struct RandomFill {
+  std::uint64_t count = 0;
+  std::uint64_t seed = 0;
+};
+
+struct Fluid {
+  Shape shape;
+  std::string material = "water";
+  Vec3 velocity{};
+  std::optional<RandomFill> random{};  ///< Without it the shape is filled with a lattice.
+  std::string inside{};                ///< The container that clips this fluid, if any.
+};
+
+struct Solid {
+  std::string name;
+  Shape shape;
+  bool container = false;  ///< A two-sided shell of no thickness.
+  /// Faces left out of a container, in the shape's own axes: "-x" to "+z" for a box, and for a cylinder "from", "to"
+  /// or the direction in which that end faces.
+  std::vector<std::string> open{};
+};
+
+struct Probe {
+  enum class Kind { pressure, velocity, height, elevation, force };
+
+  std::string name;
+  Kind kind = Kind::pressure;
+  Vec3 point{};         ///< For every kind but force.
+  std::string solid{};  ///< For force.
+};
+
+struct SolverSettings {
+  double tolerance = 0.001;  ///< Mean density error: compression, and expansion under pressure.
+  std::optional<double> max_step{};
+  std::optional<double> fixed_step{};
+  int min_iterations = 2;
+  int max_iterations = 500;
+};
+
+struct Interval {
+  double min = 0;
+  double max = 0;
+};
+
+struct Camera {
+  Vec3 position;
+  Vec3 target;
+  double fov = 35;  ///< Vertical.
+};
+
+struct Output {
+  enum class ParticleFormat { vtu, csv };
+  enum class Style { particles };
+  enum class Field { speed, pressure, density, material, id };
+
+  double fps = 30;
+  double probe_rate = 1000;
+  std::vector<ParticleFormat> particles{ParticleFormat::vtu};
+  bool images = true;
+  Style style = Style::particles;
+  Field color = Field::speed;
+  std::optional<Interval> color_range{};
+  int width = 1280;
+  int height = 720;
+};
+
+struct Scene {
+  double spacing = 0;
+  double duration = 0;
+  Vec3 gravity{0, -9.81, 0};
+  SolverSettings solver{};
+  std::optional<Box> bounds{};
+  std::array<std::optional<Interval>, 3> periodic{};
+  std::vector<Material> materials{Material{}};  ///< A particle's `material` is an index into this. Water is first.
+  std::vector<Fluid> fluids{};
+  std::vector<Solid> solids{};
+  std::vector<Probe> probes{};
+  std::optional<Camera> camera{};
+  Output output{};
+  std::filesystem::path source{};  ///< The file it came from, for messages. May be empty.
+
+  /// Reads and validates a scene file. Each override is `dotted.key=JSON`. Throws InputError.
+  static Scene load(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
+
+  /// The same for text, as if it were the contents of `source`.
+  static Scene parse(std::string_view text, const std::filesystem::path& source = {},
+                     const std::vector<std::string>& overrides = {});
+
+  /// Throws InputError, naming the key, for the first impossible value.
+  void validate() const;
+
+  /// The scene as a file that `parse` reads back, with every default written out.
+  [[nodiscard]] std::string to_json() const;
+};
+
+}  // namespace octosph

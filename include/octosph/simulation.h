@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "octosph/backend.h"
+#include "octosph/frame.h"
+#include "octosph/scene.h"
+
+namespace octosph {
+
+/// What a scene comes to once its shapes are filled.
+struct SceneReport {
+  std::uint64_t particles = 0;
+  std::vector<std::uint64_t> particles_by_fluid;
+  std::uint64_t left_out = 0;      ///< Liquid that lay inside a solid or over earlier liquid.
+  std::uint64_t memory_bytes = 0;  ///< An estimate, for the device.
+  std::vector<std::string> warnings;
+};
+
+/// Does all that starting a simulation does short of running it. Throws InputError.
+SceneReport check(const Scene& scene, const BackendOptions& options = {});
+
+struct Statistics {
+  std::uint64_t particles = 0;
+  std::uint64_t particles_removed = 0;  ///< For leaving the scene's bounds.
+  std::uint64_t steps = 0;
+  std::uint64_t unconverged_steps = 0;  ///< Steps that missed the tolerance.
+  double solver_seconds = 0;            ///< Wall time in steps alone.
+  double mean_iterations = 0;           ///< Of the constant-density solve.
+  double max_density_error = 0;         ///< The worst step's mean.
+  std::uint64_t peak_memory_bytes = 0;  ///< On the device.
+  std::uint64_t tree_nodes = 0;         ///< Of the last build.
+  std::uint64_t tree_builds = 0;
+};
+
+class Simulation {
+ public:
+  /// Validates the scene, fills its shapes and takes a device. Throws InputError for a scene that cannot run.
+  explicit Simulation(const Scene& scene, const BackendOptions& options = {});
+  Simulation(Simulation&&) noexcept;
+  Simulation& operator=(Simulation&&) noexcept;
+  ~Simulation();
+
+  /// The time at which `step(until)` will end.
+  [[nodiscard]] double next_time(double until = std::numeric_limits<double>::infinity()) const;
+
+  /// Takes one step. Repeated calls land exactly on `until`, and then do nothing.
+  void step(double until = std::numeric_limits<double>::infinity());
+
+  /// Steps until exactly `seconds` have passed.
+  void advance(double seconds);
+
+  [[nodiscard]] double time() const;
+
+  /// The particles now. Reading them, or the probes, never changes the run.
+  [[nodiscard]] Frame frame() const;
+
+  /// A name per probe, or NAME_x, NAME_y and NAME_z for a vector.
+  [[nodiscard]] std::vector<std::string> probe_columns() const;
+
+  /// The probes now, one value per column.
+  [[nodiscard]] std::vector<double> probe_values() const;
+
+  /// A digest of all that the next step depends on, as 16 hexadecimal digits.
+  [[nodiscard]] std::string state_hash() const;
+
+  [[nodiscard]] Statistics statistics() const;
+  [[nodiscard]] const SceneReport& report() const;
+  [[nodiscard]] const Scene& scene() const;
+  [[nodiscard]] DeviceInfo device() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace octosph

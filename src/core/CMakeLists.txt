@@ -1,0 +1,1 @@
+octosph_library(core SOURCES coordinates.cpp LINK fmt::fmt)

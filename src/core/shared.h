@@ -1,0 +1,98 @@
+// The subset of C++, CUDA and HLSL in which equations are written. docs/architecture.md lists its rules.
+//
+// A pass is a loop body with the buffers it uses. In C++ it is a struct, and its functions see those as members.
+// In HLSL they are globals, so a file holds one pass. Constants come first, then buffers.
+#ifndef OCTOSPH_CORE_SHARED_H
+#define OCTOSPH_CORE_SHARED_H
+
+#ifdef __cplusplus
+
+#include "core/shared_vectors.h"
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names.
+#define BEGIN_SHARED namespace octosph {
+#define END_SHARED }
+#define CONSTANT constexpr
+#define ALIGNED alignas(16)
+#define INOUT(Type) Type&
+#define READS(Type) const Type*
+#define WRITES(Type) Type*
+#define ZERO(Type) (Type{})
+
+#define PASS(Name) \
+  struct Name {    \
+    static constexpr const char* label = #Name;
+
+// `real` is a float on a GPU and a vector of particles on the CPU, where `lane` and `record` widen with it.
+#define PAIR_FUNCTION \
+  template <class real> \
+  INLINED
+#define real3 Vector3<real>
+#define record Record<real>
+#define PAIR_PASS(Name)                         \
+  template <class real>                         \
+  struct Name##Over;                            \
+  using Name = Name##Over<float>;               \
+  template <class real>                         \
+  struct Name##Over {                           \
+    using lane = typename Lanes<real>::Index;   \
+    template <class other>                      \
+    using Over = Name##Over<other>;             \
+    static constexpr const char* label = #Name;
+
+#define TALLIES(sum_count, peak_count)     \
+  static constexpr int sums = (sum_count); \
+  static constexpr int peaks = (peak_count);
+#define END_PASS \
+  }              \
+  ;
+// NOLINTEND(bugprone-macro-parentheses)
+
+#else
+
+#define BEGIN_SHARED
+#define END_SHARED
+#define CONSTANT static const
+#define ALIGNED
+#define INOUT(Type) inout Type
+#define READS(Type) StructuredBuffer<Type>
+#define WRITES(Type) RWStructuredBuffer<Type>
+#define ZERO(Type) ((Type)0)
+#define FUNCTION
+#define INLINED
+#define PASS(Name)
+#define PAIR_FUNCTION
+#define real float
+#define real3 float3
+#define record uint4
+#define lane uint
+#define PAIR_PASS(Name)
+#define TALLIES(sum_count, peak_count) \
+  static const int sums = (sum_count); \
+  static const int peaks = (peak_count);
+#define END_PASS
+
+uint4 gather(StructuredBuffer<uint4> records, uint index) { return records[index]; }
+float signed_value(uint bits) { return float(int(bits)); }
+float3 to_float3(int3 v) { return float3(v); }
+int3 to_int3(float3 v) { return int3(v); }
+
+#endif
+
+BEGIN_SHARED
+
+CONSTANT int TALLY_SUMS = 4;
+CONSTANT int TALLY_PEAKS = 8;
+CONSTANT int LOWEST_INT = -2147483647;
+
+// What a pass reports. Each thread starts with sums of zero and peaks of LOWEST_INT, and the back end combines the
+// first `sums` and `peaks` of them so that the result does not depend on timing. A float that is not negative keeps
+// its order through asint.
+struct Tally {
+  float sum[TALLY_SUMS];
+  int peak[TALLY_PEAKS];
+};
+
+END_SHARED
+
+#endif

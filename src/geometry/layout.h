@@ -1,0 +1,26 @@
+// A scene's shapes, turned into particles and surfaces in metres.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "geometry/triangle_mesh.h"
+#include "octosph/scene.h"
+
+namespace octosph {
+
+struct Layout {
+  std::vector<std::vector<Vec3>> particles;  ///< One list per fluid. Ids follow this order.
+  std::vector<TriangleMesh> surfaces;        ///< One per solid, less its open faces.
+  std::uint64_t left_out = 0;                ///< Liquid that lay inside a solid or over earlier liquid.
+  std::vector<std::string> warnings;
+};
+
+/// Throws InputError for a bad mesh, for no liquid, and at once for more than `particle_limit` particles.
+Layout lay_out(const Scene& scene, std::uint64_t particle_limit);
+
+/// The `surfaces` of the layout alone.
+std::vector<TriangleMesh> solid_surfaces(const Scene& scene);
+
+}  // namespace octosph

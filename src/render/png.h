@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "render/picture.h"
+
+namespace octosph {
+
+/// The bytes of a PNG file, compressed for speed rather than size.
+std::vector<std::uint8_t> encode_png(const Picture& picture);
+
+}  // namespace octosph

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <string_view>
+
+#include "scene/value.h"
+
+namespace octosph {
+
+constexpr std::size_t MAX_SCENE_BYTES = std::size_t{4} << 20U;
+constexpr std::size_t MAX_NESTING = 16;
+constexpr std::size_t MAX_KEYS_PER_OBJECT = 1000;
+
+/// A scene's text as JSON, before its keys mean anything.
+class Document {
+ public:
+  /// `scene` gives errors their file name, and must outlive the document.
+  Document(const Scene& scene, std::string_view text);
+  ~Document();
+
+  /// Applies `dotted.key=JSON`. A value that is not JSON is text.
+  void set(std::string_view assignment);
+
+  [[nodiscard]] Value root() const { return {*scene_, *json_}; }
+
+ private:
+  const Scene* scene_;
+  std::unique_ptr<nlohmann::ordered_json> json_;
+};
+
+}  // namespace octosph

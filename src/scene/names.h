@@ -1,0 +1,24 @@
+// The words of the scene format. Each list is in the order of its enumeration or variant.
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace octosph {
+
+constexpr int SCENE_VERSION = 1;
+
+constexpr auto AXIS_NAMES = std::to_array<std::string_view>({"x", "y", "z"});
+constexpr auto GEOMETRY_NAMES = std::to_array<std::string_view>({"box", "sphere", "cylinder", "mesh"});
+constexpr auto PROBE_KIND_NAMES =
+    std::to_array<std::string_view>({"pressure", "velocity", "height", "elevation", "force"});
+constexpr auto PARTICLE_FORMAT_NAMES = std::to_array<std::string_view>({"vtu", "csv"});
+constexpr auto STYLE_NAMES = std::to_array<std::string_view>({"particles"});
+constexpr auto FIELD_NAMES = std::to_array<std::string_view>({"speed", "pressure", "density", "material", "id"});
+
+/// The end of a message about an unknown word: the nearest known one if any is near, or else the list of them.
+std::string suggestion(std::string_view word, std::span<const std::string_view> known);
+
+}  // namespace octosph

@@ -1,0 +1,141 @@
+#include "scene/value.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <nlohmann/json.hpp>
+
+#include "scene/names.h"
+#include "scene/problem.h"
+
+namespace octosph {
+namespace {
+
+constexpr std::size_t LONGEST_QUOTED = 60;
+constexpr double LARGEST_EXACT_WHOLE = 0x1p53;
+
+}  // namespace
+
+void Value::fail(std::string_view cause) const { throw scene_error(*scene_, key_, cause); }
+
+void Value::fail_as_unsupported() const { fail("this version of OctoSPH does not support it"); }
+
+void Value::expect(bool holds, std::string_view what) const {
+  if (holds) return;
+  std::string found = json_->dump(-1, ' ', true, nlohmann::ordered_json::error_handler_t::replace);
+  if (found.size() > LONGEST_QUOTED) found = found.substr(0, LONGEST_QUOTED) + "...";
+  fail(fmt::format("must be {}, not {}", what, found));
+}
+
+void Value::expect_object() const { expect(json_->is_object(), "an object in { }"); }
+
+std::string Value::key_of(std::string_view name) const {
+  return key_.empty() ? std::string(name) : fmt::format("{}.{}", key_, name);
+}
+
+void Value::expect_keys(const std::vector<std::string_view>& known,
+                        const std::vector<std::string_view>& unsupported) const {
+  for (const auto& [name, value] : members()) {
+    if (std::ranges::count(unsupported, name) > 0) value.fail_as_unsupported();
+    if (std::ranges::count(known, name) == 0) value.fail("unknown key" + suggestion(name, known));
+  }
+}
+
+std::optional<Value> Value::find(std::string_view name) const {
+  expect_object();
+  const auto found = json_->find(std::string(name));
+  if (found == json_->end()) return std::nullopt;
+  return Value(*scene_, *found, key_of(name));
+}
+
+Value Value::at(std::string_view name) const {
+  if (auto value = find(name)) return *value;
+  throw scene_error(*scene_, key_of(name), "is required but missing");
+}
+
+std::size_t Value::one_of(std::span<const std::string_view> names) const {
+  const auto present = [&](std::string_view name) { return find(name).has_value(); };
+  if (std::ranges::count_if(names, present) != 1) {
+    fail(fmt::format("needs exactly one of \"{}\"", fmt::join(names, "\", \"")));
+  }
+  return std::ranges::find_if(names, present) - names.begin();
+}
+
+std::vector<std::pair<std::string, Value>> Value::members() const {
+  expect_object();
+  std::vector<std::pair<std::string, Value>> members;
+  for (const auto& item : json_->items()) {
+    members.emplace_back(item.key(), Value(*scene_, item.value(), key_of(item.key())));
+  }
+  return members;
+}
+
+std::vector<Value> Value::list(std::string_view name) const {
+  std::vector<Value> elements;
+  if (const auto list = find(name)) {
+    list->expect(list->json_->is_array(), "a list in [ ]");
+    for (const auto& element : *list->json_) {
+      elements.emplace_back(*scene_, element, list->key_of(std::to_string(elements.size())));
+    }
+  }
+  return elements;
+}
+
+bool Value::is_number() const { return json_->is_number(); }
+
+bool Value::is_numbers(std::size_t count) const {
+  return json_->is_array() && json_->size() == count &&
+         std::all_of(json_->begin(), json_->end(), [](const auto& element) { return element.is_number(); });
+}
+
+std::size_t Value::choice(std::span<const std::string_view> names) const {
+  const auto word = as<std::string>();
+  const auto found = std::ranges::find(names, word);
+  if (found == names.end()) fail(fmt::format("unknown value \"{}\"{}", word, suggestion(word, names)));
+  return found - names.begin();
+}
+
+void Value::read(bool& target) const {
+  expect(json_->is_boolean(), "true or false");
+  target = json_->get<bool>();
+}
+
+void Value::read(int& target) const {
+  const auto whole = as<std::uint64_t>();
+  expect(whole <= std::uint64_t{std::numeric_limits<int>::max()}, "under 2147483648");
+  target = int(whole);
+}
+
+void Value::read(std::uint64_t& target) const {
+  if (!json_->is_number_unsigned()) {
+    const double number = is_number() ? json_->get<double>() : -1;
+    expect(number >= 0 && number == std::floor(number), "a whole number, 0 or more");
+    expect(number <= LARGEST_EXACT_WHOLE, "under 2^64, and in plain digits if over 2^53");
+  }
+  target = json_->get<std::uint64_t>();
+}
+
+void Value::read(double& target) const {
+  expect(is_number(), "a number");
+  target = json_->get<double>();
+}
+
+void Value::read(std::string& target) const {
+  expect(json_->is_string(), "text in quotes");
+  target = json_->get<std::string>();
+}
+
+void Value::read(Vec3& target) const {
+  expect(is_numbers(3), "three numbers");
+  target = {(*json_)[0].get<double>(), (*json_)[1].get<double>(), (*json_)[2].get<double>()};
+}
+
+void Value::read(Interval& target) const {
+  expect(is_numbers(2), "two numbers");
+  target = {(*json_)[0].get<double>(), (*json_)[1].get<double>()};
+}
+
+}  // namespace octosph

@@ -1,0 +1,111 @@
+#include <nlohmann/json.hpp>
+
+#include "octosph/scene.h"
+#include "scene/names.h"
+
+namespace octosph {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+Json encode(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
+Json encode(Interval interval) { return {interval.min, interval.max}; }
+Json encode(const Box& box) { return {{"min", encode(box.min)}, {"max", encode(box.max)}}; }
+Json encode(const Sphere& sphere) { return {{"center", encode(sphere.center)}, {"radius", sphere.radius}}; }
+
+Json encode(const Cylinder& cylinder) {
+  return {{"from", encode(cylinder.from)}, {"to", encode(cylinder.to)}, {"radius", cylinder.radius}};
+}
+
+Json encode(const Mesh& mesh) {
+  const std::u8string file = mesh.file.generic_u8string();
+  return {{"file", std::string(file.begin(), file.end())}};
+}
+
+Json encode(Shape shape, const fs::path& folder) {
+  if (auto* mesh = std::get_if<Mesh>(&shape.geometry)) mesh->file = mesh->file.lexically_proximate(folder);
+  Json json;
+  json[std::string(GEOMETRY_NAMES[shape.geometry.index()])] =
+      std::visit([](const auto& geometry) { return encode(geometry); }, shape.geometry);
+  json["scale"] = encode(shape.scale);
+  json["rotate"] = encode(shape.rotate);
+  json["translate"] = encode(shape.translate);
+  return json;
+}
+
+Json encode(const Fluid& fluid, const fs::path& folder) {
+  Json json = encode(fluid.shape, folder);
+  json["material"] = fluid.material;
+  json["velocity"] = encode(fluid.velocity);
+  if (fluid.random) json["random"] = {{"count", fluid.random->count}, {"seed", fluid.random->seed}};
+  if (!fluid.inside.empty()) json["inside"] = fluid.inside;
+  return json;
+}
+
+Json encode(const Solid& solid, const fs::path& folder) {
+  Json json = Json::object();
+  if (!solid.name.empty()) json["name"] = solid.name;
+  json.update(encode(solid.shape, folder));
+  json["container"] = solid.container;
+  json["open"] = solid.open;
+  return json;
+}
+
+Json encode(const Probe& probe) {
+  Json json{{"name", probe.name}};
+  json[std::string(PROBE_KIND_NAMES[std::size_t(probe.kind)])] =
+      probe.kind == Probe::Kind::force ? Json(probe.solid) : encode(probe.point);
+  return json;
+}
+
+Json encode(const SolverSettings& solver) {
+  Json json{{"tolerance", solver.tolerance}};
+  if (solver.max_step) json["max_step"] = *solver.max_step;
+  if (solver.fixed_step) json["fixed_step"] = *solver.fixed_step;
+  json["min_iterations"] = solver.min_iterations;
+  json["max_iterations"] = solver.max_iterations;
+  return json;
+}
+
+Json encode(const Camera& camera) {
+  return {{"position", encode(camera.position)}, {"target", encode(camera.target)}, {"fov", camera.fov}};
+}
+
+Json encode(const Output& output) {
+  Json json{{"fps", output.fps}, {"probe_rate", output.probe_rate}, {"particles", Json::array()}};
+  for (const auto format : output.particles) json["particles"].push_back(PARTICLE_FORMAT_NAMES[std::size_t(format)]);
+  json["images"] = output.images;
+  json["style"] = STYLE_NAMES[std::size_t(output.style)];
+  json["color"] = FIELD_NAMES[std::size_t(output.color)];
+  if (output.color_range) json["color_range"] = encode(*output.color_range);
+  json["width"] = output.width;
+  json["height"] = output.height;
+  return json;
+}
+
+}  // namespace
+
+std::string Scene::to_json() const {
+  Json json{{"version", SCENE_VERSION},
+            {"spacing", spacing},
+            {"duration", duration},
+            {"gravity", encode(gravity)},
+            {"solver", encode(solver)}};
+  if (bounds) json["bounds"] = encode(*bounds);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (const auto& interval = periodic[axis]) json["periodic"][std::string(AXIS_NAMES[axis])] = encode(*interval);
+  }
+  for (const Material& material : materials) {
+    json["materials"][material.name] = {{"density", material.density}, {"viscosity", material.viscosity}};
+  }
+  for (const char* list : {"fluids", "solids", "probes"}) json[list] = Json::array();
+  for (const Fluid& fluid : fluids) json["fluids"].push_back(encode(fluid, source.parent_path()));
+  for (const Solid& solid : solids) json["solids"].push_back(encode(solid, source.parent_path()));
+  for (const Probe& probe : probes) json["probes"].push_back(encode(probe));
+  if (camera) json["camera"] = encode(*camera);
+  json["output"] = encode(output);
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace octosph

@@ -1,0 +1,89 @@
+#include "geometry/wall_builder.h"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+#include "geometry/wall_shapes.h"
+#include "geometry/wall_tree.h"
+#include "geometry/walls.h"
+#include "scene/problem.h"
+
+namespace octosph {
+namespace {
+
+// In spacings: a facet this near to the end of a period lies in it.
+constexpr double PERIOD_TOLERANCE = 0.01;
+
+// In spacings: the squares of larger lengths would come near to overflowing a float.
+constexpr double LARGEST_SOLID = 1e15;
+
+// A solid that spans a period is cut to it, so that a tank has no side walls there. A narrower one keeps its faces on
+// and past the period's ends, since without them liquid would run into it from the other end.
+void cut_to_period(std::vector<WorldFacet>& facets, int axis, Interval period, double spacing) {
+  const double start = period.min + PERIOD_TOLERANCE * spacing;
+  const double end = period.max - PERIOD_TOLERANCE * spacing;
+  const auto outside = [&](const Box& box) { return box.max[axis] <= start || box.min[axis] >= end; };
+  const Box whole = bounds_of(facets);
+  if (whole.max[axis] - whole.min[axis] < end - start && !outside(whole)) return;
+  std::erase_if(facets, [&](const WorldFacet& facet) { return outside(facet.bounds); });
+}
+
+float3 rounded(Vec3 v) { return {float(v.x), float(v.y), float(v.z)}; }
+
+BoxedFacet anchored(const WorldFacet& world, Vec3 anchor, const Coordinates& coordinates) {
+  const Facet facet{world.kind, coordinates.in_spacings(world.origin - anchor), rounded(world.x_axis),
+                    rounded(world.z_axis), coordinates.in_spacings(world.size)};
+  const float margin = 2 * facet_overlap(facet);
+  return {facet, coordinates.in_spacings(world.bounds.min - anchor) - margin,
+          coordinates.in_spacings(world.bounds.max - anchor) + margin};
+}
+
+}  // namespace
+
+std::vector<uint4> build_walls(const Scene& scene, const std::vector<TriangleMesh>& surfaces,
+                               const Coordinates& coordinates) {
+  const auto solid_count = uint(scene.solids.size());
+  std::vector<uint4> walls(WALL_HEADER_RECORDS + solid_count * WALL_SOLID_RECORDS, uint4(0, 0, 0, 0));
+  walls[0].x = solid_count;
+
+  for (uint solid = 0; solid < solid_count; ++solid) {
+    std::vector<WorldFacet> facets = world_facets(scene.solids[solid], surfaces.at(solid));
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto& period = scene.periodic[axis];
+      if (period && !facets.empty()) cut_to_period(facets, axis, *period, coordinates.spacing());
+    }
+    if (facets.empty()) continue;
+
+    const Box bounds = bounds_of(facets);
+    const Position anchor = coordinates.unfolded_position((bounds.min + bounds.max) / 2);
+    const Vec3 anchor_metres = coordinates.metres(anchor);
+    const auto refuse = [&](std::string_view cause) {
+      return scene_error(scene, fmt::format("solids.{}", solid), cause);
+    };
+    if (length(bounds.min - anchor_metres) + length(bounds.max - anchor_metres) >
+        LARGEST_SOLID * coordinates.spacing()) {
+      throw refuse(fmt::format("reaches over more than {:g} spacings", LARGEST_SOLID));
+    }
+
+    std::vector<BoxedFacet> boxed;
+    boxed.reserve(facets.size());
+    float3 half_size(0, 0, 0);
+    for (const WorldFacet& facet : facets) {
+      boxed.push_back(anchored(facet, anchor_metres, coordinates));
+      half_size = max(half_size, max(-boxed.back().low, boxed.back().high));
+    }
+
+    const auto first_node = uint(walls.size());
+    append_wall_tree(boxed, walls);
+    if (walls.size() > std::numeric_limits<uint>::max()) throw refuse("has more triangles than walls can hold");
+
+    const uint index = WALL_HEADER_RECORDS + solid * WALL_SOLID_RECORDS;
+    walls[index] = {uint(anchor.cell.x), uint(anchor.cell.y), uint(anchor.cell.z), first_node};
+    walls[index + 1] = wall_record(anchor.fraction, uint(walls.size()));
+    walls[index + 2] = wall_record(half_size, 0);
+  }
+  return walls;
+}
+
+}  // namespace octosph

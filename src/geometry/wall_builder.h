@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "core/coordinates.h"
+#include "geometry/triangle_mesh.h"
+#include "octosph/scene.h"
+
+namespace octosph {
+
+/// Packs the scene's solids into the one flat buffer that geometry/walls.h queries. `surfaces` has one mesh per solid.
+std::vector<uint4> build_walls(const Scene& scene, const std::vector<TriangleMesh>& surfaces,
+                               const Coordinates& coordinates);
+
+}  // namespace octosph

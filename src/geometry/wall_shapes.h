@@ -1,0 +1,28 @@
+// A solid's surface as facets, in metres and double precision.
+#pragma once
+
+#include <vector>
+
+#include "geometry/triangle_mesh.h"
+#include "geometry/wall_facets.h"
+#include "octosph/scene.h"
+
+namespace octosph {
+
+/// A Facet in the world's axes, with its bounds.
+struct WorldFacet {
+  uint kind = 0;
+  Vec3 origin;
+  Vec3 x_axis;
+  Vec3 z_axis;
+  Vec3 size;
+  Box bounds;
+};
+
+/// Exact facets where the shape has them, and otherwise the triangles of `surface`.
+std::vector<WorldFacet> world_facets(const Solid& solid, const TriangleMesh& surface);
+
+/// Of at least one facet.
+Box bounds_of(const std::vector<WorldFacet>& facets);
+
+}  // namespace octosph

@@ -12,22 +12,8 @@
 namespace octosph {
 namespace {
 
-// In spacings: a facet this near to the end of a period lies in it.
-constexpr double PERIOD_TOLERANCE = 0.01;
-
 // In spacings: the squares of larger lengths would come near to overflowing a float.
 constexpr double LARGEST_SOLID = 1e15;
-
-// A solid that spans a period is cut to it, so that a tank has no side walls there. A narrower one keeps its faces on
-// and past the period's ends, since without them liquid would run into it from the other end.
-void cut_to_period(std::vector<WorldFacet>& facets, int axis, Interval period, double spacing) {
-  const double start = period.min + PERIOD_TOLERANCE * spacing;
-  const double end = period.max - PERIOD_TOLERANCE * spacing;
-  const auto outside = [&](const Box& box) { return box.max[axis] <= start || box.min[axis] >= end; };
-  const Box whole = bounds_of(facets);
-  if (whole.max[axis] - whole.min[axis] < end - start && !outside(whole)) return;
-  std::erase_if(facets, [&](const WorldFacet& facet) { return outside(facet.bounds); });
-}
 
 float3 rounded(Vec3 v) { return {float(v.x), float(v.y), float(v.z)}; }
 
@@ -48,11 +34,7 @@ std::vector<uint4> build_walls(const Scene& scene, const std::vector<TriangleMes
   walls[0].x = solid_count;
 
   for (uint solid = 0; solid < solid_count; ++solid) {
-    std::vector<WorldFacet> facets = world_facets(scene.solids[solid], surfaces.at(solid));
-    for (int axis = 0; axis < 3; ++axis) {
-      const auto& period = scene.periodic[axis];
-      if (period && !facets.empty()) cut_to_period(facets, axis, *period, coordinates.spacing());
-    }
+    const std::vector<WorldFacet> facets = world_facets(scene, scene.solids[solid], surfaces.at(solid));
     if (facets.empty()) continue;
 
     const Box bounds = bounds_of(facets);

@@ -9,6 +9,33 @@
 namespace octosph {
 namespace {
 
+// In spacings: a point this near to the end of a period lies in it.
+constexpr double PERIOD_TOLERANCE = 0.01;
+
+// Moves a point onto the end of a period that it nearly lies in, so that a floor meets its own image with no slit.
+Vec3 snapped(const Scene& scene, Vec3 point) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto& period = scene.periodic[axis];
+    if (!period) continue;
+    for (const double end : {period->min, period->max}) {
+      if (std::abs(point[axis] - end) <= PERIOD_TOLERANCE * scene.spacing) point[axis] = end;
+    }
+  }
+  return point;
+}
+
+Box snapped(const Scene& scene, Box box, const Transform& transform) {
+  for (int axis = 0; axis < 3; ++axis) {
+    for (double* face : {&box.min[axis], &box.max[axis]}) {
+      Vec3 own_centre = (box.min + box.max) / 2;
+      own_centre[axis] = *face;
+      const Vec3 centre = transform.point(own_centre);
+      *face += transform.inverse_vector(snapped(scene, centre) - centre)[axis];
+    }
+  }
+  return box;
+}
+
 Box merged(Box box, const Box& other) {
   for (int axis = 0; axis < 3; ++axis) {
     box.min[axis] = std::min(box.min[axis], other.min[axis]);
@@ -53,7 +80,7 @@ WorldFacet triangle_facet(std::array<Vec3, 3> corners) {
 std::vector<WorldFacet> box_facets(const Box& box, const Solid& solid, const Transform& transform) {
   const Vec3 middle = (box.min + box.max) / 2;
   Vec3 half_size;
-  for (int axis = 0; axis < 3; ++axis) half_size[axis] = std::abs(transform.scale[axis]) * (box.max - middle)[axis];
+  for (int axis = 0; axis < 3; ++axis) half_size[axis] = std::abs(transform.scale[axis] * (box.max - middle)[axis]);
 
   std::vector<WorldFacet> facets;
   const std::array<bool, 6> open = open_box_faces(solid);
@@ -86,10 +113,7 @@ WorldFacet sphere_facet(const Sphere& sphere, const Transform& transform) {
   return {FACET_SPHERE, centre, {1, 0, 0}, {0, 0, 1}, {radius, 0, 0}, box_around(centre, {radius, radius, radius})};
 }
 
-std::vector<WorldFacet> cylinder_facets(const Cylinder& cylinder, OpenEnds open, const Transform& transform) {
-  const Vec3 from = transform.point(cylinder.from);
-  const Vec3 to = transform.point(cylinder.to);
-  const double radius = cylinder.radius * std::abs(transform.scale.x);
+std::vector<WorldFacet> cylinder_facets(Vec3 from, Vec3 to, double radius, OpenEnds open) {
   const Vec3 axis = direction_of(to - from);
   const Vec3 x_axis = any_perpendicular(axis);
   const Vec3 reach = Vec3{std::hypot(axis.y, axis.z), std::hypot(axis.z, axis.x), std::hypot(axis.x, axis.y)} * radius;
@@ -107,23 +131,45 @@ std::vector<WorldFacet> cylinder_facets(const Cylinder& cylinder, OpenEnds open,
   return facets;
 }
 
-}  // namespace
-
-std::vector<WorldFacet> world_facets(const Solid& solid, const TriangleMesh& surface) {
+std::vector<WorldFacet> uncut_facets(const Scene& scene, const Solid& solid, const TriangleMesh& surface) {
   const Transform transform(solid.shape);
   const auto& geometry = solid.shape.geometry;
-  if (const auto* box = std::get_if<Box>(&geometry)) return box_facets(*box, solid, transform);
+  if (const auto* box = std::get_if<Box>(&geometry))
+    return box_facets(snapped(scene, *box, transform), solid, transform);
   if (transform.scales_evenly()) {
     if (const auto* sphere = std::get_if<Sphere>(&geometry)) return {sphere_facet(*sphere, transform)};
     if (const auto* cylinder = std::get_if<Cylinder>(&geometry)) {
-      return cylinder_facets(*cylinder, open_cylinder_ends(solid), transform);
+      return cylinder_facets(snapped(scene, transform.point(cylinder->from)),
+                             snapped(scene, transform.point(cylinder->to)),
+                             cylinder->radius * std::abs(transform.scale.x), open_cylinder_ends(solid));
     }
   }
 
   std::vector<WorldFacet> facets;
   facets.reserve(surface.triangles.size());
-  for (const auto& [a, b, c] : surface.triangles) {
-    facets.push_back(triangle_facet({surface.vertices[a], surface.vertices[b], surface.vertices[c]}));
+  const auto vertex = [&](std::uint32_t index) { return snapped(scene, surface.vertices[index]); };
+  for (const auto& [a, b, c] : surface.triangles) facets.push_back(triangle_facet({vertex(a), vertex(b), vertex(c)}));
+  return facets;
+}
+
+// A solid that spans a period is cut to it, so that a tank has no side walls there. A narrower one keeps its faces on
+// and past the period's ends, since without them liquid would run into it from the other end.
+void cut_to_period(std::vector<WorldFacet>& facets, int axis, Interval period, double spacing) {
+  const double start = period.min + PERIOD_TOLERANCE * spacing;
+  const double end = period.max - PERIOD_TOLERANCE * spacing;
+  const auto outside = [&](const Box& box) { return box.max[axis] <= start || box.min[axis] >= end; };
+  const Box whole = bounds_of(facets);
+  if (whole.max[axis] - whole.min[axis] < end - start && !outside(whole)) return;
+  std::erase_if(facets, [&](const WorldFacet& facet) { return outside(facet.bounds); });
+}
+
+}  // namespace
+
+std::vector<WorldFacet> world_facets(const Scene& scene, const Solid& solid, const TriangleMesh& surface) {
+  std::vector<WorldFacet> facets = uncut_facets(scene, solid, surface);
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto& period = scene.periodic[axis];
+    if (period && !facets.empty()) cut_to_period(facets, axis, *period, scene.spacing);
   }
   return facets;
 }

@@ -19,8 +19,8 @@ struct WorldFacet {
   Box bounds;
 };
 
-/// Exact facets where the shape has them, and otherwise the triangles of `surface`.
-std::vector<WorldFacet> world_facets(const Solid& solid, const TriangleMesh& surface);
+/// Exact facets where the shape has them, and otherwise the triangles of `surface`, cut to the scene's periods.
+std::vector<WorldFacet> world_facets(const Scene& scene, const Solid& solid, const TriangleMesh& surface);
 
 /// Of at least one facet.
 Box bounds_of(const std::vector<WorldFacet>& facets);

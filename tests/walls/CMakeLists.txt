@@ -1,0 +1,1 @@
+octosph_test(walls SOURCES cases_test.cpp truth_test.cpp LINK octosph_walls)

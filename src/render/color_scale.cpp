@@ -1,0 +1,136 @@
+#include "render/color_scale.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+namespace octosph {
+namespace {
+
+constexpr double rounding_slack = 1e-6;
+
+// One, two or five times a power of ten, which divides `span` into at most seven parts.
+double round_step(double span) {
+  const double power = std::pow(10, std::floor(std::log10(span / 7)));
+  for (const double factor : {1, 2, 5}) {
+    if (span / (factor * power) <= 7 + rounding_slack) return factor * power;
+  }
+  return 10 * power;
+}
+
+Interval rounded_outward(Interval range) {
+  if (range.max <= range.min) return {range.min, range.min + 1};
+  const double step = round_step(range.max - range.min);
+  return {step * std::floor(range.min / step + rounding_slack), step * std::ceil(range.max / step - rounding_slack)};
+}
+
+double speed_of(const Frame& frame, std::size_t particle) {
+  const auto& [x, y, z] = frame.velocities[particle];
+  return length(Vec3{x, y, z});
+}
+
+// The least and greatest potential energy of a kilogram within the box.
+Interval potential_over(const Box& box, Vec3 gravity) {
+  Interval potential;
+  for (int axis = 0; axis < 3; ++axis) {
+    potential.min -= std::max(gravity[axis] * box.min[axis], gravity[axis] * box.max[axis]);
+    potential.max -= std::min(gravity[axis] * box.min[axis], gravity[axis] * box.max[axis]);
+  }
+  return potential;
+}
+
+Interval likely_range(const Scene& scene, const Subject& subject, const Frame& first) {
+  if (first.size() == 0) return {0, 1};
+  double speed = 0;
+  Interval density{std::numeric_limits<double>::infinity(), 0};
+  for (std::size_t particle = 0; particle < first.size(); ++particle) {
+    speed = std::max(speed, speed_of(first, particle));
+    density.min = std::min(density.min, scene.materials[first.materials[particle]].density);
+    density.max = std::max(density.max, scene.materials[first.materials[particle]].density);
+  }
+  const Interval liquid = potential_over(subject.liquid, scene.gravity);
+  const Interval whole = potential_over(subject.whole, scene.gravity);
+
+  switch (scene.output.color) {
+    case Output::Field::speed:
+      return {0, speed + std::sqrt(2 * (liquid.max - whole.min))};
+    case Output::Field::pressure:
+      return {0, density.max * (liquid.max - liquid.min + speed * speed / 2)};
+    case Output::Field::density:
+      return {0.99 * density.min, 1.01 * density.max};
+    default:
+      return {0, static_cast<double>(first.ids.back())};
+  }
+}
+
+}  // namespace
+
+ColorScale::ColorScale(const Scene& scene, const Subject& subject, const Frame& first)
+    : field(scene.output.color),
+      range(scene.output.color_range.value_or(rounded_outward(likely_range(scene, subject, first)))) {
+  for (const Material& material : scene.materials) material_names.push_back(material.name);
+}
+
+Color ColorScale::color_of(const Frame& frame, std::size_t particle) const {
+  const auto ramp = [this](double value) { return ramp_color((value - range.min) / (range.max - range.min)); };
+  switch (field) {
+    case Output::Field::speed:
+      return ramp(speed_of(frame, particle));
+    case Output::Field::pressure:
+      return ramp(frame.pressures[particle]);
+    case Output::Field::density:
+      return ramp(frame.densities[particle]);
+    case Output::Field::id:
+      return ramp(frame.ids[particle]);
+    default:
+      return material_color(frame.materials[particle]);
+  }
+}
+
+std::string ColorScale::title() const {
+  switch (field) {
+    case Output::Field::speed:
+      return "Speed (m/s)";
+    case Output::Field::pressure:
+      return "Pressure (Pa)";
+    case Output::Field::density:
+      return "Density (kg/m³)";
+    case Output::Field::id:
+      return "Particle id";
+    default:
+      return "Material";
+  }
+}
+
+std::vector<double> ColorScale::ticks() const {
+  const double step = round_step(range.max - range.min);
+  const double lowest = std::ceil(range.min / step - rounding_slack);
+  std::vector<double> ticks;
+  for (int tick = 0; tick <= 7 && lowest + tick <= range.max / step + rounding_slack; ++tick) {
+    ticks.push_back((lowest + tick) * step);
+  }
+  return ticks;
+}
+
+Color ramp_color(double share) {
+  static constexpr std::array<Color, 7> stops{
+      {{26, 88, 200}, {34, 136, 228}, {62, 186, 236}, {150, 226, 222}, {250, 232, 140}, {250, 160, 66}, {222, 62, 48}}};
+  const double place = (share > 0 ? std::min(share, 1.0) : 0) * (stops.size() - 1);
+  const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
+  return mix(stops[below], stops[below + 1], static_cast<float>(place - static_cast<double>(below)));
+}
+
+Color material_color(std::size_t material) {
+  static constexpr std::array<Color, 8> colors{{{34, 120, 220},
+                                                {246, 176, 52},
+                                                {60, 182, 128},
+                                                {226, 82, 68},
+                                                {156, 110, 214},
+                                                {120, 214, 232},
+                                                {238, 146, 190},
+                                                {150, 118, 90}}};
+  return colors[material % colors.size()];
+}
+
+}  // namespace octosph

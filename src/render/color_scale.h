@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "octosph/frame.h"
+#include "octosph/scene.h"
+#include "render/color.h"
+#include "render/framing.h"
+
+namespace octosph {
+
+/// How a field becomes colour. It is fixed for a whole run, so that a film does not flicker.
+struct ColorScale {
+  Output::Field field;
+  Interval range;
+  std::vector<std::string> material_names;
+
+  /// Takes the scene's range, or else round numbers that the flow is likely to stay within.
+  ColorScale(const Scene& scene, const Subject& subject, const Frame& first);
+
+  [[nodiscard]] Color color_of(const Frame& frame, std::size_t particle) const;
+  [[nodiscard]] std::string title() const;
+  [[nodiscard]] std::vector<double> ticks() const;
+};
+
+/// From deep blue at 0, through cyan and yellow, to red at 1.
+Color ramp_color(double share);
+
+Color material_color(std::size_t material);
+
+}  // namespace octosph

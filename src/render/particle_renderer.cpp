@@ -1,0 +1,149 @@
+#include "render/particle_renderer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "render/color_scale.h"
+#include "render/framing.h"
+#include "render/legend.h"
+#include "render/occlusion.h"
+#include "render/scenery.h"
+#include "render/view.h"
+
+namespace octosph {
+namespace {
+
+constexpr double radius_in_spacings = 0.55;
+
+// A sphere is never drawn smaller than this, in samples, so that distant spray neither vanishes nor twinkles.
+constexpr double least_radius = 1.1;
+
+// A sphere in the axes of the view, and the samples that it may cover.
+struct Ball {
+  float3 center;
+  float radius;
+  Color color;
+  SampleSpan columns;
+  SampleSpan rows;
+};
+
+// Between the two planes through the eye that touch the sphere.
+SampleSpan span_between_tangents(double offset, double depth, double radius, double focal, int count) {
+  const double squared_gap = depth * depth - radius * radius;
+  const double middle = 0.5 * (count - 1) + focal * offset * depth / squared_gap;
+  const double half = focal * radius * std::sqrt(offset * offset + squared_gap) / squared_gap;
+  return {middle - half, middle + half, count};
+}
+
+Color lit(Color color, float3 normal) {
+  constexpr float3 halfway{-0.202f, -0.403f, -0.893f};  // Between the lamp and the camera.
+  float gloss = max(dot(normal, halfway), 0.0f);
+  for (int squaring = 0; squaring < 5; ++squaring) gloss *= gloss;
+  return color * (0.7f + 0.36f * dot(normal, to_lamp)) + 64 * gloss;
+}
+
+// Samples along each side of a pixel. Beyond 4K, pixels are small enough, and memory matters more.
+int samples_per_side(const Output& output) { return std::int64_t{output.width} * output.height <= 4096 * 2304 ? 2 : 1; }
+
+}  // namespace
+
+struct ParticleRenderer::Stage {
+  double radius;
+  int samples;
+  ColorScale scale;
+  Legend legend;
+  View view;
+  Scenery scenery;
+
+  Stage(const Scene& scene, const std::vector<TriangleMesh>& solid_surfaces, const Frame& first, const Subject& subject)
+      : radius(radius_in_spacings * scene.spacing),
+        samples(samples_per_side(scene.output)),
+        scale(scene, subject, first),
+        legend(scale, scene),
+        view(scene.camera.value_or(frame_box(subject.whole, scene.output.width, scene.output.height, legend.width())),
+             samples * scene.output.width, samples * scene.output.height),
+        scenery(draw_scenery(view, scene, solid_surfaces, first)) {}
+
+  // Nearest first, so that few samples are shaded twice.
+  [[nodiscard]] std::vector<Ball> balls_in_view(const Frame& frame) const {
+    std::vector<Ball> balls;
+    balls.reserve(frame.size());
+    for (std::size_t particle = 0; particle < frame.size(); ++particle) {
+      const Vec3 center = view.from_world(frame.positions[particle]);
+      const double drawn_radius = std::max(radius, least_radius * center.z / view.focal);
+      if (!(center.z - drawn_radius > view.near_depth)) continue;
+      const SampleSpan columns = span_between_tangents(center.x, center.z, drawn_radius, view.focal, view.width);
+      const SampleSpan rows = span_between_tangents(center.y, center.z, drawn_radius, view.focal, view.height);
+      if (columns.empty() || rows.empty()) continue;
+      balls.push_back({float3(center.x, center.y, center.z), static_cast<float>(drawn_radius),
+                       scale.color_of(frame, particle), columns, rows});
+    }
+    std::stable_sort(balls.begin(), balls.end(), [](const Ball& a, const Ball& b) { return a.center.z < b.center.z; });
+    return balls;
+  }
+
+  void draw_ball(const Ball& ball, float* depths, PackedColor* colors) const {
+    const auto slope_per_sample = static_cast<float>(1 / view.focal);
+    const auto center_column = static_cast<float>(view.center_column());
+    const float front = ball.center.z - ball.radius;
+    const float per_radius = 1 / ball.radius;
+    for (int row = ball.rows.first; row <= ball.rows.last; ++row) {
+      const float down = static_cast<float>(row - view.center_row()) * slope_per_sample;
+      for (int column = ball.columns.first; column <= ball.columns.last; ++column) {
+        const std::size_t sample = view.index(column, row);
+        if (depths[sample] <= front) continue;
+
+        // The ray is followed from the depth of the centre, in radii, so that no large numbers cancel.
+        const float3 ray((column - center_column) * slope_per_sample, down, 1);
+        const float3 start = (ray * ball.center.z - ball.center) * per_radius;
+        const float along = dot(start, ray);
+        const float discriminant = along * along - dot(ray, ray) * (dot(start, start) - 1);
+        if (discriminant < 0) continue;
+        const float travel = (-along - std::sqrt(discriminant)) / dot(ray, ray);
+        const float depth = ball.center.z + travel * ball.radius;
+        if (depth >= depths[sample]) continue;
+
+        depths[sample] = depth;
+        pack(scenery.overlays[sample].over(lit(ball.color, start + ray * travel), depth), colors[sample].data());
+      }
+    }
+  }
+
+  [[nodiscard]] Picture average_samples(const std::vector<PackedColor>& colors, const AmbientLight& ambient) const {
+    Picture picture{view.width / samples, view.height / samples, {}};
+    picture.pixels.resize(3 * view.size() / (samples * samples));
+    std::uint8_t* pixel = picture.pixels.data();
+    std::vector<float> light(picture.width);
+    const int last = samples - 1;  // With one sample a side, all four corners are that sample.
+    for (int row = 0; row < picture.height; ++row) {
+      ambient.along_row(row, samples, light);
+      const PackedColor* upper = &colors[view.index(0, row * samples)];
+      const PackedColor* lower = &colors[view.index(0, row * samples + last)];
+      for (const float share : light) {
+        for (int channel = 0; channel < 3; ++channel) {
+          const int sum = upper[0][channel] + upper[last][channel] + lower[0][channel] + lower[last][channel];
+          *pixel++ = static_cast<std::uint8_t>((sum + 2) * (0.25f * share));
+        }
+        upper += samples;
+        lower += samples;
+      }
+    }
+    return picture;
+  }
+};
+
+ParticleRenderer::ParticleRenderer(const Scene& scene, const std::vector<TriangleMesh>& solid_surfaces,
+                                   const Frame& first)
+    : stage_(std::make_shared<Stage>(scene, solid_surfaces, first, find_subject(scene, solid_surfaces, first))) {}
+
+Picture ParticleRenderer::draw(const Frame& frame) const {
+  std::vector<float> depths = stage_->scenery.opaque_depths;
+  std::vector<PackedColor> colors = stage_->scenery.colors;
+  for (const Ball& ball : stage_->balls_in_view(frame)) stage_->draw_ball(ball, depths.data(), colors.data());
+  Picture picture = stage_->average_samples(colors, AmbientLight(stage_->view, depths, stage_->scenery.depths));
+  stage_->legend.draw(picture, frame.time);
+  return picture;
+}
+
+}  // namespace octosph

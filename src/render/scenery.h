@@ -1,0 +1,47 @@
+// The background and the solids, drawn once for a whole run.
+//
+// Containers, open sheets and vessels are glass and hide no particle. The farthest face of each is painted pale behind
+// the liquid, and the others only tint it.
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <vector>
+
+#include "geometry/triangle_mesh.h"
+#include "octosph/frame.h"
+#include "octosph/scene.h"
+#include "render/color.h"
+#include "render/view.h"
+
+namespace octosph {
+
+inline constexpr float empty_depth = std::numeric_limits<float>::max();
+
+/// The nearest glass and the nearest outline at a sample.
+struct Overlay {
+  float glass_depth = empty_depth;
+  float line_depth = empty_depth;
+  std::uint8_t glass_opacity = 0;
+  std::uint8_t line_opacity = 0;
+
+  /// How a surface of that colour and depth looks through them.
+  [[nodiscard]] Color over(Color color, float depth) const {
+    if (glass_depth < depth) color = mix(color, {196, 212, 228}, glass_opacity * (1 / 255.0f));
+    if (line_depth < depth) color = mix(color, ink, line_opacity * (1 / 255.0f));
+    return color;
+  }
+};
+
+/// One entry per sample of the view.
+struct Scenery {
+  std::vector<PackedColor> colors;   ///< Finished, with the overlay.
+  std::vector<float> opaque_depths;  ///< Of what hides particles.
+  std::vector<float> depths;         ///< Of what `colors` shows, pale faces included.
+  std::vector<Overlay> overlays;
+};
+
+Scenery draw_scenery(const View& view, const Scene& scene, const std::vector<TriangleMesh>& solid_surfaces,
+                     const Frame& first);
+
+}  // namespace octosph

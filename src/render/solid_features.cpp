@@ -1,0 +1,142 @@
+#include "render/solid_features.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+#include <tuple>
+
+#include "render/framing.h"
+
+namespace octosph {
+namespace {
+
+constexpr double crease_cosine = 0.8;
+
+using Place = std::tuple<double, double, double>;
+
+// A side of a facet. Corner c of facet f is number 3 f + c.
+struct Side {
+  std::pair<Place, Place> ends;  // In ascending order.
+  std::array<std::size_t, 2> corners;
+  std::size_t opposite;
+};
+
+std::vector<Side> sorted_sides(const std::vector<Facet>& facets) {
+  const auto place = [&](std::size_t corner) {
+    const Vec3 point = facets[corner / 3].corners[corner % 3];
+    return Place{point.x, point.y, point.z};
+  };
+  std::vector<Side> sides;
+  sides.reserve(3 * facets.size());
+  for (std::size_t opposite = 0; opposite < 3 * facets.size(); ++opposite) {
+    std::size_t from = opposite - opposite % 3 + (opposite + 1) % 3;
+    std::size_t to = opposite - opposite % 3 + (opposite + 2) % 3;
+    if (place(to) < place(from)) std::swap(from, to);
+    sides.push_back({{place(from), place(to)}, {from, to}, opposite});
+  }
+  std::stable_sort(sides.begin(), sides.end(), [](const Side& a, const Side& b) { return a.ends < b.ends; });
+  return sides;
+}
+
+std::size_t group_of(std::vector<std::size_t>& parents, std::size_t corner) {
+  while (parents[corner] != corner) corner = parents[corner] = parents[parents[corner]];
+  return corner;
+}
+
+Vec3 turned_toward(Vec3 vector, Vec3 guide) { return dot(vector, guide) < 0 ? -vector : vector; }
+
+void average_normals(std::vector<Facet>& facets, std::vector<std::size_t>& parents) {
+  std::vector<Vec3> sums(parents.size());
+  for (std::size_t corner = 0; corner < parents.size(); ++corner) {
+    Vec3& sum = sums[group_of(parents, corner)];
+    sum += turned_toward(facets[corner / 3].normals[corner % 3], sum);
+  }
+  for (std::size_t corner = 0; corner < parents.size(); ++corner) {
+    const Vec3 sum = sums[group_of(parents, corner)];
+    Vec3& normal = facets[corner / 3].normals[corner % 3];
+    normal = turned_toward(sum / length(sum), normal);
+  }
+}
+
+// Whether nearly every level ray from the point enters the mesh and leaves it again.
+bool walls_in(const TriangleMesh& mesh, Vec3 point) {
+  std::vector<std::array<Vec3, 2>> section;
+  for (const auto& triangle : mesh.triangles) {
+    std::array<Vec3, 2> cut;
+    std::size_t ends = 0;
+    for (int corner = 0; corner < 3; ++corner) {
+      const Vec3 from = mesh.vertices[triangle[corner]] - point;
+      const Vec3 to = mesh.vertices[triangle[(corner + 1) % 3]] - point;
+      if ((from.y > 0) != (to.y > 0)) cut[ends++] = from + (to - from) * (from.y / (from.y - to.y));
+    }
+    if (ends == 2) section.push_back(cut);
+  }
+
+  constexpr int rays = 12;
+  int blocked = 0;
+  for (int ray = 0; ray < rays; ++ray) {
+    const double angle = 2 * std::numbers::pi * (ray + 0.37) / rays;
+    const Vec3 along{std::cos(angle), 0, std::sin(angle)};
+    const Vec3 across{-along.z, 0, along.x};
+    const auto crossings = std::count_if(section.begin(), section.end(), [&](const std::array<Vec3, 2>& cut) {
+      const double from = dot(cut[0], across);
+      const double to = dot(cut[1], across);
+      return (from > 0) != (to > 0) && dot(cut[0] + (cut[1] - cut[0]) * (from / (from - to)), along) > 0;
+    });
+    if (crossings > 0 && crossings % 2 == 0) ++blocked;
+  }
+  return blocked >= rays - 3;
+}
+
+}  // namespace
+
+SolidFeatures find_features(const TriangleMesh& mesh) {
+  SolidFeatures features;
+  for (const auto& [a, b, c] : mesh.triangles) {
+    const Vec3 area = cross(mesh.vertices[b] - mesh.vertices[a], mesh.vertices[c] - mesh.vertices[a]);
+    if (length(area) == 0) continue;
+    const Vec3 normal = area / length(area);
+    features.facets.push_back({{mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]}, {normal, normal, normal}});
+  }
+  const auto point = [&](std::size_t corner) { return features.facets[corner / 3].corners[corner % 3]; };
+
+  std::vector<std::size_t> parents(3 * features.facets.size());
+  std::iota(parents.begin(), parents.end(), 0);
+  const std::vector<Side> sides = sorted_sides(features.facets);
+  for (auto side = sides.begin(), next = side; side != sides.end(); side = next) {
+    next = std::find_if(side, sides.end(), [&](const Side& other) { return other.ends != side->ends; });
+    const Vec3 from = point(side->corners[0]);
+    const Vec3 to = point(side->corners[1]);
+    bool shown = true;
+    if (next - side == 1) features.has_rim = true;
+    if (next - side == 2) {
+      const Vec3 wing = point(side[0].opposite) - from;
+      const Vec3 other_wing = point(side[1].opposite) - from;
+      const Vec3 normal = cross(to - from, wing);
+      const Vec3 other_normal = cross(other_wing, to - from);
+      if (dot(normal, other_normal) > crease_cosine * length(normal) * length(other_normal)) {
+        for (int end = 0; end < 2; ++end) {
+          const std::size_t group = group_of(parents, side[1].corners[end]);
+          parents[group_of(parents, side[0].corners[end])] = group;
+        }
+        shown = (dot(normal, from) > 0) != (dot(other_normal, from) > 0);
+      }
+    }
+    if (shown) features.outline.push_back({from, to});
+  }
+  average_normals(features.facets, parents);
+  return features;
+}
+
+bool is_vessel(const TriangleMesh& mesh, const std::vector<Vec3>& liquid) {
+  const Box box = bounding_box(mesh.vertices);
+  const Vec3 middle = (box.min + box.max) / 2;
+  if (walls_in(mesh, middle) || walls_in(mesh, {middle.x, (middle.y + box.max.y) / 2, middle.z})) return true;
+  for (std::size_t particle = 0; particle < liquid.size(); particle += liquid.size() / 32 + 1) {
+    if (walls_in(mesh, liquid[particle])) return true;
+  }
+  return false;
+}
+
+}  // namespace octosph

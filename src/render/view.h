@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <numbers>
+
+#include "octosph/scene.h"
+
+namespace octosph {
+
+/// A pinhole camera over a grid of samples. In its own axes x is right, y is down and z is depth, in metres from the
+/// eye. Only those are ever narrowed to float, so a picture does not depend on how far it is from the origin.
+struct View {
+  Vec3 eye;
+  Vec3 right;
+  Vec3 down;
+  Vec3 forward;
+  int width;
+  int height;
+  double focal;       ///< In samples.
+  double near_depth;  ///< Nothing nearer is drawn.
+
+  View(const Camera& camera, int width, int height)
+      : eye(camera.position),
+        width(width),
+        height(height),
+        focal(0.5 * height / std::tan(camera.fov * std::numbers::pi / 360)),
+        near_depth(1e-4 * length(camera.target - camera.position)) {
+    forward = (camera.target - eye) / length(camera.target - eye);
+    const Vec3 level = cross(forward, {0, 1, 0});
+    right = length(level) > 1e-9 ? level / length(level) : Vec3{1, 0, 0};
+    down = cross(forward, right);
+  }
+
+  [[nodiscard]] Vec3 from_world(Vec3 point) const {
+    const Vec3 offset = point - eye;
+    return {dot(offset, right), dot(offset, down), dot(offset, forward)};
+  }
+
+  /// The column, the row and the inverse depth, which varies linearly over a face. Samples lie on whole numbers.
+  [[nodiscard]] Vec3 project(Vec3 point) const {
+    return {center_column() + focal * point.x / point.z, center_row() + focal * point.y / point.z, 1 / point.z};
+  }
+
+  [[nodiscard]] double center_column() const { return 0.5 * (width - 1); }
+  [[nodiscard]] double center_row() const { return 0.5 * (height - 1); }
+  [[nodiscard]] std::size_t size() const { return index(0, height); }
+  [[nodiscard]] std::size_t index(int column, int row) const { return static_cast<std::size_t>(row) * width + column; }
+};
+
+/// The whole numbers from `low` to `high` that are also from 0 to `count` - 1.
+struct SampleSpan {
+  int first = 0;
+  int last = -1;
+
+  SampleSpan(double low, double high, int count) {
+    if (!(low <= high && high >= 0 && low <= count - 1)) return;
+    first = low > 0 ? static_cast<int>(std::ceil(low)) : 0;
+    last = high < count ? static_cast<int>(high) : count - 1;
+  }
+
+  [[nodiscard]] bool empty() const { return last < first; }
+};
+
+}  // namespace octosph

@@ -10,15 +10,6 @@ namespace {
 
 constexpr double rounding_slack = 1e-6;
 
-// One, two or five times a power of ten, which divides `span` into at most seven parts.
-double round_step(double span) {
-  const double power = std::pow(10, std::floor(std::log10(span / 7)));
-  for (const double factor : {1, 2, 5}) {
-    if (span / (factor * power) <= 7 + rounding_slack) return factor * power;
-  }
-  return 10 * power;
-}
-
 Interval rounded_outward(Interval range) {
   if (range.max <= range.min) return {range.min, range.min + 1};
   const double step = round_step(range.max - range.min);
@@ -113,9 +104,22 @@ std::vector<double> ColorScale::ticks() const {
   return ticks;
 }
 
+double round_step(double span) {
+  const double power = std::pow(10, std::floor(std::log10(span / 7)));
+  for (const double factor : {1, 2, 5}) {
+    if (span / (factor * power) <= 7 + rounding_slack) return factor * power;
+  }
+  return 10 * power;
+}
+
 Color ramp_color(double share) {
-  static constexpr std::array<Color, 7> stops{
-      {{26, 88, 200}, {34, 136, 228}, {62, 186, 236}, {150, 226, 222}, {250, 232, 140}, {250, 160, 66}, {222, 62, 48}}};
+  static constexpr std::array<Color, 7> stops{{{30, 104, 216},
+                                               {40, 148, 234},
+                                               {72, 192, 238},
+                                               {150, 226, 222},
+                                               {250, 232, 140},
+                                               {250, 160, 66},
+                                               {222, 62, 48}}};
   const double place = (share > 0 ? std::min(share, 1.0) : 0) * (stops.size() - 1);
   const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
   return mix(stops[below], stops[below + 1], static_cast<float>(place - static_cast<double>(below)));

@@ -25,6 +25,9 @@ struct ColorScale {
   [[nodiscard]] std::vector<double> ticks() const;
 };
 
+/// One, two or five times a power of ten, which divides `span` into at most seven parts.
+double round_step(double span);
+
 /// From deep blue at 0, through cyan and yellow, to red at 1.
 Color ramp_color(double share);
 

@@ -11,6 +11,8 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
+constexpr double field_of_view = 26;  // A long lens keeps upright edges nearly upright.
+
 // In sizes of the liquid: how far a solid may reach from it and still be shown whole.
 constexpr double container_reach = 12;
 constexpr double obstacle_reach = 2.5;
@@ -120,7 +122,7 @@ Camera frame_box(const Box& box, int width, int height, int legend_width) {
   const Vec3 sides = box.max - box.min;
   const Vec3 center = box.min + sides / 2;
   const Vec3 toward_eye = sides.x >= sides.z ? Vec3{0.45, 0.52, 1} : Vec3{1, 0.52, 0.45};
-  const View view({center, center - toward_eye}, width, height);
+  const View view({center, center - toward_eye, field_of_view}, width, height);
 
   // The free part of the picture, as slopes from the camera's axis, across and then down.
   const double margin = 0.06 * std::min(width, height);
@@ -141,7 +143,7 @@ Camera frame_box(const Box& box, int width, int height, int legend_width) {
   const double distance = std::max(spread.x / (high.x - low.x), spread.y / (high.y - low.y));
   const Vec3 shift = (touch.min + touch.max - (low + high) * distance) / 2;
   const Vec3 target = center + view.right * shift.x + view.down * shift.y;
-  return {target - view.forward * distance, target};
+  return {target - view.forward * distance, target, field_of_view};
 }
 
 }  // namespace octosph

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int pair_count = 14;
 constexpr int reach = 14;  // In cells.
-constexpr float darkest = 0.5f;
+constexpr float most_shade = 0.55f;
 
 // Written with no comparisons, so that the loop over a row becomes vector code.
 float positive_part(float value) { return 0.5f * (value + std::abs(value)); }
@@ -61,11 +61,20 @@ AmbientLight::AmbientLight(const View& view, const std::vector<float>& liquid_de
         const float behind = elevation((here[column - offset] - here[column]) * scale);
         // What rises almost vertically is something else, far in front, and casts no shade.
         const float steepest = ahead + positive_part(behind - ahead);
-        shade[column] += positive_part(ahead + behind) * positive_part(1 - positive_part(steepest - 0.7f) * 4);
+        shade[column] += positive_part(ahead + behind) * positive_part(1 - positive_part(steepest - 0.65f) * 5);
       }
     }
   }
-  for (float& light : light_) light = max(darkest, 1 - light * (0.9f / pair_count));
+
+  // Solids are smooth, and would show every blotch, so they take only a hint of the shade.
+  for (int row = 0; row < rows_; ++row) {
+    for (int column = 0; column < columns_; ++column) {
+      const std::size_t sample = view.index(column * cell_size_, row * cell_size_);
+      const float strength = liquid_depths[sample] < scenery_depths[sample] ? 0.8f : 0.22f;
+      float& cell = light_[static_cast<std::size_t>(row) * columns_ + column];
+      cell = 1 - strength * min(cell / pair_count, most_shade);
+    }
+  }
 }
 
 void AmbientLight::along_row(int row, int samples, std::vector<float>& light) const {

@@ -36,6 +36,13 @@ SampleSpan span_between_tangents(double offset, double depth, double radius, dou
   return {middle - half, middle + half, count};
 }
 
+// Most rows of most spheres are. With no early exit, this compiles to vector code.
+bool hidden(const float* row_depths, SampleSpan columns, float depth) {
+  int exposed = 0;
+  for (int column = columns.first; column <= columns.last; ++column) exposed += row_depths[column] > depth ? 1 : 0;
+  return exposed == 0;
+}
+
 Color lit(Color color, float3 normal) {
   constexpr float3 halfway{-0.202f, -0.403f, -0.893f};  // Between the lamp and the camera.
   float gloss = max(dot(normal, halfway), 0.0f);
@@ -89,6 +96,7 @@ struct ParticleRenderer::Stage {
     const float front = ball.center.z - ball.radius;
     const float per_radius = 1 / ball.radius;
     for (int row = ball.rows.first; row <= ball.rows.last; ++row) {
+      if (hidden(&depths[view.index(0, row)], ball.columns, front)) continue;
       const float down = static_cast<float>(row - view.center_row()) * slope_per_sample;
       for (int column = ball.columns.first; column <= ball.columns.last; ++column) {
         const std::size_t sample = view.index(column, row);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <variant>
 
+#include "render/color_scale.h"
 #include "render/rasterize.h"
 #include "render/solid_features.h"
 
@@ -12,26 +13,52 @@ namespace {
 
 constexpr Color sky_top{247, 249, 252};
 constexpr Color sky_bottom{222, 229, 238};
-constexpr Color stone{206, 198, 186};
-constexpr Color pale_glass{232, 236, 241};
+constexpr Color stone{200, 196, 190};
+constexpr Color pale_glass{230, 237, 245};
 
 // Depths closer than this share are one surface.
 constexpr float depth_slack = 1e-4f;
 
 float lighting(Vec3 normal) { return 0.5f + 0.5f * static_cast<float>(dot(normal, {to_lamp.x, to_lamp.y, to_lamp.z})); }
 
-void draw_opaque(Scenery& scenery, const View& view, const SolidFeatures& solid) {
+// A faint chequer on a large level facet, which would otherwise give no hint of where it lies.
+class FloorTiles {
+ public:
+  FloorTiles(const View& view, const Facet& facet, double size) : view_(view), size_(size) {
+    const Vec3 area = cross(facet.corners[1] - facet.corners[0], facet.corners[2] - facet.corners[0]) / 2;
+    is_floor_ = std::abs(view.turn_to_world(area).y) > std::max(0.99 * length(area), 4 * size * size);
+  }
+
+  [[nodiscard]] float shade(std::size_t sample, float depth) const {
+    if (!is_floor_) return 1;
+    const Vec3 ray = view_.turn_to_world(view_.ray(sample));
+    const Vec3 tile = (view_.eye + ray * depth) / size_;
+    const bool dark = std::fmod(std::floor(tile.x) + std::floor(tile.z), 2) != 0;
+    // Toward the horizon the tiles fade before they become too small to draw.
+    const double samples_high = size_ * view_.focal / depth * std::abs(ray.y) / length(ray);
+    return static_cast<float>(1 + (dark ? -0.014 : 0.014) * std::clamp(samples_high / 16 - 0.25, 0.0, 1.0));
+  }
+
+ private:
+  const View& view_;
+  double size_;
+  bool is_floor_;
+};
+
+void draw_opaque(Scenery& scenery, const View& view, const SolidFeatures& solid, double tile_size) {
   for (const Facet& facet : solid.facets) {
+    const FloorTiles tiles(view, facet, tile_size);
     rasterize_facet(view, facet, [&](std::size_t sample, float depth, Vec3 normal) {
       if (depth >= scenery.depths[sample]) return;
       scenery.opaque_depths[sample] = scenery.depths[sample] = depth;
-      pack(stone * (0.34f + 0.76f * lighting(normal)), scenery.colors[sample].data());
+      pack(stone * (0.36f + 0.76f * lighting(normal)) * tiles.shade(sample, depth), scenery.colors[sample].data());
     });
   }
 }
 
 // `farthest` is scratch space, zero before and after.
-void draw_glass(Scenery& scenery, const View& view, const SolidFeatures& solid, std::vector<float>& farthest) {
+void draw_glass(Scenery& scenery, const View& view, const SolidFeatures& solid, double tile_size,
+                std::vector<float>& farthest) {
   for (const Facet& facet : solid.facets) {
     rasterize_facet(view, facet, [&](std::size_t sample, float depth, Vec3 normal) {
       farthest[sample] = std::max(farthest[sample], depth);
@@ -42,13 +69,15 @@ void draw_glass(Scenery& scenery, const View& view, const SolidFeatures& solid, 
     });
   }
   for (const Facet& facet : solid.facets) {
+    const FloorTiles tiles(view, facet, tile_size);
     rasterize_facet(view, facet, [&](std::size_t sample, float depth, Vec3 normal) {
       if (farthest[sample] == 0 || depth < farthest[sample] * (1 - depth_slack)) return;
       farthest[sample] = 0;
       if (depth * (1 - depth_slack) > scenery.depths[sample]) return;
       scenery.depths[sample] = depth;
       std::uint8_t* color = scenery.colors[sample].data();
-      pack(mix(unpack(color), pale_glass * (0.72f + 0.3f * lighting(normal)), 0.8f), color);
+      pack(mix(unpack(color), pale_glass * (0.78f + 0.24f * lighting(normal)) * tiles.shade(sample, depth), 0.8f),
+           color);
     });
   }
 }
@@ -79,6 +108,7 @@ Scenery draw_scenery(const View& view, const Scene& scene, const std::vector<Tri
     std::fill_n(&scenery.colors[view.index(0, row)], view.width, sky);
   }
 
+  const double tile_size = round_step(0.8 * view.target_depth * view.height / view.focal);
   std::vector<SolidFeatures> solids;
   std::vector<std::size_t> glass;
   for (std::size_t solid = 0; solid < solid_surfaces.size(); ++solid) {
@@ -90,11 +120,11 @@ Scenery draw_scenery(const View& view, const Scene& scene, const std::vector<Tri
         (from_file && (solids.back().has_rim || is_vessel(solid_surfaces[solid], first.positions)))) {
       glass.push_back(solid);
     } else {
-      draw_opaque(scenery, view, solids.back());
+      draw_opaque(scenery, view, solids.back(), tile_size);
     }
   }
   std::vector<float> farthest(view.size());
-  for (const std::size_t solid : glass) draw_glass(scenery, view, solids[solid], farthest);
+  for (const std::size_t solid : glass) draw_glass(scenery, view, solids[solid], tile_size, farthest);
   for (const SolidFeatures& solid : solids) draw_outline(scenery, view, solid, scene.spacing);
 
   for (std::size_t sample = 0; sample < view.size(); ++sample) {

@@ -17,7 +17,8 @@ struct View {
   Vec3 forward;
   int width;
   int height;
-  double focal;       ///< In samples.
+  double focal;  ///< In samples.
+  double target_depth;
   double near_depth;  ///< Nothing nearer is drawn.
 
   View(const Camera& camera, int width, int height)
@@ -25,8 +26,9 @@ struct View {
         width(width),
         height(height),
         focal(0.5 * height / std::tan(camera.fov * std::numbers::pi / 360)),
-        near_depth(1e-4 * length(camera.target - camera.position)) {
-    forward = (camera.target - eye) / length(camera.target - eye);
+        target_depth(length(camera.target - camera.position)),
+        near_depth(1e-4 * target_depth) {
+    forward = (camera.target - eye) / target_depth;
     const Vec3 level = cross(forward, {0, 1, 0});
     right = length(level) > 1e-9 ? level / length(level) : Vec3{1, 0, 0};
     down = cross(forward, right);
@@ -35,6 +37,17 @@ struct View {
   [[nodiscard]] Vec3 from_world(Vec3 point) const {
     const Vec3 offset = point - eye;
     return {dot(offset, right), dot(offset, down), dot(offset, forward)};
+  }
+
+  [[nodiscard]] Vec3 turn_to_world(Vec3 vector) const {
+    return right * vector.x + down * vector.y + forward * vector.z;
+  }
+
+  /// The point at depth 1 that a sample shows.
+  [[nodiscard]] Vec3 ray(std::size_t sample) const {
+    const auto row = static_cast<int>(sample / width);
+    const auto column = static_cast<int>(sample % width);
+    return {(column - center_column()) / focal, (row - center_row()) / focal, 1};
   }
 
   /// The column, the row and the inverse depth, which varies linearly over a face. Samples lie on whole numbers.

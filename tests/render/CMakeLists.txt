@@ -1,0 +1,1 @@
+octosph_test(render SOURCES framing_test.cpp particle_renderer_test.cpp LINK octosph_render)

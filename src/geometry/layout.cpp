@@ -1,0 +1,105 @@
+#include "geometry/layout.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "geometry/fluid_fill.h"
+#include "geometry/scene_shapes.h"
+#include "scene/problem.h"
+
+namespace octosph {
+namespace {
+
+std::string warning(const Scene& scene, const std::string& key, const std::string& text) {
+  return scene_error(scene, key, text).what();
+}
+
+/// A clipped fluid's count is only an upper bound, so unless it is far over, the fill itself decides.
+std::vector<FluidFill> planned_fills(const Scene& scene, SceneShapes& shapes, std::uint64_t particle_limit) {
+  const auto limit = static_cast<double>(particle_limit);
+  std::vector<FluidFill> fills;
+  fills.reserve(scene.fluids.size());
+  double total = 0;
+  for (std::size_t fluid = 0; fluid < scene.fluids.size(); ++fluid) {
+    const FluidFill& fill = fills.emplace_back(scene, fluid, shapes);
+    const double count = fill.expected_count();
+    const bool is_bound = fill.is_clipped() && !scene.fluids[fluid].random;
+    if (total + (is_bound ? count / 8 : count) > limit) fill.refuse_count(total + count, particle_limit);
+    if (!is_bound) total += count;
+  }
+  return fills;
+}
+
+NamedObstacles solid_obstacles(const Scene& scene, SceneShapes& shapes) {
+  NamedObstacles solids;
+  for (std::size_t index = 0; index < scene.solids.size(); ++index) {
+    const Solid& solid = scene.solids[index];
+    if (solid.container) continue;
+    const std::optional<Region> region = shapes.region(solid.shape, solid_key(index), MeshInterior::Sheets::ignored);
+    if (!region) continue;
+    solids.obstacles.emplace_back([inside = *region](const Box& box) { return inside.side_of(block_of(box)); });
+    solids.places.push_back(fmt::format(
+        "inside solid \"{}\" ({}), which is {:.4g} m across; if that should hold the liquid, give it \"container\": "
+        "true, or else {}",
+        solid.name, solid_key(index), longest_side(region->hull().bounds()), units_hint));
+  }
+  return solids;
+}
+
+void warn_of_large_solids(const Scene& scene, Layout& layout) {
+  Box liquid = empty_bounds();
+  for (const auto& particles : layout.particles) grow(liquid, bounds_of(particles));
+  const double liquid_size = longest_side(liquid) + scene.spacing;
+  for (std::size_t solid = 0; solid < scene.solids.size(); ++solid) {
+    const double size = longest_side(bounds_of(layout.surfaces[solid].vertices));
+    const double spacings = size / scene.spacing;
+    if (size > 100 * liquid_size && spacings > 1e4) {
+      layout.warnings.push_back(warning(
+          scene, solid_key(solid),
+          fmt::format("is {:.4g} m across, while the liquid is only {:.4g} m; {}", size, liquid_size, units_hint)));
+    }
+    if (spacings > 5e5) {
+      layout.warnings.push_back(
+          warning(scene, solid_key(solid),
+                  fmt::format("is {:.0f} spacings across; walls lose precision past 500000", spacings)));
+    }
+  }
+}
+
+}  // namespace
+
+Layout lay_out(const Scene& scene, std::uint64_t particle_limit) {
+  if (scene.fluids.empty()) throw scene_error(scene, "fluids", "there is no liquid");
+  SceneShapes shapes(scene);
+  std::vector<FluidFill> fills = planned_fills(scene, shapes, particle_limit);
+  Layout layout;
+  layout.surfaces = shapes.solid_surfaces();
+
+  NamedObstacles blockers = solid_obstacles(scene, shapes);
+  std::uint64_t room = particle_limit;
+  double left_out = 0;
+  for (FluidFill& fill : fills) {
+    const std::string key = fluid_key(layout.particles.size());
+    const std::size_t count = layout.particles.emplace_back(fill.fill(blockers, room, particle_limit)).size();
+    room -= count;
+    left_out += fill.left_out();
+    if (count == 0) {
+      layout.warnings.push_back(warning(scene, key, "has no particles: " + fill.why_empty()));
+      continue;
+    }
+    for (const std::string& text : fill.warnings()) layout.warnings.push_back(warning(scene, key, text));
+    blockers.obstacles.emplace_back([&fill](const Box& box) { return fill.side_of(box); });
+    blockers.places.push_back("over the earlier " + key);
+  }
+  if (room == particle_limit) throw scene_error(scene, fluid_key(0), "no liquid is left: " + fills[0].why_empty());
+  layout.left_out = static_cast<std::uint64_t>(std::min(left_out, 0x1p63));
+  warn_of_large_solids(scene, layout);
+  return layout;
+}
+
+std::vector<TriangleMesh> solid_surfaces(const Scene& scene) { return SceneShapes(scene).solid_surfaces(); }
+
+}  // namespace octosph

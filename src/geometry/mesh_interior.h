@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "geometry/box_tree.h"
+#include "geometry/sealing.h"
+#include "geometry/side.h"
+
+namespace octosph {
+
+/// The space within a mesh, by the parity of crossings along x, so that winding does not matter.
+/// Parts that overlap are united. A part wholly within another is a cavity.
+class MeshInterior {
+ public:
+  /// What becomes of a part that is an open sheet, such as a bowl or a tube. Small holes are always closed.
+  enum class Sheets { ignored, capped };
+
+  MeshInterior(const TriangleMesh& mesh, Sheets sheets);
+
+  [[nodiscard]] bool empty() const { return triangles_.empty(); }
+  [[nodiscard]] bool has_closed_part() const { return has_closed_part_; }
+  [[nodiscard]] const Box& bounds() const { return bounds_; }
+  [[nodiscard]] bool contains(Vec3 point) const;
+  [[nodiscard]] Side side_of(const Box& box) const;
+
+  /// Measured along evenly spread lines. The default gives well under 1 %.
+  [[nodiscard]] double volume(int lines = 16384) const;
+
+ private:
+  struct Crossing {
+    double x = 0;
+    std::uint32_t part = 0;
+  };
+
+  explicit MeshInterior(const SealedPart& part);
+
+  void index(std::span<const SealedPart> parts);
+  [[nodiscard]] std::vector<Crossing> crossings_beyond(Vec3 start) const;
+  [[nodiscard]] std::vector<std::uint32_t> parts_around(Vec3 point) const;
+  [[nodiscard]] std::size_t nesting_depth(const SealedPart& part, std::uint32_t own) const;
+  [[nodiscard]] double length_inside(std::vector<Crossing> line) const;
+
+  std::vector<Triangle> triangles_;
+  std::vector<std::uint32_t> part_of_triangle_;
+  std::vector<int> part_signs_;  ///< -1 for a cavity, else 1.
+  BoxTree tree_;
+  Box bounds_ = empty_bounds();
+  bool has_closed_part_ = false;
+};
+
+}  // namespace octosph

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "geometry/region.h"
+
+namespace octosph {
+
+/// Uniform points, the same on every platform. Gives nothing for a region with next to no volume.
+std::optional<std::vector<Vec3>> random_points(const Region& region, const RandomFill& fill);
+
+}  // namespace octosph

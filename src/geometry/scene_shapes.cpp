@@ -1,0 +1,68 @@
+#include "geometry/scene_shapes.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "geometry/mesh_file.h"
+#include "geometry/surfaces.h"
+#include "scene/problem.h"
+
+namespace octosph {
+
+std::vector<TriangleMesh> SceneShapes::solid_surfaces() {
+  std::vector<TriangleMesh> surfaces;
+  for (const Solid& solid : scene_.solids) {
+    const std::string key = solid_key(surfaces.size());
+    const auto* mesh = std::get_if<Mesh>(&solid.shape.geometry);
+    surfaces.push_back(
+        placed(mesh != nullptr ? triangles(*mesh, key) : primitive_surface(solid, scene_.spacing), solid.shape));
+    for (const Vec3 vertex : surfaces.back().vertices) check_reach(vertex, key);
+  }
+  return surfaces;
+}
+
+std::optional<Region> SceneShapes::region(const Shape& shape, const std::string& key, MeshInterior::Sheets sheets) {
+  std::shared_ptr<const MeshInterior> inside;
+  if (const auto* mesh = std::get_if<Mesh>(&shape.geometry)) {
+    inside = interior(*mesh, key, sheets);
+    if (inside->empty()) return std::nullopt;
+  }
+  Region region(shape, scene_.spacing, inside);
+  const Box bounds = region.hull().bounds();
+  check_reach(bounds.min, key);
+  check_reach(bounds.max, key);
+  return region;
+}
+
+std::shared_ptr<const MeshInterior> SceneShapes::interior(const Mesh& mesh, const std::string& key,
+                                                          MeshInterior::Sheets sheets) {
+  auto& interior = interiors_[{mesh.file, sheets}];
+  if (!interior) interior = std::make_shared<MeshInterior>(triangles(mesh, key), sheets);
+  return interior;
+}
+
+const TriangleMesh& SceneShapes::triangles(const Mesh& mesh, const std::string& key) {
+  if (!meshes_.contains(mesh.file)) {
+    try {
+      meshes_.emplace(mesh.file, read_mesh(mesh.file));
+    } catch (const InputError& error) {
+      throw scene_error(scene_, key + ".mesh.file", fmt::format("{}: {}", mesh.file.string(), error.what()));
+    }
+  }
+  return meshes_.at(mesh.file);
+}
+
+void SceneShapes::check_reach(Vec3 point, const std::string& key) const {
+  constexpr double farthest = 1e13;  // A double still places a particle to 0.002 spacings there.
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::abs(point[axis]) / scene_.spacing <= farthest) continue;
+    throw scene_error(
+        scene_, key,
+        fmt::format("is too large or too far away: particles cannot be placed over {:g} spacings from the "
+                    "origin; {}",
+                    farthest, units_hint));
+  }
+}
+
+}  // namespace octosph

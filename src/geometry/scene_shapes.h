@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "geometry/mesh_interior.h"
+#include "geometry/region.h"
+
+namespace octosph {
+
+inline constexpr std::string_view units_hint =
+    "check the units (a shape drawn in millimetres needs \"scale\": 0.001) and the spacing";
+
+/// The surfaces and insides of one scene's shapes. Each mesh file is read once.
+/// `key` is the path of the fluid or solid that a shape belongs to, for messages.
+class SceneShapes {
+ public:
+  explicit SceneShapes(const Scene& scene) : scene_(scene) {}
+
+  std::vector<TriangleMesh> solid_surfaces();
+
+  /// Gives nothing for a mesh that encloses nothing.
+  std::optional<Region> region(const Shape& shape, const std::string& key, MeshInterior::Sheets sheets);
+
+  std::shared_ptr<const MeshInterior> interior(const Mesh& mesh, const std::string& key, MeshInterior::Sheets sheets);
+
+ private:
+  const TriangleMesh& triangles(const Mesh& mesh, const std::string& key);
+  void check_reach(Vec3 point, const std::string& key) const;
+
+  const Scene& scene_;
+  std::map<std::filesystem::path, TriangleMesh> meshes_;
+  std::map<std::pair<std::filesystem::path, MeshInterior::Sheets>, std::shared_ptr<const MeshInterior>> interiors_;
+};
+
+inline std::string fluid_key(std::size_t index) { return "fluids." + std::to_string(index); }
+inline std::string solid_key(std::size_t index) { return "solids." + std::to_string(index); }
+
+}  // namespace octosph

@@ -10,6 +10,7 @@
 #include "octosph/scene.h"
 #include "scene/names.h"
 #include "scene/problem.h"
+#include "scene/schedule.h"
 
 namespace octosph {
 namespace {
@@ -32,12 +33,9 @@ std::vector<std::string_view> faces_of(const Shape& shape) {
   if (std::holds_alternative<Box>(shape.geometry)) return {DIRECTIONS.begin(), DIRECTIONS.end()};
   const auto* cylinder = std::get_if<Cylinder>(&shape.geometry);
   if (cylinder == nullptr) return {};
-  std::vector<std::string_view> faces{"from", "to"};
   const Vec3 along = cylinder->to - cylinder->from;
-  for (std::size_t face = 0; face < DIRECTIONS.size(); ++face) {
-    if (std::abs(along[int(face / 2)]) >= length(along) * (1 - ROUNDING)) faces.push_back(DIRECTIONS[face]);
-  }
-  return faces;
+  const int axis = std::ranges::max({0, 1, 2}, {}, [&](int each) { return std::abs(along[each]); });
+  return {"from", "to", DIRECTIONS[2 * axis], DIRECTIONS[2 * axis + 1]};
 }
 
 template <class Map>
@@ -228,7 +226,7 @@ class Validator {
 
   void rate(Key key, double rate, bool is_used, double limit, std::string_view things) const {
     positive(key, rate);
-    const double count = std::floor(scene_.duration * rate + ROUNDING) + 1;
+    const double count = Schedule{rate, scene_.duration}.count();
     require(!is_used || count <= limit, key,
             fmt::format("with this duration it gives {:.0f} {}, past the limit of {:.0f}", count, things, limit));
   }

@@ -1,0 +1,189 @@
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <limits>
+
+#include "octosph/error.h"
+#include "octosph/scene.h"
+#include "scene/document.h"
+#include "scene/scenes.h"
+
+namespace octosph {
+namespace {
+
+void expect_refusal(const std::function<void()>& action, const std::string& start) {
+  try {
+    action();
+    ADD_FAILURE() << "accepted, instead of: " << start;
+  } catch (const InputError& error) {
+    EXPECT_EQ(std::string(error.what()).substr(0, start.size()), start) << error.what();
+  }
+}
+
+void expect_text_refused(const std::string& text, const std::string& start) {
+  expect_refusal([&] { Scene::parse(text, "dam.json"); }, "dam.json: " + start);
+}
+
+struct Change {
+  const char* assignment;
+  const char* message;
+};
+
+void expect_changes_refused(std::initializer_list<Change> changes) {
+  for (const Change& change : changes) {
+    expect_refusal([&] { Scene::parse(SCENE_WITH_EVERY_KEY, "dam.json", {change.assignment}); },
+                   std::string("dam.json: ") + change.message);
+  }
+}
+
+TEST(SceneRefusal, UnreadableFile) {
+  expect_refusal([] { Scene::load("no_such.json"); }, "no_such.json: cannot be read: No such file");
+  expect_refusal([] { Scene::load("."); }, ".: cannot be read");
+}
+
+TEST(SceneRefusal, BadSyntaxGivesTheLine) {
+  expect_text_refused("", "line 1: not valid JSON");
+  expect_text_refused("{\r\n\"version\": 1\r\n\"spacing\": 1}", "line 3: not valid JSON");
+  expect_text_refused("{\n\"version\": 1,\n}", "line 3: not valid JSON");
+  expect_text_refused("{\n\"version\n\": 1}", "line 2: not valid JSON");
+  expect_text_refused("{\n\"spacing\": 1e999}", "line 2: not valid JSON: number overflow");
+  expect_text_refused("{\n\"spacing\": NaN}", "line 2: not valid JSON");
+  expect_text_refused("[]", "must be an object");
+}
+
+TEST(SceneRefusal, DuplicateKey) {
+  expect_text_refused(R"({"fluids": [{}, {"box": {"min": [], "min": []}}]})", "fluids.1.box.min: duplicate key");
+  expect_changes_refused({{R"(output={"fps": 1, "fps": 2})", "output.fps: duplicate key"}});
+}
+
+TEST(SceneRefusal, PastTheLimits) {
+  expect_text_refused(std::string(MAX_SCENE_BYTES + 1, ' '), "larger than the limit of 4 MiB");
+  expect_text_refused(std::string(1'000'000, '['), "0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0: nested deeper");
+  std::string keys = "{";
+  for (int key = 0; key < 100'000; ++key) keys += '"' + std::to_string(key) + "\": 0,";
+  expect_text_refused(keys, "1000: past the limit of 1000 keys");
+  expect_changes_refused({
+      {"output.fps=1e5", "output.fps: with this duration it gives 300001 frames, past the limit of 100000"},
+      {"output.probe_rate=1e9", "output.probe_rate: with this duration"},
+      {"output.width=8193", "output.width: must be from 16 to 8192"},
+      {"output.height=0", "output.height: must be from 16 to 8192"},
+      {"output.height=4294967796", "output.height: must be under"},
+      {"fluids.1.random.count=1e30", "fluids.1.random.count: must be under"},
+      {"gravity.1=1e300", "gravity: must be finite"},
+  });
+}
+
+TEST(SceneRefusal, MissingKey) {
+  expect_text_refused("{}", "version: is required");
+  expect_text_refused(R"({"version": 1, "duration": 1})", "spacing: is required");
+  expect_text_refused(R"({"version": 1, "spacing": 1})", "duration: is required");
+  expect_text_refused(R"({"version": 1, "spacing": 1, "duration": 1})", "fluids: the scene has no liquid");
+  expect_changes_refused({
+      {"fluids.0.box={}", "fluids.0.box.min: is required"},
+      {"fluids.0={}", "fluids.0: needs exactly one of"},
+      {"fluids.0.sphere={}", "fluids.0: needs exactly one of"},
+      {"probes.0.height=[0,0,0]", "probes.0: needs exactly one of"},
+  });
+}
+
+TEST(SceneRefusal, UnknownWordSuggestsTheNearest) {
+  expect_changes_refused({
+      {"spaceing=1", R"(spaceing: unknown key; did you mean "spacing"?)"},
+      {"output.FPS=1", R"(output.FPS: unknown key; did you mean "fps"?)"},
+      {"fluids.1.sphere.centre=1", R"(fluids.1.sphere.centre: unknown key; did you mean "center"?)"},
+      {"bounds.lowest=1", R"(bounds.lowest: unknown key; choose from "min", "max")"},
+      {"output.color=presure", R"(output.color: unknown value "presure"; did you mean "pressure"?)"},
+      {"fluids.0.material=oyl", R"(fluids.0.material: unknown material "oyl"; did you mean "oil"?)"},
+      {"fluids.0.inside=tnak", R"(fluids.0.inside: unknown solid "tnak"; did you mean "tank"?)"},
+      {"probes.4.force=", R"(probes.4.force: unknown solid "")"},
+  });
+}
+
+TEST(SceneRefusal, WrongType) {
+  expect_changes_refused({
+      {R"(spacing="0.02")", R"(spacing: must be a number, not "0.02")"},
+      {"gravity=null", "gravity: must be three numbers"},
+      {"fluids.0.box.min=[0, 0]", "fluids.0.box.min: must be three numbers"},
+      {"fluids.0.box.min.2=true", "fluids.0.box.min: must be three numbers"},
+      {"fluids={}", "fluids: must be a list"},
+      {"materials=[]", "materials: must be an object"},
+      {"periodic.z=1", "periodic.z: must be two numbers"},
+      {"output.images=1", "output.images: must be true or false"},
+      {"output.width=640.5", "output.width: must be a whole number"},
+      {"fluids.1.random.seed=-1", "fluids.1.random.seed: must be a whole number"},
+      {"solids.0.name=5", "solids.0.name: must be text"},
+  });
+}
+
+TEST(SceneRefusal, ImpossibleValue) {
+  expect_changes_refused({
+      {"version=2", "version: must be 1"},
+      {"spacing=0", "spacing: must be positive"},
+      {"spacing=-0.02", "spacing: must be positive"},
+      {"duration=-1", "duration: must not be negative"},
+      {"solver.tolerance=1", "solver.tolerance: must be less than 1"},
+      {"solver.fixed_step=1", "solver.fixed_step: must not exceed"},
+      {"solver.max_iterations=2", "solver.max_iterations: must be at least"},
+      {"bounds.max.1=-1", "bounds: min must be less than max, but in y"},
+      {"periodic.z=[0, 0.079]", "periodic.z: must be at least 4 spacings"},
+      {"materials.oil.density=0", "materials.oil.density: must be positive"},
+      {"materials.oil.viscosity=-1", "materials.oil.viscosity: must not be negative"},
+      {"fluids=[]", "fluids: the scene has no liquid"},
+      {"fluids.0.box.min.0=1", "fluids.0.box: min must be less than max"},
+      {"fluids.0.inside=rock", R"(fluids.0.inside: "rock" is not a container)"},
+      {"fluids.1.sphere.radius=0", "fluids.1.sphere.radius: must be positive"},
+      {"fluids.1.random.count=0", "fluids.1.random.count: must be positive"},
+      {"solids.1.scale=[1, 0, 1]", "solids.1.scale: must not be zero"},
+      {"solids.1.mesh.file=", "solids.1.mesh.file: must not be empty"},
+      {"solids.1.name=tank", "solids.1.name: duplicate name"},
+      {"solids.2.cylinder.to.1=0", "solids.2.cylinder: from and to must differ"},
+      {"solids.0.container=false", "solids.0.open: only a container"},
+      {"solids.0.open.0=top", R"(solids.0.open.0: unknown face "top")"},
+      {"solids.2.open.1=+x", R"(solids.2.open.1: unknown face "+x")"},
+      {R"(solids.0.open=["-x", "+x", "-y", "+y", "-z", "+z"])", "solids.0.open: leaves no face"},
+      {R"(solids.1={"mesh": {"file": "a.obj"}, "container": true, "open": ["+y"]})", "solids.1.open: only a box"},
+      {"probes.1.name=p", "probes.1.name: duplicate name"},
+      {"probes.2.name=u_y", "probes.2.name: duplicate name"},
+      {"probes.2.name=time", "probes.2.name: duplicate name"},
+      {"camera.target=[3, 2, 3]", "camera.position: must differ"},
+      {"camera.fov=180", "camera.fov: must be over 0 and under 180"},
+      {"output.fps=0", "output.fps: must be positive"},
+      {"output.color_range=[1, 1]", "output.color_range: the first number must be less"},
+  });
+}
+
+TEST(SceneRefusal, WhatThisVersionLacks) {
+  expect_changes_refused({
+      {"emitters=[{}]", "emitters: this version"},
+      {"sinks=[{}]", "sinks: this version"},
+      {"fluids.0.points=a.vtu", "fluids.0.points: this version"},
+      {"materials.oil.surface_tension=0.03", "materials.oil.surface_tension: this version"},
+      {"solids.1.density=500", "solids.1.density: this version"},
+      {"solids.1.motion={}", "solids.1.motion: this version"},
+      {"probes.0.position=rock", "probes.0.position: this version"},
+      {"output.surface.0=ply", "output.surface: this version"},
+      {"output.style=water", "output.style: this version"},
+  });
+}
+
+TEST(SceneRefusal, BadOverride) {
+  expect_changes_refused({
+      {"spacing", "spacing: an override must be KEY=VALUE"},
+      {"=1", "=1: an override must be KEY=VALUE"},
+      {"output..fps=1", "output..fps=1: an override must be KEY=VALUE"},
+      {"solids.99999999999.name=a", "solids.99999999999: cannot be set: the scene lists 3"},
+      {"solids.tank.name=a", "solids.tank: cannot be set"},
+      {"spacing.x=1", "spacing.x: cannot be set: a number has no parts"},
+  });
+}
+
+TEST(SceneRefusal, SceneBuiltInCode) {
+  Scene scene = Scene::parse(SMALLEST_SCENE);
+  scene.fluids[0].velocity.z = std::numeric_limits<double>::quiet_NaN();
+  expect_refusal([&] { scene.validate(); }, "fluids.0.velocity: must be finite");
+  scene.spacing = std::numeric_limits<double>::infinity();
+  expect_refusal([&] { scene.validate(); }, "spacing: must be finite");
+}
+
+}  // namespace
+}  // namespace octosph

@@ -2,34 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
+#include "geometry/bounds.h"
 #include "render/view.h"
 
 namespace octosph {
 namespace {
-
-constexpr double infinity = std::numeric_limits<double>::infinity();
 
 constexpr double field_of_view = 26;  // A long lens keeps upright edges nearly upright.
 
 // In sizes of the liquid: how far a solid may reach from it and still be shown whole.
 constexpr double container_reach = 12;
 constexpr double obstacle_reach = 2.5;
-
-void include(Box& box, Vec3 point) {
-  for (int axis = 0; axis < 3; ++axis) {
-    box.min[axis] = std::min(box.min[axis], point[axis]);
-    box.max[axis] = std::max(box.max[axis], point[axis]);
-  }
-}
-
-Box grown(const Box& box, Vec3 margin) { return {box.min - margin, box.max + margin}; }
-
-double longest_side(const Box& box) {
-  const Vec3 sides = box.max - box.min;
-  return std::max({sides.x, sides.y, sides.z});
-}
 
 Vec3 nearest_in(const Box& box, Vec3 point) {
   for (int axis = 0; axis < 3; ++axis) point[axis] = std::clamp(point[axis], box.min[axis], box.max[axis]);
@@ -38,11 +22,6 @@ Vec3 nearest_in(const Box& box, Vec3 point) {
 
 bool contains(const Box& box, const Box& part) {
   return nearest_in(box, part.min) == part.min && nearest_in(box, part.max) == part.max;
-}
-
-bool overlap(const Box& a, const Box& b) {
-  const Vec3 point = nearest_in(a, b.min);
-  return nearest_in(b, point) == point;
 }
 
 // Bodies of liquid so far apart that each would be a dot cannot share a picture, so the larger one gets it.
@@ -61,49 +40,43 @@ std::vector<Vec3> main_body(std::vector<Vec3> points, double spacing) {
 
 }  // namespace
 
-Box bounding_box(const std::vector<Vec3>& points) {
-  Box box{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}};
-  for (const Vec3 point : points) include(box, point);
-  return box;
-}
-
 Subject find_subject(const Scene& scene, const std::vector<TriangleMesh>& solid_surfaces, const Frame& first) {
-  const Vec3 ones{1, 1, 1};
   std::vector<Vec3> points = first.positions;
   if (points.empty()) {
-    for (const TriangleMesh& mesh : solid_surfaces)
+    for (const TriangleMesh& mesh : solid_surfaces) {
       points.insert(points.end(), mesh.vertices.begin(), mesh.vertices.end());
+    }
   } else {
     points = main_body(std::move(points), scene.spacing);
   }
   if (points.empty()) points.emplace_back();
 
-  const Box liquid = grown(bounding_box(points), ones * (scene.spacing / 2));
+  const Box liquid = padded(bounds_of(points), scene.spacing / 2);
   const double size = longest_side(liquid);
-  const Box reach = grown(liquid, ones * (container_reach * size));
+  const auto column = [&](double sizes_across) {
+    const Vec3 margin = Vec3{sizes_across, container_reach, sizes_across} * size;
+    return Box{liquid.min - margin, liquid.max + margin};
+  };
   Box whole = liquid;
   bool alone = true;
   for (std::size_t solid = 0; solid < solid_surfaces.size(); ++solid) {
     if (solid_surfaces[solid].vertices.empty()) continue;
-    const Box box = bounding_box(solid_surfaces[solid].vertices);
-    if (!overlap(reach, box)) continue;
+    const Box box = bounds_of(solid_surfaces[solid].vertices);
+    if (!overlaps(column(container_reach), box)) continue;
     alone = false;
-    const double across = size * (scene.solids[solid].container ? container_reach : obstacle_reach);
-    const Box limit = grown(liquid, {across, container_reach * size, across});
-    if (contains(limit, box)) {
-      include(whole, box.min);
-      include(whole, box.max);
+    if (contains(column(scene.solids[solid].container ? container_reach : obstacle_reach), box)) {
+      grow(whole, box);
     } else {
       // Of a vast floor or tank, show a patch of the level beneath the liquid.
-      const Box patch = grown(liquid, {size, container_reach * size, size});
+      const Box patch = column(1);
       const double level = scene.solids[solid].container ? box.min.y : std::min(box.max.y, liquid.min.y);
-      include(whole, nearest_in(patch, {box.min.x, level, box.min.z}));
-      include(whole, nearest_in(patch, {box.max.x, level, box.max.z}));
+      grow(whole, nearest_in(patch, {box.min.x, level, box.min.z}));
+      grow(whole, nearest_in(patch, {box.max.x, level, box.max.z}));
     }
   }
 
   if (alone) {
-    Box room = grown(liquid, ones * (2 * size));
+    Box room = padded(liquid, 2 * size);
     for (int axis = 0; axis < 3; ++axis) {
       if (!scene.periodic[axis]) continue;
       room.min[axis] = scene.periodic[axis]->min;
@@ -111,8 +84,8 @@ Subject find_subject(const Scene& scene, const std::vector<TriangleMesh>& solid_
     }
     for (const Fluid& fluid : scene.fluids) {
       const Vec3 travel = (fluid.velocity + scene.gravity * (scene.duration / 2)) * scene.duration;
-      include(whole, nearest_in(room, liquid.min + travel));
-      include(whole, nearest_in(room, liquid.max + travel));
+      grow(whole, nearest_in(room, liquid.min + travel));
+      grow(whole, nearest_in(room, liquid.max + travel));
     }
   }
   return {liquid, whole};
@@ -120,7 +93,7 @@ Subject find_subject(const Scene& scene, const std::vector<TriangleMesh>& solid_
 
 Camera frame_box(const Box& box, int width, int height, int legend_width) {
   const Vec3 sides = box.max - box.min;
-  const Vec3 center = box.min + sides / 2;
+  const Vec3 center = middle(box);
   const Vec3 toward_eye = sides.x >= sides.z ? Vec3{0.45, 0.52, 1} : Vec3{1, 0.52, 0.45};
   const View view({center, center - toward_eye, field_of_view}, width, height);
 
@@ -130,7 +103,7 @@ Camera frame_box(const Box& box, int width, int height, int legend_width) {
   const Vec3 high = Vec3{0.5 * width - margin - legend_width, 0.5 * height - margin, 0} / view.focal;
 
   // Each side of that pyramid is slid until it touches the box, and the eye is the nearest point behind all four.
-  Box touch{{infinity, infinity, 0}, {-infinity, -infinity, 0}};
+  Box touch = empty_bounds();
   for (int corner = 0; corner < 8; ++corner) {
     const Vec3 point = view.from_world(
         {corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y, corner & 4 ? box.max.z : box.min.z});
@@ -141,7 +114,7 @@ Camera frame_box(const Box& box, int width, int height, int legend_width) {
   }
   const Vec3 spread = touch.max - touch.min;
   const double distance = std::max(spread.x / (high.x - low.x), spread.y / (high.y - low.y));
-  const Vec3 shift = (touch.min + touch.max - (low + high) * distance) / 2;
+  const Vec3 shift = middle(touch) - (low + high) * (distance / 2);
   const Vec3 target = center + view.right * shift.x + view.down * shift.y;
   return {target - view.forward * distance, target, field_of_view};
 }

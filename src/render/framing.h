@@ -14,8 +14,6 @@ struct Subject {
   Box whole;  ///< The liquid, the solids near it, and room for it to move where no solid holds it.
 };
 
-Box bounding_box(const std::vector<Vec3>& points);
-
 Subject find_subject(const Scene& scene, const std::vector<TriangleMesh>& solid_surfaces, const Frame& first);
 
 /// A three-quarter view from above in which `box` fills the picture, but for `legend_width` pixels on the right.

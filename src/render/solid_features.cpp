@@ -6,7 +6,7 @@
 #include <numeric>
 #include <tuple>
 
-#include "render/framing.h"
+#include "geometry/bounds.h"
 
 namespace octosph {
 namespace {
@@ -130,9 +130,9 @@ SolidFeatures find_features(const TriangleMesh& mesh) {
 }
 
 bool is_vessel(const TriangleMesh& mesh, const std::vector<Vec3>& liquid) {
-  const Box box = bounding_box(mesh.vertices);
-  const Vec3 middle = (box.min + box.max) / 2;
-  if (walls_in(mesh, middle) || walls_in(mesh, {middle.x, (middle.y + box.max.y) / 2, middle.z})) return true;
+  const Box box = bounds_of(mesh.vertices);
+  const Vec3 center = middle(box);
+  if (walls_in(mesh, center) || walls_in(mesh, {center.x, (center.y + box.max.y) / 2, center.z})) return true;
   for (std::size_t particle = 0; particle < liquid.size(); particle += liquid.size() / 32 + 1) {
     if (walls_in(mesh, liquid[particle])) return true;
   }

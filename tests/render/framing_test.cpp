@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <random>
 
+#include "geometry/bounds.h"
 #include "render/color_scale.h"
 #include "render/props.h"
 #include "render/view.h"
@@ -39,7 +40,7 @@ TEST_F(Framing, AnyBoxFillsThePictureBesideTheLegend) {
     const View view(frame_box(box, 1000, 500, 120), 1000, 500);
     std::vector<Vec3> corners = box_mesh(box).vertices;
     for (Vec3& corner : corners) corner = view.project(view.from_world(corner)) + Vec3{0.5, 0.5, 0};
-    const Box seen = bounding_box(corners);
+    const Box seen = bounds_of(corners);
     EXPECT_GT(seen.min.z, 0);
     EXPECT_GT(view.eye.y, (box.min.y + box.max.y) / 2);
     const double across = std::min(seen.min.x, 880 - seen.max.x);

@@ -1,0 +1,1 @@
+octosph_test(io SOURCES files_test.cpp run_test.cpp sampling_test.cpp LINK octosph_io)

@@ -1,0 +1,109 @@
+#include "commands.h"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <vector>
+
+#include "examples.h"
+#include "io/file.h"
+#include "octosph/error.h"
+#include "progress_line.h"
+#include "scene/names.h"
+
+namespace octosph::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::atomic<bool> stop_requested = false;  // A signal handler has no other way out.
+
+void request_stop(int signal) {
+  stop_requested = true;
+  std::signal(signal, request_stop);  // Windows resets the handler.
+}
+
+std::string format_bytes(std::uint64_t bytes) {
+  const double mebibytes = double(bytes) / (1024 * 1024);
+  return mebibytes < 1024 ? fmt::format("{:.1f} MiB", mebibytes) : fmt::format("{:.1f} GiB", mebibytes / 1024);
+}
+
+void print_warning(const std::string& warning) { fmt::print(stderr, "warning: {}\n", warning); }
+
+}  // namespace
+
+void exit_on_interrupt() {
+  std::signal(SIGINT, [](int /*signal*/) { std::_Exit(int(ExitStatus::interrupted)); });
+}
+
+ExitStatus run_scene(const Scene& scene, RunOptions options) {
+  ProgressLine line;
+  options.on_start = [](const DeviceInfo& device, const SceneReport& report) {
+    std::signal(SIGINT, request_stop);
+    fmt::print(stderr, "Simulating {} particles on the {} back end: {}\n", report.particles, device.backend,
+               device.description);
+  };
+  options.on_progress = [&](const Progress& progress) { line.update(progress); };
+  options.on_warning = [&](const std::string& warning) {
+    line.end();
+    print_warning(warning);
+  };
+  options.should_stop = [] { return stop_requested.load(); };
+  const RunSummary summary = run(scene, options);
+  line.end();
+
+  fmt::print("{} {:.6g} s in {} steps, which took {}.\n", summary.interrupted ? "Interrupted after" : "Simulated",
+             summary.simulated_seconds, summary.statistics.steps, format_duration(summary.wall_seconds));
+  fmt::print("The output is in {}", options.folder.string());
+  if (scene.output.images) fmt::print(", with pictures in {}", (options.folder / "images").string());
+  fmt::print("\n");
+  return summary.interrupted ? ExitStatus::interrupted : ExitStatus::done;
+}
+
+void check_scene(const Scene& scene, const BackendOptions& options) {
+  const SceneReport report = check(scene, options);
+  fmt::print("{}: ready to run\nparticles: {}\n", scene.source.string(), report.particles);
+  for (std::size_t i = 0; i < report.particles_by_fluid.size(); ++i) {
+    fmt::print("  fluids.{} ({}): {}\n", i, scene.fluids[i].material, report.particles_by_fluid[i]);
+  }
+  fmt::print("left out: {}\nmemory: about {}\n", report.left_out, format_bytes(report.memory_bytes));
+  for (const std::string& warning : report.warnings) print_warning(warning);
+}
+
+void list_examples() {
+  for (const auto& example : examples()) fmt::print("{}\n", example.first);
+}
+
+void write_example(std::string name) {
+  constexpr std::string_view EXTENSION = ".json";
+  if (name.ends_with(EXTENSION)) name.resize(name.size() - EXTENSION.size());
+  const auto known = examples();
+  if (!known.contains(name)) {
+    std::vector<std::string_view> names;
+    names.reserve(known.size());
+    for (const auto& example : known) names.push_back(example.first);
+    throw InputError(fmt::format("unknown example \"{}\"{}", name, suggestion(name, names)));
+  }
+  const std::string file = name + std::string(EXTENSION);
+  if (fs::exists(fs::symlink_status(file))) {
+    throw InputError(fmt::format("{}: already exists; move it away to get a fresh copy", file));
+  }
+  write_file(file, known.at(name));
+  fmt::print("Wrote {0}. Simulate it with: octosph run {0}\n", file);
+}
+
+void list_devices() {
+  for (const DeviceInfo& device : devices()) {
+    if (device.available) {
+      fmt::print("{:<5} {}, {}\n", device.backend, device.description, format_bytes(device.memory_bytes));
+    } else {
+      fmt::print("{:<5} not available: {}\n", device.backend, device.description);
+    }
+  }
+}
+
+}  // namespace octosph::cli

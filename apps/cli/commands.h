@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "octosph/run.h"
+
+namespace octosph::cli {
+
+enum class ExitStatus { done = 0, failure = 1, bad_input = 2, interrupted = 130 };
+
+/// Makes Ctrl-C end the program at once, which is right until a run starts writing.
+void exit_on_interrupt();
+
+ExitStatus run_scene(const Scene& scene, RunOptions options);
+void check_scene(const Scene& scene, const BackendOptions& options);
+void list_examples();
+void write_example(std::string name);
+void list_devices();
+
+}  // namespace octosph::cli

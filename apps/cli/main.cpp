@@ -1,0 +1,100 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <map>
+#include <new>
+#include <string>
+#include <vector>
+
+#include "commands.h"
+#include "octosph/error.h"
+
+namespace octosph::cli {
+namespace {
+
+constexpr int MAX_THREADS = 1024;
+
+/// What `run` and `check` both take.
+struct SceneArguments {
+  std::string file;
+  std::vector<std::string> overrides;
+  BackendOptions backend;
+
+  void add_to(CLI::App& command) {
+    const std::map<std::string, Backend> backends{
+        {"auto", Backend::automatic}, {"cuda", Backend::cuda}, {"cpu", Backend::cpu}};
+    command.add_option("SCENE", file, "The scene file")->required();
+    command.add_option("--set", overrides, "Replaces the scene's value at a dotted path, as in output.fps=10")
+        ->type_name("KEY=JSON")
+        ->allow_extra_args(false);
+    command
+        .add_option_function<std::string>(
+            "--backend", [this, backends](const std::string& name) { backend.backend = backends.at(name); },
+            "Where to simulate; auto, the default, takes a GPU if there is one")
+        ->check(CLI::IsMember(backends));
+    command.add_option("--threads", backend.threads, "Threads of the cpu back end; every core by default")
+        ->check(CLI::Range(1, MAX_THREADS));
+  }
+};
+
+ExitStatus dispatch(int argc, char** argv) {
+  CLI::App app("OctoSPH simulates liquids with smoothed particle hydrodynamics.", "octosph");
+  app.set_version_flag("--version", "octosph " OCTOSPH_VERSION);
+  app.require_subcommand(0, 1);
+
+  SceneArguments scene;
+  std::string folder = RunOptions{}.folder.string();
+  bool overwrite = false;
+  std::string example;
+
+  CLI::App* run = app.add_subcommand("run", "Simulates a scene and writes particles, probes and pictures");
+  scene.add_to(*run);
+  run->add_option("-o,--output", folder, "The folder to write to")->type_name("DIR")->capture_default_str();
+  run->add_option("--tree", "Where the octree is built")->check(CLI::IsMember({"device"}));
+  run->add_flag("--overwrite", overwrite, "Replaces an earlier run in DIR");
+  CLI::App* check = app.add_subcommand("check", "Checks a scene; prints particle counts, memory and warnings");
+  scene.add_to(*check);
+  CLI::App* create = app.add_subcommand("new", "Lists the examples, or writes one here");
+  create->add_option("EXAMPLE", example, "The example to write");
+  const CLI::App* devices = app.add_subcommand("devices", "Lists the back ends and their devices");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? ExitStatus::done : ExitStatus::bad_input;
+  }
+
+  if (run->parsed()) return run_scene(Scene::load(scene.file, scene.overrides), {folder, overwrite, scene.backend});
+  if (check->parsed()) {
+    check_scene(Scene::load(scene.file, scene.overrides), scene.backend);
+  } else if (create->parsed()) {
+    example.empty() ? list_examples() : write_example(example);
+  } else if (devices->parsed()) {
+    list_devices();
+  } else {
+    std::fputs(app.help().c_str(), stderr);
+    return ExitStatus::bad_input;
+  }
+  return ExitStatus::done;
+}
+
+int fail(ExitStatus status, const char* message) {
+  std::fprintf(stderr, "error: %s\n", message);
+  return int(status);
+}
+
+}  // namespace
+}  // namespace octosph::cli
+
+int main(int argc, char** argv) {
+  using namespace octosph::cli;
+  exit_on_interrupt();
+  try {
+    return int(dispatch(argc, argv));
+  } catch (const octosph::InputError& error) {
+    return fail(ExitStatus::bad_input, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(ExitStatus::failure, "out of memory");
+  } catch (const std::exception& error) {
+    return fail(ExitStatus::failure, error.what());
+  }
+}

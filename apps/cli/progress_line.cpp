@@ -1,0 +1,64 @@
+#include "progress_line.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace octosph::cli {
+namespace {
+
+constexpr double TERMINAL_INTERVAL = 0.2;
+constexpr double LOG_INTERVAL = 10;
+
+bool stderr_is_terminal() {
+#ifdef _WIN32
+  return _isatty(_fileno(stderr)) != 0;
+#else
+  return isatty(STDERR_FILENO) != 0;
+#endif
+}
+
+}  // namespace
+
+std::string format_duration(double seconds) {
+  const double whole = std::round(seconds);
+  const double minutes = std::floor(whole / 60);
+  if (minutes < 1) return fmt::format("{:.{}f} s", seconds, whole < 10 ? 1 : 0);
+  if (minutes < 60) return fmt::format("{:.0f} min {:02.0f} s", minutes, std::fmod(whole, 60));
+  return fmt::format("{:.0f} h {:02.0f} min", std::floor(minutes / 60), std::fmod(minutes, 60));
+}
+
+ProgressLine::ProgressLine() : is_terminal_(stderr_is_terminal()) {}
+
+ProgressLine::~ProgressLine() { end(); }
+
+void ProgressLine::update(const Progress& progress) {
+  if (progress.wall_seconds < due_ && progress.time < progress.duration) return;
+  due_ = progress.wall_seconds + (is_terminal_ ? TERMINAL_INTERVAL : LOG_INTERVAL);
+  const double speed = progress.time / progress.wall_seconds;
+  const std::string line = fmt::format("{:3.0f} %  {:#.4g} of {:g} s  {:#.3g}x real time  {:.0f} steps/s  {} left",
+                                       std::floor(100 * (progress.time / progress.duration)), progress.time,
+                                       progress.duration, speed, double(progress.steps) / progress.wall_seconds,
+                                       format_duration((progress.duration - progress.time) / speed));
+  if (is_terminal_) {
+    width_ = std::max(width_, line.size());
+    fmt::print(stderr, "\r{:<{}}", line, width_);
+  } else {
+    fmt::print(stderr, "{}\n", line);
+  }
+}
+
+void ProgressLine::end() {
+  if (width_ > 0) std::fputc('\n', stderr);
+  width_ = 0;
+}
+
+}  // namespace octosph::cli

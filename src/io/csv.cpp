@@ -1,0 +1,56 @@
+#include "io/csv.h"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include <iterator>
+#include <utility>
+
+#include "io/file.h"
+
+namespace octosph {
+namespace {
+
+/// A cell that every reader takes as text: quoted as in RFC 4180, with an apostrophe before a would-be formula.
+std::string text_cell(std::string text) {
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  if (first != std::string::npos && text.find_first_of("=+-@") == first) text.insert(0, 1, '\'');
+  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+}  // namespace
+
+void write_csv(std::ostream& stream, const Frame& frame) {
+  stream << "id,x,y,z,vx,vy,vz,density,pressure,material\n";
+  fmt::memory_buffer row;
+  for (std::size_t i = 0; i < frame.size(); ++i) {
+    const Vec3 position = frame.positions[i];
+    const auto& velocity = frame.velocities[i];
+    row.clear();
+    fmt::format_to(fmt::appender(row), FMT_COMPILE("{},{},{},{},{},{},{},{},{},{}\n"), frame.ids[i], position.x,
+                   position.y, position.z, velocity[0], velocity[1], velocity[2], frame.densities[i],
+                   frame.pressures[i], frame.materials[i]);
+    stream.write(row.data(), std::streamsize(row.size()));
+  }
+}
+
+ProbeTable::ProbeTable(std::filesystem::path file, std::span<const std::string> columns) : file_(std::move(file)) {
+  std::string header = "time";
+  for (const std::string& column : columns) header += ',' + text_cell(column);
+  write_file(file_, header + '\n');
+  stream_.open(file_, std::ios::binary | std::ios::app);
+  check_written(file_, stream_);
+}
+
+void ProbeTable::add_row(double time, std::span<const double> values) {
+  std::string row = fmt::format("{}", time);
+  for (const double value : values) fmt::format_to(std::back_inserter(row), ",{:.9g}", value);
+  row += '\n';
+  stream_ << row << std::flush;
+  check_written(file_, stream_);
+}
+
+}  // namespace octosph

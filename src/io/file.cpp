@@ -1,0 +1,45 @@
+#include "io/file.h"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <fstream>
+
+#include "octosph/error.h"
+
+namespace octosph {
+
+namespace fs = std::filesystem;
+
+void check_written(const fs::path& file, std::error_code error) {
+  if (error) throw Error(fmt::format("{}: cannot be written: {}", file.string(), error.message()));
+}
+
+void check_written(const fs::path& file, const std::ostream& stream) {
+  if (!stream) check_written(file, std::error_code(errno != 0 ? errno : EIO, std::generic_category()));
+}
+
+void write_file(const fs::path& file, const std::function<void(std::ostream&)>& write) {
+  const fs::path partial = fs::path(file) += PARTIAL_SUFFIX;
+  std::error_code error;
+  if (file.has_parent_path()) fs::create_directories(file.parent_path(), error);
+  check_written(file.parent_path(), error);
+  try {
+    std::ofstream stream(partial, std::ios::binary);
+    check_written(file, stream);
+    write(stream);
+    stream.close();
+    check_written(file, stream);
+    fs::rename(partial, file, error);
+    check_written(file, error);
+  } catch (...) {
+    fs::remove(partial, error);
+    throw;
+  }
+}
+
+void write_file(const fs::path& file, std::string_view contents) {
+  write_file(file, [&](std::ostream& stream) { stream << contents; });
+}
+
+}  // namespace octosph

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <ostream>
+#include <span>
+#include <string_view>
+#include <system_error>
+
+namespace octosph {
+
+/// Ends the name of a file while it is being written.
+constexpr std::string_view PARTIAL_SUFFIX = ".part";
+
+/// Writes under another name and then renames, so that a reader finds the whole file or none. Throws Error.
+void write_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
+void write_file(const std::filesystem::path& file, std::string_view contents);
+
+/// Throws Error if `error` is one.
+void check_written(const std::filesystem::path& file, std::error_code error);
+
+/// Throws Error if the stream has failed. Call it right after the operation, while errno holds the cause.
+void check_written(const std::filesystem::path& file, const std::ostream& stream);
+
+inline std::string_view as_characters(std::span<const std::byte> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+}  // namespace octosph

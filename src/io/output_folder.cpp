@@ -1,0 +1,131 @@
+#include "io/output_folder.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+#include <regex>
+#include <sstream>
+
+#include "io/file.h"
+#include "octosph/error.h"
+#include "scene/names.h"
+
+namespace octosph {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto SUBFOLDERS = std::to_array<std::string_view>({"particles", "images", "resolved"});
+
+/// The files in `folder` that bear a name that a run writes, whole or partial.
+std::vector<fs::path> files_of_a_run(const fs::path& folder) {
+  const std::regex written(
+      fmt::format(R"((summary\.json|probes\.csv|particles\.pvd|particles/frame_\d{{5}}\.(vtu|csv)|)"
+                  R"(images/frame_\d{{5}}\.png|resolved/(scene\.json|(fluid|solid)_\d+\.(obj|stl|ply)))(\{})?)",
+                  PARTIAL_SUFFIX),
+      std::regex::icase);
+  std::vector<fs::path> files;
+  const auto search = [&](const fs::path& subfolder) {
+    std::error_code error;
+    if (!fs::is_directory(folder / subfolder, error)) return;
+    for (const auto& entry : fs::directory_iterator(folder / subfolder, error)) {
+      const fs::path name = subfolder / entry.path().filename();
+      if (std::regex_match(name.generic_string(), written)) files.push_back(folder / name);
+    }
+    check_written(folder / subfolder, error);
+  };
+  search("");
+  for (const std::string_view subfolder : SUBFOLDERS) search(subfolder);
+  return files;
+}
+
+bool is_same_file(const fs::path& a, const fs::path& b) {
+  std::error_code missing;
+  return fs::equivalent(a, b, missing);
+}
+
+void copy_contents(const fs::path& file, std::ostream& stream) {
+  const std::ifstream source(file, std::ios::binary);
+  if (!source) throw Error(fmt::format("{}: cannot be read", file.string()));
+  stream << source.rdbuf();
+}
+
+}  // namespace
+
+std::string particle_file(std::uint64_t frame, Output::ParticleFormat format) {
+  return fmt::format("particles/frame_{:05}.{}", frame, PARTICLE_FORMAT_NAMES[std::size_t(format)]);
+}
+
+std::string image_file(std::uint64_t frame) { return fmt::format("images/frame_{:05}.png", frame); }
+
+OutputFolder::OutputFolder(const fs::path& folder, const Scene& scene, bool overwrite) : folder_(folder) {
+  if (folder.empty()) throw InputError("the output folder's name is empty");
+  std::error_code missing;
+  if (fs::exists(folder, missing) && !fs::is_directory(folder, missing)) {
+    throw InputError(fmt::format("{}: is a file, not a folder for the output", folder.string()));
+  }
+
+  Scene resolved = scene;
+  resolved.source = folder / RESOLVED_SCENE_FILE;
+  std::vector<fs::path> inputs{scene.source};
+  std::map<fs::path, fs::path> copy_of;
+  const auto adopt_mesh = [&](Shape& shape, const std::string& name) {
+    auto* mesh = std::get_if<Mesh>(&shape.geometry);
+    if (mesh == nullptr) return;
+    const auto [entry, is_new] =
+        copy_of.emplace(mesh->file, resolved.source.parent_path() / name += mesh->file.extension());
+    if (is_new) {
+      inputs.push_back(mesh->file);
+      original_of_[entry->second] = mesh->file;
+    }
+    mesh->file = entry->second;
+  };
+  for (std::size_t i = 0; i < scene.fluids.size(); ++i)
+    adopt_mesh(resolved.fluids[i].shape, fmt::format("fluid_{}", i));
+  for (std::size_t i = 0; i < scene.solids.size(); ++i)
+    adopt_mesh(resolved.solids[i].shape, fmt::format("solid_{}", i));
+  resolved_scene_ = resolved.to_json();
+
+  for (const fs::path& file : files_of_a_run(folder)) {
+    if (!overwrite) {
+      throw InputError(
+          fmt::format("{}: holds an earlier run ({}); choose another folder, or replace it with --overwrite",
+                      folder.string(), file.filename().string()));
+    }
+    if (std::ranges::none_of(inputs, [&](const fs::path& input) { return is_same_file(input, file); })) {
+      to_remove_.push_back(file);
+    } else if (!is_already_in_place(file)) {
+      throw InputError(
+          fmt::format("{}: is an input of this run, which would replace it; choose another folder", file.string()));
+    }
+  }
+}
+
+// So that a resolved scene can be run again into its own folder.
+bool OutputFolder::is_already_in_place(const fs::path& file) const {
+  if (const auto copy = original_of_.find(file); copy != original_of_.end()) return is_same_file(file, copy->second);
+  if (file != folder_ / RESOLVED_SCENE_FILE) return false;
+  std::ostringstream contents;
+  copy_contents(file, contents);
+  return contents.str() == resolved_scene_;
+}
+
+void OutputFolder::prepare() const {
+  std::error_code error;
+  for (const fs::path& file : to_remove_) {
+    fs::remove(file, error);
+    check_written(file, error);
+  }
+  for (const std::string_view subfolder : SUBFOLDERS) {
+    // Fails, as it should, on a folder that still holds the user's files.
+    if (fs::is_directory(fs::symlink_status(folder_ / subfolder, error))) fs::remove(folder_ / subfolder, error);
+  }
+  for (const auto& mesh : original_of_) {
+    if (is_same_file(mesh.first, mesh.second)) continue;
+    write_file(mesh.first, [&](std::ostream& stream) { copy_contents(mesh.second, stream); });
+  }
+  write_file(folder_ / RESOLVED_SCENE_FILE, resolved_scene_);
+}
+
+}  // namespace octosph

@@ -1,0 +1,42 @@
+// The names of all that a run writes, and the care for what was there before it.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "octosph/scene.h"
+
+namespace octosph {
+
+constexpr std::string_view SUMMARY_FILE = "summary.json";
+constexpr std::string_view PROBES_FILE = "probes.csv";
+constexpr std::string_view PARTICLE_INDEX_FILE = "particles.pvd";
+constexpr std::string_view RESOLVED_SCENE_FILE = "resolved/scene.json";
+
+/// These names too are relative to the output folder.
+std::string particle_file(std::uint64_t frame, Output::ParticleFormat format);
+std::string image_file(std::uint64_t frame);
+
+class OutputFolder {
+ public:
+  /// Changes nothing. Throws InputError if the folder holds an earlier run and `overwrite` is false, or if the run
+  /// would replace one of its own inputs.
+  OutputFolder(const std::filesystem::path& folder, const Scene& scene, bool overwrite);
+
+  /// Removes the earlier run, and writes the resolved scene with copies of its meshes.
+  void prepare() const;
+
+ private:
+  [[nodiscard]] bool is_already_in_place(const std::filesystem::path& file) const;
+
+  std::filesystem::path folder_;
+  std::string resolved_scene_;
+  std::map<std::filesystem::path, std::filesystem::path> original_of_;  ///< For each copy of a mesh.
+  std::vector<std::filesystem::path> to_remove_;
+};
+
+}  // namespace octosph

@@ -1,0 +1,126 @@
+#include "octosph/run.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <optional>
+
+#include "io/csv.h"
+#include "io/file.h"
+#include "io/frame_writer.h"
+#include "io/interpolate.h"
+#include "io/output_folder.h"
+#include "io/sampler.h"
+#include "io/summary.h"
+#include "octosph/error.h"
+
+namespace octosph {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using ProbeValues = std::vector<double>;
+
+double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+
+void warn(const RunOptions& options, const std::string& warning) {
+  if (options.on_warning) options.on_warning(warning);
+}
+
+void report_start(const Simulation& simulation, const RunOptions& options) {
+  const SceneReport& report = simulation.report();
+  if (options.on_start) options.on_start(simulation.device(), report);
+  for (const std::string& warning : report.warnings) warn(options, warning);
+  if (report.left_out > 0) {
+    warn(options,
+         fmt::format("{} particles lay inside a solid or over earlier liquid, and were left out", report.left_out));
+  }
+}
+
+void report_end(const Statistics& statistics, const RunOptions& options) {
+  if (statistics.particles_removed > 0) {
+    warn(options, fmt::format("{} particles left the bounds and were removed", statistics.particles_removed));
+  }
+  if (statistics.unconverged_steps > 0) {
+    warn(options, fmt::format("{} of {} steps missed solver.tolerance; the worst mean density error was {:.3g}",
+                              statistics.unconverged_steps, statistics.steps, statistics.max_density_error));
+  }
+}
+
+/// Steps until the scene's duration or a request to stop.
+void simulate(Simulation& simulation, FrameWriter& frame_writer, const RunOptions& options) {
+  const Scene& scene = simulation.scene();
+  std::optional<Sampler<Frame>> frames;
+  if (scene.output.images || !scene.output.particles.empty()) {
+    frames.emplace(
+        Schedule{scene.output.fps, scene.duration}, [&] { return simulation.frame(); },
+        [&](const Sample<Frame>& sample) { frame_writer.add(sample); });
+  }
+  std::optional<ProbeTable> table;
+  std::optional<Sampler<ProbeValues>> rows;
+  if (!scene.probes.empty()) {
+    table.emplace(options.folder / PROBES_FILE, simulation.probe_columns());
+    rows.emplace(
+        Schedule{scene.output.probe_rate, scene.duration}, [&] { return simulation.probe_values(); },
+        [&file = *table](const Sample<ProbeValues>& row) {
+          file.add_row(row.time, row.before ? interpolate(*row.before, *row.after, row.weight) : *row.after);
+        });
+  }
+
+  const auto start = Clock::now();
+  bool converged = true;
+  while (simulation.time() < scene.duration && !(options.should_stop && options.should_stop())) {
+    const double end = simulation.next_time(scene.duration);
+    if (frames) frames->before_step(end);
+    if (rows) rows->before_step(end);
+    simulation.step(scene.duration);
+    if (frames) frames->after_step(simulation.time());
+    if (rows) rows->after_step(simulation.time());
+
+    const Statistics statistics = simulation.statistics();
+    if (converged && statistics.unconverged_steps > 0) {
+      converged = false;
+      warn(options,
+           fmt::format("the step to {:.6g} s missed solver.tolerance within solver.max_iterations", simulation.time()));
+    }
+    if (options.on_progress) {
+      options.on_progress({simulation.time(), scene.duration, seconds_since(start), statistics.steps});
+    }
+  }
+}
+
+}  // namespace
+
+RunSummary run(const Scene& scene, const RunOptions& options) {
+  const auto start = Clock::now();
+  const OutputFolder folder(options.folder, scene, options.overwrite);
+  Simulation simulation(scene, options.backend);
+  report_start(simulation, options);
+  folder.prepare();
+
+  FrameWriter frame_writer(options.folder, scene);
+  try {
+    simulate(simulation, frame_writer, options);
+  } catch (...) {
+    try {
+      frame_writer.finish();
+    } catch (const Error&) {
+      // The first failure is the one to report.
+    }
+    throw;
+  }
+
+  RunSummary summary;
+  summary.frames = frame_writer.finish();
+  summary.device = simulation.device();
+  summary.start = simulation.report();
+  summary.statistics = simulation.statistics();
+  summary.simulated_seconds = simulation.time();
+  summary.state_hash = simulation.state_hash();
+  summary.interrupted = simulation.time() < scene.duration;
+  summary.wall_seconds = seconds_since(start);
+  write_file(options.folder / SUMMARY_FILE, summary_json(summary));
+  report_end(summary.statistics, options);
+  return summary;
+}
+
+}  // namespace octosph

@@ -1,0 +1,34 @@
+#include "io/summary.h"
+
+#include <nlohmann/json.hpp>
+
+namespace octosph {
+
+std::string summary_json(const RunSummary& summary) {
+  const Statistics& statistics = summary.statistics;
+  nlohmann::ordered_json json;
+  json["backend"] = summary.device.backend;
+  json["device"] = summary.device.description;
+  json["particles_start"] = summary.start.particles;
+  json["particles_end"] = statistics.particles;
+  json["particles_left_out"] = summary.start.left_out;
+  json["particles_removed"] = statistics.particles_removed;
+  json["steps"] = statistics.steps;
+  json["unconverged_steps"] = statistics.unconverged_steps;
+  json["frames"] = summary.frames;
+  json["simulated_s"] = summary.simulated_seconds;
+  json["wall_s"] = summary.wall_seconds;
+  json["solver_s"] = statistics.solver_seconds;
+  json["mean_iterations"] = statistics.mean_iterations;
+  json["max_density_error"] = statistics.max_density_error;
+  json["peak_memory_bytes"] = statistics.peak_memory_bytes;
+  json["state_hash"] = summary.state_hash;
+  json["tree"] = "device";
+  json["tree_nodes"] = statistics.tree_nodes;
+  json["tree_builds"] = statistics.tree_builds;
+  json["resumed_from_s"] = 0;
+  json["interrupted"] = summary.interrupted;
+  return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace octosph

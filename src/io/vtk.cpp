@@ -1,0 +1,96 @@
+#include "io/vtk.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cstdint>
+#include <numeric>
+#include <vector>
+
+#include "io/file.h"
+
+namespace octosph {
+namespace {
+
+static_assert(std::endian::native == std::endian::little && sizeof(Vec3) == 3 * sizeof(double));
+
+constexpr std::uint8_t VTK_VERTEX = 1;
+
+struct DataArray {
+  std::string_view name;
+  std::string_view type;
+  int components = 1;
+  std::span<const std::byte> bytes;
+};
+
+template <class Range>
+std::span<const std::byte> bytes_of(const Range& values) {
+  return std::as_bytes(std::span(values));
+}
+
+}  // namespace
+
+void write_vtu(std::ostream& stream, const Frame& frame) {
+  // Cell i holds point i and ends at i + 1.
+  std::vector<std::int32_t> counting(frame.size() + 1);
+  std::iota(counting.begin(), counting.end(), 0);
+  const std::vector<std::uint8_t> types(frame.size(), VTK_VERTEX);
+  const std::vector<std::pair<std::string_view, std::vector<DataArray>>> sections{
+      {"PointData",
+       {{"id", "UInt32", 1, bytes_of(frame.ids)},
+        {"velocity", "Float32", 3, bytes_of(frame.velocities)},
+        {"density", "Float32", 1, bytes_of(frame.densities)},
+        {"pressure", "Float32", 1, bytes_of(frame.pressures)},
+        {"material", "UInt32", 1, bytes_of(frame.materials)}}},
+      {"Points", {{"position", "Float64", 3, bytes_of(frame.positions)}}},
+      {"Cells",
+       {{"connectivity", "Int32", 1, bytes_of(std::span(counting).first(frame.size()))},
+        {"offsets", "Int32", 1, bytes_of(std::span(counting).last(frame.size()))},
+        {"types", "UInt8", 1, bytes_of(types)}}}};
+
+  // The data goes in the reverse order of its tags. meshio renumbers offsets as it walks the data and takes the first
+  // tag that matches, so in the same order it mixes up arrays for some particle counts.
+  std::vector<std::span<const std::byte>> blocks;
+  std::uint64_t offset = 0;
+  for (const auto& section : sections) {
+    for (const DataArray& array : section.second) {
+      blocks.insert(blocks.begin(), array.bytes);
+      offset += sizeof(std::uint64_t) + array.bytes.size();
+    }
+  }
+
+  stream << fmt::format(R"(<?xml version="1.0"?>
+<VTKFile type="UnstructuredGrid" version="1.0" byte_order="LittleEndian" header_type="UInt64">
+<UnstructuredGrid>
+<Piece NumberOfPoints="{0}" NumberOfCells="{0}">
+)",
+                        frame.size());
+  for (const auto& [tag, arrays] : sections) {
+    stream << '<' << tag << ">\n";
+    for (const DataArray& array : arrays) {
+      offset -= sizeof(std::uint64_t) + array.bytes.size();
+      // meshio gives a scalar the shape (n, 1) if its one component is stated.
+      const auto components = array.components > 1 ? fmt::format(R"( NumberOfComponents="{}")", array.components) : "";
+      stream << fmt::format(R"(  <DataArray Name="{}" type="{}"{} format="appended" offset="{}"/>)", array.name,
+                            array.type, components, offset)
+             << '\n';
+    }
+    stream << "</" << tag << ">\n";
+  }
+  stream << "</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_";
+  for (const auto block : blocks) {
+    const std::array<std::uint64_t, 1> header{block.size()};
+    stream << as_characters(bytes_of(header)) << as_characters(block);
+  }
+  stream << "\n</AppendedData>\n</VTKFile>\n";
+}
+
+void write_pvd(std::ostream& stream, std::span<const TimedFile> files) {
+  stream << "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n<Collection>\n";
+  for (const auto& [time, file] : files) {
+    stream << fmt::format(R"(  <DataSet timestep="{}" part="0" file="{}"/>)", time, file) << '\n';
+  }
+  stream << "</Collection>\n</VTKFile>\n";
+}
+
+}  // namespace octosph

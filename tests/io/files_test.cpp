@@ -1,0 +1,98 @@
+#include "io/csv.h"
+#include "io/file.h"
+#include "io/in_a_folder.h"
+#include "io/output_folder.h"
+#include "octosph/error.h"
+
+namespace octosph {
+namespace {
+
+using Names = std::set<std::string>;
+
+class Files : public InAFolder {
+ protected:
+  /// Saves a scene under `name` with two solids of one mesh.
+  [[nodiscard]] Scene save_scene(const std::string& name, const std::string& mesh) const {
+    write_file((folder / name).parent_path() / mesh, "the mesh");
+    const std::string solid = R"({"mesh": {"file": ")" + mesh + "\"}}";
+    write_file(folder / name, R"({"version": 1, "spacing": 0.1, "duration": 1,
+        "fluids": [{"sphere": {"center": [0, 0, 0], "radius": 1}}], "solids": [)" +
+                                  solid + "," + solid + "]}");
+    return Scene::load(folder / name);
+  }
+};
+
+TEST_F(Files, AFailedWriteLeavesTheOldFileAndNoOther) {
+  write_file(folder / "a.txt", "old");
+  const auto fail_midway = [&](std::ostream& stream) {
+    stream << "new" << std::flush;
+    EXPECT_EQ(contents("a.txt"), "old");
+    stream.setstate(std::ios::badbit);
+  };
+  EXPECT_THROW(write_file(folder / "a.txt", fail_midway), Error);
+  EXPECT_THROW(write_file(folder / "a.txt" / "b.txt", "under a file"), Error);
+  EXPECT_EQ(contents("a.txt"), "old");
+  EXPECT_EQ(files(), Names{"a.txt"});
+}
+
+TEST_F(Files, ProbeNamesStayText) {
+  const std::vector<std::string> columns{"P-1", "a,b", "say \"hi\"", "=1+2", " @x", "two\nlines"};
+  ProbeTable table(folder / "probes.csv", columns);
+  table.add_row(0.003, std::vector<double>{1, -2.5, 0, 1e-20, 10000.0625, 6});
+  EXPECT_EQ(contents("probes.csv"),
+            "time,P-1,\"a,b\",\"say \"\"hi\"\"\",'=1+2,' @x,\"two\nlines\"\n0.003,1,-2.5,0,1e-20,10000.0625,6\n");
+}
+
+TEST_F(Files, CsvKeepsEveryDigit) {
+  std::ostringstream text;
+  write_csv(text, {0, {7}, {{10000.000000123, -2, 3}}, {{0.1F, 0, -1}}, {999.5F}, {12}, {1}});
+  EXPECT_EQ(text.str(), "id,x,y,z,vx,vy,vz,density,pressure,material\n7,10000.000000123,-2,3,0.1,0,-1,999.5,12,1\n");
+}
+
+TEST_F(Files, AnyFileOfARunGuardsItsFolder) {
+  const Scene scene = save_scene("scene.json", "rock.stl");
+  for (const std::string& name :
+       {std::string(SUMMARY_FILE), std::string(PROBES_FILE), std::string(PARTICLE_INDEX_FILE),
+        std::string(RESOLVED_SCENE_FILE), image_file(99999), particle_file(0, Output::ParticleFormat::vtu),
+        particle_file(3, Output::ParticleFormat::csv)}) {
+    EXPECT_NO_THROW(OutputFolder(folder, scene, false));
+    write_file(folder / name, "earlier");
+    EXPECT_THROW(OutputFolder(folder, scene, false), InputError) << name;
+    std::filesystem::remove(folder / name);
+  }
+  EXPECT_THROW(OutputFolder(folder / "rock.stl", scene, true), InputError);
+}
+
+TEST_F(Files, OverwritingRemovesOnlyWhatARunWrites) {
+  const Scene scene = save_scene("scene.json", "meshes/rock.stl");
+  for (const char* name : {"notes.txt", "images/photo.png", "particles/frame_00001.vtu.bak", "resolved/solid_1.txt"}) {
+    write_file(folder / name, "the user's");
+  }
+  Names expected = files();
+  expected.insert({"resolved/scene.json", "resolved/solid_0.stl"});
+  for (const char* name : {"summary.json", "images/frame_00009.png", "particles/frame_00002.vtu.part",
+                           "resolved/scene.json", "resolved/fluid_3.OBJ"}) {
+    write_file(folder / name, "earlier");
+  }
+  OutputFolder(folder, scene, true).prepare();
+  EXPECT_EQ(files(), expected);
+}
+
+TEST_F(Files, TheResolvedScenePointsAtItsCopiesAndRunsAgainInPlace) {
+  OutputFolder(folder / "out", save_scene("scene.json", "rock.stl"), false).prepare();
+  std::filesystem::rename(folder / "out", folder / "moved");
+  const Scene resolved = Scene::load(folder / "moved" / RESOLVED_SCENE_FILE);
+  EXPECT_EQ(std::get<Mesh>(resolved.solids.at(1).shape.geometry).file, folder / "moved/resolved/solid_0.stl");
+  OutputFolder(folder / "moved/", resolved, true).prepare();
+  EXPECT_EQ(contents("moved/resolved/solid_0.stl"), "the mesh");
+  EXPECT_EQ(contents("moved/resolved/scene.json"), resolved.to_json());
+}
+
+TEST_F(Files, OverwritingNeverReplacesAnInput) {
+  EXPECT_THROW(OutputFolder(folder / "a", save_scene("a/resolved/scene.json", "rock.stl"), true), InputError);
+  EXPECT_THROW(OutputFolder(folder / "b", save_scene("b/summary.json", "rock.stl"), true), InputError);
+  EXPECT_THROW(OutputFolder(folder / "c", save_scene("c/dam.json", "resolved/solid_7.stl"), true), InputError);
+}
+
+}  // namespace
+}  // namespace octosph

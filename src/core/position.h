@@ -40,8 +40,8 @@ FUNCTION Position moved(Space space, Position from, float3 offset) {
   float3 whole = floor(fraction);
   int3 cell = from.cell + to_int3(whole);
   Position to;
-  to.cell = int3(wrap_cell(cell.x, space.period.x), wrap_cell(cell.y, space.period.y),
-                 wrap_cell(cell.z, space.period.z));
+  to.cell =
+      int3(wrap_cell(cell.x, space.period.x), wrap_cell(cell.y, space.period.y), wrap_cell(cell.z, space.period.z));
   to.fraction = fraction - whole;
   return to;
 }

@@ -18,26 +18,27 @@
 #define READS(Type) const Type*
 #define WRITES(Type) Type*
 #define ZERO(Type) (Type{})
+#define TALLY [[maybe_unused]] Tally&
 
 #define PASS(Name) \
   struct Name {    \
     static constexpr const char* label = #Name;
 
 // `real` is a float on a GPU and a vector of particles on the CPU, where `lane` and `record` widen with it.
-#define PAIR_FUNCTION \
+#define PAIR_FUNCTION   \
   template <class real> \
   INLINED
 #define real3 Vector3<real>
 #define record Record<real>
-#define PAIR_PASS(Name)                         \
-  template <class real>                         \
-  struct Name##Over;                            \
-  using Name = Name##Over<float>;               \
-  template <class real>                         \
-  struct Name##Over {                           \
-    using lane = typename Lanes<real>::Index;   \
-    template <class other>                      \
-    using Over = Name##Over<other>;             \
+#define PAIR_PASS(Name)                       \
+  template <class real>                       \
+  struct Name##Over;                          \
+  using Name = Name##Over<float>;             \
+  template <class real>                       \
+  struct Name##Over {                         \
+    using lane = typename Lanes<real>::Index; \
+    template <class other>                    \
+    using Over = Name##Over<other>;           \
     static constexpr const char* label = #Name;
 
 #define TALLIES(sum_count, peak_count)     \
@@ -58,6 +59,7 @@
 #define READS(Type) StructuredBuffer<Type>
 #define WRITES(Type) RWStructuredBuffer<Type>
 #define ZERO(Type) ((Type)0)
+#define TALLY inout Tally
 #define FUNCTION
 #define INLINED
 #define PASS(Name)
@@ -85,13 +87,19 @@ CONSTANT int TALLY_SUMS = 4;
 CONSTANT int TALLY_PEAKS = 8;
 CONSTANT int LOWEST_INT = -2147483647;
 
-// What a pass reports. Each thread starts with sums of zero and peaks of LOWEST_INT, and the back end combines the
+// What a pass reports. Each thread starts with a fresh one, and the back end combines the
 // first `sums` and `peaks` of them so that the result does not depend on timing. A float that is not negative keeps
 // its order through asint.
 struct Tally {
   float sum[TALLY_SUMS];
   int peak[TALLY_PEAKS];
 };
+
+INLINED Tally fresh_tally() {
+  Tally tally = ZERO(Tally);
+  for (int slot = 0; slot < TALLY_PEAKS; slot++) tally.peak[slot] = LOWEST_INT;
+  return tally;
+}
 
 END_SHARED
 

@@ -1,6 +1,7 @@
 // HLSL's vector types and intrinsics for C++ and CUDA, as far as the shared headers use them.
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -36,22 +37,22 @@ using int3 = Vector3<int>;
 using uint3 = Vector3<uint>;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is an operator.
-#define OCTOSPH_COMPONENTWISE(op)                                                              \
-  template <class T>                                                                           \
-  INLINED Vector3<T> operator op(const Vector3<T>& a, const Vector3<T>& b) {                   \
-    return {a.x op b.x, a.y op b.y, a.z op b.z};                                               \
-  }                                                                                            \
-  template <class T>                                                                           \
-  INLINED Vector3<T> operator op(const Vector3<T>& a, const typename Vector3<T>::Scalar& b) {  \
-    return {a.x op b, a.y op b, a.z op b};                                                     \
-  }                                                                                            \
-  template <class T>                                                                           \
-  INLINED Vector3<T> operator op(const typename Vector3<T>::Scalar& a, const Vector3<T>& b) {  \
-    return {a op b.x, a op b.y, a op b.z};                                                     \
-  }                                                                                            \
-  template <class T, class Other>                                                              \
-  INLINED void operator op##=(Vector3<T>& a, const Other& b) {                                 \
-    a = a op b;                                                                                \
+#define OCTOSPH_COMPONENTWISE(op)                                                             \
+  template <class T>                                                                          \
+  INLINED Vector3<T> operator op(const Vector3<T>& a, const Vector3<T>& b) {                  \
+    return {a.x op b.x, a.y op b.y, a.z op b.z};                                              \
+  }                                                                                           \
+  template <class T>                                                                          \
+  INLINED Vector3<T> operator op(const Vector3<T>& a, const typename Vector3<T>::Scalar& b) { \
+    return {a.x op b, a.y op b, a.z op b};                                                    \
+  }                                                                                           \
+  template <class T>                                                                          \
+  INLINED Vector3<T> operator op(const typename Vector3<T>::Scalar& a, const Vector3<T>& b) { \
+    return {a op b.x, a op b.y, a op b.z};                                                    \
+  }                                                                                           \
+  template <class T, class Other>                                                             \
+  INLINED void operator op##=(Vector3<T>& a, const Other& b) {                                \
+    a = a op b;                                                                               \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 OCTOSPH_COMPONENTWISE(+)
@@ -92,12 +93,19 @@ using std::sqrt;
 INLINED float min(float a, float b) { return fminf(a, b); }
 INLINED float max(float a, float b) { return fmaxf(a, b); }
 INLINED float saturate(float value) { return __saturatef(value); }
-INLINED float rsqrt(float value) { return rsqrtf(value); }
+INLINED float rsqrt(float value) {
+  // One instruction: rsqrtf spends three more on subnormal input, which no caller has.
+  float result;
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
+  return result;
+}
+INLINED uint firstbithigh(uint bits) { return 31 - __clz(bits); }
 #else
 INLINED float min(float a, float b) { return a < b ? a : b; }
 INLINED float max(float a, float b) { return a > b ? a : b; }
 INLINED float saturate(float value) { return min(max(value, 0.0f), 1.0f); }
 INLINED float rsqrt(float value) { return 1.0f / sqrt(value); }
+INLINED uint firstbithigh(uint bits) { return 31 - std::countl_zero(bits); }
 #endif
 INLINED int min(int a, int b) { return a < b ? a : b; }
 INLINED int max(int a, int b) { return a > b ? a : b; }

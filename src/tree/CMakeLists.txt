@@ -1,0 +1,1 @@
+octosph_library(tree SOURCES octree.cpp LINK octosph_core)

@@ -1,0 +1,101 @@
+#include "backend/cpu/cpu_device.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <new>
+#include <numeric>
+
+#include "backend/cpu/loops.h"
+#include "backend/cpu/parallel.h"
+#include "backend/cpu/radix_sort.h"
+#include "backend/cpu/search.h"
+#include "core/host_memory.h"
+#include "octosph/error.h"
+
+namespace octosph {
+namespace {
+
+// Blocks are the same at any thread count, and their tallies are added in order, so results are too.
+constexpr uint BLOCK = 8 * CHUNK;
+constexpr std::align_val_t ALIGNMENT{64};
+
+int thread_count(int threads) { return threads > 0 ? threads : omp_get_max_threads(); }
+
+class CpuDevice final : public Device {
+ public:
+  explicit CpuDevice(int threads) : threads_(thread_count(threads)), scratch_(threads_) {
+    add_plain_loops(loops_);
+    add_pair_loops(loops_);
+  }
+
+  [[nodiscard]] DeviceInfo info() const override { return describe_cpu(threads_); }
+
+  Totals take_totals() override { return std::exchange(totals_, Totals{}); }
+
+  void sort_pairs(Buffer<uint>& keys, Buffer<uint>& values, Buffer<uint>& spare_keys, Buffer<uint>& spare_values,
+                  uint count, int bits) override {
+    radix_sort(threads_, keys, values, spare_keys, spare_values, count, bits);
+  }
+
+  void exclusive_scan(uint* values, uint count) override { std::exclusive_scan(values, values + count, values, 0u); }
+
+  std::uint64_t find_neighbors(const SearchJob& job) override {
+    std::atomic<std::uint64_t> rows = 0;
+    for_blocks(job.count,
+               [&](uint begin, uint end, int thread) { search_block(job, begin, end, rows, scratch_[thread]); });
+    return rows;
+  }
+
+ private:
+  static int block_count(uint count) { return int((count + BLOCK - 1) / BLOCK); }
+
+  template <class Body>
+  void for_blocks(uint count, const Body& body) const {
+    parallel_for(threads_, block_count(count),
+                 [&](int block, int thread) { body(block * BLOCK, min((block + 1) * BLOCK, count), thread); });
+  }
+
+  void launch(std::string_view label, const void* pass, uint count, const Lists& lists) override {
+    const Loop loop = loops_.at(label);
+    partials_.resize(block_count(count));
+    for_blocks(count,
+               [&](uint begin, uint end, int /*thread*/) { loop(pass, lists, begin, end, partials_[begin / BLOCK]); });
+    for (const Totals& partial : partials_) {
+      for (int slot = 0; slot < TALLY_SUMS; ++slot) totals_.sum[slot] += partial.sum[slot];
+      for (int slot = 0; slot < TALLY_PEAKS; ++slot) totals_.peak[slot] = max(totals_.peak[slot], partial.peak[slot]);
+    }
+  }
+
+  void* allocate(std::size_t bytes) override {
+    // The system may grant more than it has, and kill the process once that is used.
+    const bool fits = held_bytes() + bytes < host_memory_bytes();
+    void* memory = fits ? ::operator new(bytes + READ_SLACK_BYTES, ALIGNMENT, std::nothrow) : nullptr;
+    if (memory == nullptr) throw Error(fmt::format("out of memory: {} MiB more were needed", bytes >> 20));
+    std::memset(static_cast<char*>(memory) + bytes, 0, READ_SLACK_BYTES);
+    return memory;
+  }
+
+  void release(void* memory) noexcept override { ::operator delete(memory, ALIGNMENT); }
+  void upload(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+  void download(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+  void clear(void* memory, std::size_t bytes) override { std::memset(memory, 0, bytes); }
+
+  int threads_;
+  LoopsByLabel loops_;
+  std::vector<SearchScratch> scratch_;
+  std::vector<Totals> partials_;
+  Totals totals_;
+};
+
+}  // namespace
+
+DeviceInfo describe_cpu(int threads) {
+  const int count = thread_count(threads);
+  return {"cpu", true, fmt::format("{} thread{}, {} vectors", count, count == 1 ? "" : "s", vector_target_name()),
+          host_memory_bytes()};
+}
+
+std::unique_ptr<Device> open_cpu(int threads) { return std::make_unique<CpuDevice>(threads); }
+
+}  // namespace octosph

@@ -1,0 +1,28 @@
+#include "backend/cpu/loops.h"
+#include "sph/passes.h"
+
+namespace octosph {
+namespace {
+
+template <class Pass>
+void plain_loop(const void* untyped_pass, const Lists& /*lists*/, uint begin, uint end, Totals& totals) {
+  Pass pass = *static_cast<const Pass*>(untyped_pass);
+  Totals own;
+  for (uint i = begin; i < end; ++i) {
+    Tally tally = fresh_tally();
+    pass.run(i, tally);
+    add_tally<Pass>(own, tally);
+  }
+  totals = own;
+}
+
+template <class... Passes>
+void add_each(LoopsByLabel& loops, PassList<Passes...> /*passes*/) {
+  (loops.emplace(Passes::label, plain_loop<Passes>), ...);
+}
+
+}  // namespace
+
+void add_plain_loops(LoopsByLabel& loops) { add_each(loops, PlainPasses{}); }
+
+}  // namespace octosph

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <vector>
+
+#include "tree/search_job.h"
+
+namespace octosph {
+
+/// A search may read this far past the end of a buffer, and ignores what it finds there.
+constexpr std::size_t READ_SLACK_BYTES = 256;
+
+/// One thread's working memory.
+struct alignas(64) SearchScratch {
+  std::vector<float> x, y, z, squared;
+  std::vector<uint> candidates;
+  std::vector<uint> found;
+};
+
+/// Lists the neighbors of the particles from `begin`, the start of a chunk, in rows that it takes from `next_row`.
+void search_block(const SearchJob& job, uint begin, uint end, std::atomic<std::uint64_t>& next_row,
+                  SearchScratch& scratch);
+
+}  // namespace octosph

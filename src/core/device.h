@@ -1,0 +1,139 @@
+// What a back end provides. It owns how a loop runs, and never what the loop computes.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/shared.h"
+#include "octosph/backend.h"
+
+namespace octosph {
+
+struct SearchJob;
+template <class T>
+class Buffer;
+
+/// Neighbor lists on the device, laid out as core/list_layout.h says.
+struct Lists {
+  uint4* batches = nullptr;
+  uint* first_rows = nullptr;
+  uint* counts = nullptr;
+};
+
+/// Tallies, combined.
+struct Totals {
+  std::array<double, TALLY_SUMS> sum{};
+  std::array<int, TALLY_PEAKS> peak{};
+
+  Totals() { peak.fill(LOWEST_INT); }
+
+  /// A peak that was tallied as a float, or zero if there was none.
+  [[nodiscard]] float float_peak(int slot) const { return asfloat(std::max(peak[slot], 0)); }
+};
+
+class Device {
+ public:
+  Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  [[nodiscard]] virtual DeviceInfo info() const = 0;
+
+  /// Runs a pass for indices 0 to count - 1. A pair pass needs `lists`.
+  template <class Pass>
+  void run(const Pass& pass, uint count, const Lists& lists = {}) {
+    if (count > 0) launch(Pass::label, &pass, count, lists);
+  }
+
+  /// Waits for the passes so far, and returns what they have tallied since the last call.
+  virtual Totals take_totals() = 0;
+
+  /// Sorts stably by the lowest `bits` of the keys. It may swap a buffer with its spare.
+  virtual void sort_pairs(Buffer<uint>& keys, Buffer<uint>& values, Buffer<uint>& spare_keys,
+                          Buffer<uint>& spare_values, uint count, int bits) = 0;
+
+  virtual void exclusive_scan(uint* values, uint count) = 0;
+
+  /// Returns the rows that the lists need. They are complete only if that many fitted.
+  virtual std::uint64_t find_neighbors(const SearchJob& job) = 0;
+
+  [[nodiscard]] std::uint64_t held_bytes() const { return held_bytes_; }
+  [[nodiscard]] std::uint64_t peak_bytes() const { return peak_bytes_; }
+
+ private:
+  template <class T>
+  friend class Buffer;
+
+  virtual void launch(std::string_view label, const void* pass, uint count, const Lists& lists) = 0;
+  virtual void* allocate(std::size_t bytes) = 0;
+  virtual void release(void* memory) noexcept = 0;
+  virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void download(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void clear(void* memory, std::size_t bytes) = 0;
+
+  std::uint64_t held_bytes_ = 0;
+  std::uint64_t peak_bytes_ = 0;
+};
+
+/// An array on a device. Only passes may follow its pointer.
+template <class T>
+class Buffer {
+ public:
+  explicit Buffer(Device& device) : device_(&device) {}
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  ~Buffer() { release(); }
+
+  /// Makes room for `count` elements, and `spare_share` more if it has to grow. Growing loses the contents.
+  void reserve(std::size_t count, double spare_share = 0) {
+    if (count <= capacity_) return;
+    release();
+    count += std::size_t(double(count) * spare_share);
+    data_ = static_cast<T*>(device_->allocate(count * sizeof(T)));
+    capacity_ = count;
+    device_->held_bytes_ += count * sizeof(T);
+    device_->peak_bytes_ = std::max(device_->peak_bytes_, device_->held_bytes_);
+  }
+
+  void assign(std::span<const T> values) {
+    reserve(values.size());
+    if (!values.empty()) device_->upload(data_, values.data(), values.size_bytes());
+  }
+
+  [[nodiscard]] std::vector<T> read(std::size_t count) const {
+    std::vector<T> values(count);
+    if (count > 0) device_->download(values.data(), data_, count * sizeof(T));
+    return values;
+  }
+
+  void clear(std::size_t count) { device_->clear(data_, count * sizeof(T)); }
+
+  void swap(Buffer& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(capacity_, other.capacity_);
+  }
+
+  [[nodiscard]] T* data() const { return data_; }
+  [[nodiscard]] std::size_t capacity() const { return capacity_; }
+
+ private:
+  void release() noexcept {
+    if (data_ != nullptr) device_->release(data_);
+    device_->held_bytes_ -= capacity_ * sizeof(T);
+    data_ = nullptr;
+    capacity_ = 0;
+  }
+
+  Device* device_;
+  T* data_ = nullptr;
+  std::size_t capacity_ = 0;
+};
+
+}  // namespace octosph

@@ -1,0 +1,80 @@
+// The 16-byte records in which particles are stored, and the offsets that pair loops take from them.
+//
+//   cell   xyz: the cell                             w: the particle's id
+//   place  xyz: the position modulo two cells, fixed point   w: free for the user
+//
+// Subtracting two places wraps around, which gives the exact offset of any two neighbors, across periodic axes too.
+#ifndef OCTOSPH_CORE_RECORDS_H
+#define OCTOSPH_CORE_RECORDS_H
+
+#include "core/position.h"
+
+BEGIN_SHARED
+
+// The id of a particle that the next sort drops.
+CONSTANT uint REMOVED = 0xffffffffu;
+
+CONSTANT float PLACE_STEPS_PER_CELL = 2147483648.0f;
+
+PAIR_FUNCTION real3 vector_in(record bits) { return real3(asfloat(bits.x), asfloat(bits.y), asfloat(bits.z)); }
+
+FUNCTION uint4 vector_record(float3 v, uint w) { return uint4(asuint(v.x), asuint(v.y), asuint(v.z), w); }
+
+FUNCTION uint4 with_value(uint4 bits, float value) { return uint4(bits.x, bits.y, bits.z, asuint(value)); }
+
+FUNCTION int3 cell_in(uint4 cell) { return int3(int(cell.x), int(cell.y), int(cell.z)); }
+
+FUNCTION uint4 cell_record(Position position, uint id) {
+  return uint4(uint(position.cell.x), uint(position.cell.y), uint(position.cell.z), id);
+}
+
+FUNCTION uint place_bits(int cell, float fraction) {
+  return uint(cell) << 31 | min(uint(fraction * PLACE_STEPS_PER_CELL), 0x7fffffffu);
+}
+
+FUNCTION uint4 place_record(Position position, float value) {
+  return uint4(place_bits(position.cell.x, position.fraction.x), place_bits(position.cell.y, position.fraction.y),
+               place_bits(position.cell.z, position.fraction.z), asuint(value));
+}
+
+PAIR_FUNCTION real3 fraction_in(record place) {
+  return real3(signed_value(place.x & 0x7fffffffu), signed_value(place.y & 0x7fffffffu),
+               signed_value(place.z & 0x7fffffffu)) *
+         (1.0f / PLACE_STEPS_PER_CELL);
+}
+
+FUNCTION Position position_in(uint4 cell, uint4 place) {
+  Position position;
+  position.cell = cell_in(cell);
+  position.fraction = fraction_in(place);
+  return position;
+}
+
+PAIR_FUNCTION real3 scaled_by_axis(real3 v, float3 scale) { return real3(v.x * scale.x, v.y * scale.y, v.z * scale.z); }
+
+// A particle's position from the corner of the cell `anchor`.
+PAIR_FUNCTION real3 offset_from_cell(Space space, int3 anchor, record cell, record place) {
+  real3 whole = real3(signed_value(cell.x - uint(anchor.x)), signed_value(cell.y - uint(anchor.y)),
+                      signed_value(cell.z - uint(anchor.z)));
+  return scaled_by_axis(whole + fraction_in(place), space.cell_size);
+}
+
+// The vector from b to its neighbor a.
+PAIR_FUNCTION real3 place_offset(Space space, record a, record b) {
+  return scaled_by_axis(real3(signed_value(a.x - b.x), signed_value(a.y - b.y), signed_value(a.z - b.z)),
+                        space.cell_size * (1.0f / PLACE_STEPS_PER_CELL));
+}
+
+// A place in 11 + 11 + 10 bits, good to 0.004 spacings, so that it can share a record with a velocity.
+FUNCTION uint packed_place(uint4 place) { return (place.x >> 21 << 21) | (place.y >> 21 << 10) | (place.z >> 22); }
+
+// The vector from b to a, for records whose w is a packed place.
+PAIR_FUNCTION real3 packed_offset(Space space, record a, record b) {
+  return scaled_by_axis(
+      real3(signed_value(a.w - b.w), signed_value((a.w - b.w) << 11), signed_value((a.w - b.w) << 22)),
+      space.cell_size * (1.0f / PLACE_STEPS_PER_CELL));
+}
+
+END_SHARED
+
+#endif

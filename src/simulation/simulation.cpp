@@ -1,0 +1,174 @@
+#include "octosph/simulation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <chrono>
+#include <cmath>
+
+#include "backend/backends.h"
+#include "octosph/error.h"
+#include "simulation/probes.h"
+#include "simulation/setup.h"
+
+namespace octosph {
+namespace {
+
+// A step stretches by up to this share to reach its goal, so that rounding leaves no sliver of a step.
+constexpr double STRETCH = 1e-6;
+
+// For each id in turn, where that particle is stored. Ids are dense but for the removed, so this needs no sort.
+std::vector<uint> id_order(const std::vector<uint4>& cells, std::uint64_t ids) {
+  std::vector<uint> order(ids, REMOVED);
+  for (std::size_t index = 0; index < cells.size(); ++index) order[cells[index].w] = uint(index);
+  std::erase(order, REMOVED);
+  return order;
+}
+
+class Digest {
+ public:
+  void add(std::uint64_t word) {
+    state_ = (state_ ^ word) * 0x9e3779b97f4a7c15u;
+    state_ ^= state_ >> 29;
+  }
+
+  [[nodiscard]] std::string text() const { return fmt::format("{:016x}", state_); }
+
+ private:
+  std::uint64_t state_ = 1;
+};
+
+}  // namespace
+
+struct Simulation::State {
+  State(Scene source, Setup setup, const BackendOptions& options)
+      : scene(std::move(source)),
+        units(setup.units),
+        report(std::move(setup.report)),
+        device(open_device(options)),
+        solver(*device, setup.problem) {}
+
+  Scene scene;
+  Units units;
+  SceneReport report;
+  std::unique_ptr<Device> device;
+  Solver solver;
+  double time = 0;
+  std::uint64_t iterations = 0;
+  Statistics statistics;
+};
+
+SceneReport check(const Scene& scene, const BackendOptions& options) {
+  return set_up(scene, describe_device(options)).report;
+}
+
+Simulation::Simulation(const Scene& scene, const BackendOptions& options)
+    : state_(std::make_unique<State>(scene, set_up(scene, describe_device(options)), options)) {}
+Simulation::Simulation(Simulation&&) noexcept = default;
+Simulation& Simulation::operator=(Simulation&&) noexcept = default;
+Simulation::~Simulation() = default;
+
+double Simulation::next_time(double until) const {
+  const double dt = state_->solver.control().dt();
+  if (until - time() > dt * (1 + STRETCH)) return time() + dt;
+  return until > time() ? until : time();
+}
+
+void Simulation::step(double until) {
+  if (!(until > time())) return;
+  State& state = *state_;
+  const auto start = std::chrono::steady_clock::now();
+  const double end = next_time(until);
+  const double share = end == until ? std::min((end - time()) / state.solver.control().dt(), 1.0) : 1.0;
+  const StepResult result = state.solver.step(share);
+  if (!result.finite || !(end > time())) {
+    throw Error(
+        fmt::format("the run became unstable at {:.6g} s: try a shorter solver.max_step or solver.fixed_step", time()));
+  }
+  state.time = end;
+
+  Statistics& statistics = state.statistics;
+  ++statistics.steps;
+  state.iterations += result.iterations;
+  statistics.unconverged_steps += result.density_error > state.scene.solver.tolerance ? 1 : 0;
+  statistics.max_density_error = std::max(statistics.max_density_error, result.density_error);
+  statistics.solver_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+void Simulation::advance(double seconds) {
+  if (!std::isfinite(seconds) || seconds < 0) {
+    throw InputError(fmt::format("cannot advance by {} s: the time must be finite and not negative", seconds));
+  }
+  const double until = time() + seconds;
+  while (time() < until) step(until);
+}
+
+double Simulation::time() const { return state_->time; }
+
+Frame Simulation::frame() const {
+  const State& state = *state_;
+  const std::vector<uint4> cells = state.solver.read(CELLS);
+  const std::vector<uint4> places = state.solver.read(PLACES);
+  const std::vector<uint4> velocities = state.solver.read(VELOCITIES);
+  const std::vector<uint4> details = state.solver.read(DETAILS);
+  const std::vector<Equation> equations = state.solver.read_equations();
+  const std::vector<uint> order = id_order(cells, state.report.particles);
+
+  Frame frame;
+  frame.time = state.time;
+  const auto fill = [&](auto& column, const auto& value_at) {
+    column.resize(order.size());
+    std::ranges::transform(order, column.begin(), value_at);
+  };
+  fill(frame.ids, [&](uint i) { return cells[i].w; });
+  fill(frame.positions, [&](uint i) { return state.units.coordinates.metres(position_in(cells[i], places[i])); });
+  fill(frame.velocities, [&](uint i) {
+    const Vec3 velocity = state.units.velocity(vector_in(velocities[i]));
+    return std::array{float(velocity.x), float(velocity.y), float(velocity.z)};
+  });
+  fill(frame.densities,
+       [&](uint i) { return float(equations[i].density * state.scene.materials[details[i].x].density); });
+  fill(frame.pressures, [&](uint i) { return float(state.units.pressure(asfloat(places[i].w))); });
+  fill(frame.materials, [&](uint i) { return details[i].x; });
+  return frame;
+}
+
+std::vector<std::string> Simulation::probe_columns() const { return probe_columns_of(state_->scene); }
+
+std::vector<double> Simulation::probe_values() const {
+  return read_probes(state_->scene, state_->units, state_->solver);
+}
+
+std::string Simulation::state_hash() const {
+  const Solver& solver = state_->solver;
+  Digest digest;
+  for (const double value : {time(), solver.control().dt(), solver.control().effort()}) {
+    digest.add(std::bit_cast<std::uint64_t>(value));
+  }
+  for (int records = 0; records < CARRIED_COUNT; ++records) {
+    for (const uint4& bits : solver.read(Carried(records))) {
+      digest.add(std::uint64_t(bits.x) << 32 | bits.y);
+      digest.add(std::uint64_t(bits.z) << 32 | bits.w);
+    }
+  }
+  return digest.text();
+}
+
+Statistics Simulation::statistics() const {
+  const State& state = *state_;
+  Statistics statistics = state.statistics;
+  statistics.particles = state.solver.extent().count;
+  statistics.particles_removed = state.report.particles - statistics.particles;
+  statistics.mean_iterations = double(state.iterations) / double(std::max<std::uint64_t>(statistics.steps, 1));
+  statistics.peak_memory_bytes = state.device->peak_bytes();
+  statistics.tree_nodes = state.solver.tree_nodes();
+  statistics.tree_builds = state.solver.tree_builds();
+  return statistics;
+}
+
+const SceneReport& Simulation::report() const { return state_->report; }
+const Scene& Simulation::scene() const { return state_->scene; }
+DeviceInfo Simulation::device() const { return state_->device->info(); }
+
+}  // namespace octosph

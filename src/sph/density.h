@@ -1,0 +1,83 @@
+// Density and the equations' diagonal at the new positions, fused with the first round of the divergence-free solve.
+#ifndef OCTOSPH_SPH_DENSITY_H
+#define OCTOSPH_SPH_DENSITY_H
+
+#include "sph/pressure.h"
+
+BEGIN_SHARED
+
+PAIR_PASS(Density)
+  Space space;
+  Step timing;
+  Round weights;
+  READS(uint4) places;
+  READS(uint4) velocities;
+  READS(uint4) walls;
+  WRITES(Equation) equations;  // Comes with the walls' density.
+  WRITES(uint4) trials;
+  WRITES(uint4) loads;
+  TALLIES(3, 2)
+
+  struct Pairs {
+    record place;
+    record velocity;
+    real3 gradient;
+    real squared_gradients;
+    real density;
+    real density_rate;
+    real squared_speed;
+  };
+
+  INLINED Pairs start(lane i) {
+    Pairs pairs = ZERO(Pairs);
+    pairs.place = gather(places, i);
+    pairs.velocity = gather(velocities, i);
+    return pairs;
+  }
+
+  INLINED void add(INOUT(Pairs) pairs, lane j) {
+    record velocity = gather(velocities, j);
+    real3 offset = place_offset(space, pairs.place, gather(places, j));
+    real3 relative_velocity = vector_in(pairs.velocity) - vector_in(velocity);
+    real squared = dot(offset, offset);
+    real slope = kernel_slope(offset);
+    real is_other = saturate(squared * 1e30f);
+    real is_near = saturate(slope * -1e30f);
+    pairs.density += is_other * kernel_weight(squared * inverse_length(offset));
+    pairs.gradient += slope * offset;
+    pairs.squared_gradients += rough_inverse_mass_in(velocity) * slope * slope * squared;
+    pairs.density_rate += pair_density_rate(offset, slope, relative_velocity);
+    pairs.squared_speed = max(pairs.squared_speed, is_near * dot(relative_velocity, relative_velocity));
+  }
+
+  INLINED void finish(uint i, Pairs pairs, TALLY tally) {
+    uint4 wall = gather(walls, i);
+    float3 gradient = pairs.gradient + vector_in(wall);
+    float diagonal = asfloat(wall.w) * dot(gradient, gradient) + pairs.squared_gradients;
+
+    Equation equation;
+    equation.density = equations[i].density + SELF_WEIGHT + pairs.density;
+    equation.gain = diagonal > 1e-4f * asfloat(wall.w) ? 1.0f / diagonal : 0.0f;
+    equation.pressure = asfloat(pairs.place.w);
+    // Liquid under no pressure is free to close the gaps it has.
+    equation.source = equation.pressure > 0.0f ? 0.0f : min(equation.density - 1.0f, 0.0f);
+
+    float density_rate = pairs.density_rate + dot(vector_in(pairs.velocity), vector_in(wall));
+    tally.sum[ERROR_SUM] = predicted_error(timing, equation, density_rate);
+    tally.sum[COMPRESSION_SUM] = error_size(timing, equation, equation.density - 1.0f);
+    float pressure_per_step = equation.pressure * asfloat(wall.w) * timing.dt * timing.dt;
+    tally.sum[SQUARED_PRESSURE_SUM] = pressure_per_step * pressure_per_step;
+    tally.peak[CLOSING_SPEED_PEAK] = asint(sqrt(pairs.squared_speed));
+    tally.peak[DENSITY_PEAK] = asint(equation.density);
+
+    float change = pressure_change(timing, weights, equation, density_rate, 0.0f);
+    equation.pressure += change;
+    equations[i] = equation;
+    loads[i] = with_value(pairs.place, change);
+    trials[i] = vector_record(vector_in(pairs.velocity), packed_place(pairs.place));
+  }
+END_PASS
+
+END_SHARED
+
+#endif

@@ -1,0 +1,58 @@
+// The cubic spline with a support of two spacings, times a particle's volume of one.
+// On a cubic lattice its sum is 1 to within 3e-5, so a filled cubic metre stays one.
+#ifndef OCTOSPH_SPH_KERNEL_H
+#define OCTOSPH_SPH_KERNEL_H
+
+#include "core/records.h"
+
+BEGIN_SHARED
+
+CONSTANT float PI = 3.14159265f;
+CONSTANT float SELF_WEIGHT = 1.0f / PI;
+
+// The spline is steepest here. Nearer pairs keep that slope, so that pressure parts them instead of pairing them up.
+CONSTANT float STEEPEST = 2.0f / 3.0f;
+
+PAIR_FUNCTION real kernel_weight(real r) {
+  real outer = max(2.0f - r, 0.0f);
+  real inner = max(1.0f - r, 0.0f);
+  return (0.25f / PI) * (outer * outer * outer - 4.0f * inner * inner * inner);
+}
+
+PAIR_FUNCTION real kernel_derivative(real r) {
+  real apart = max(r, STEEPEST);
+  real outer = saturate(1.0f - 0.5f * apart);
+  real inner = saturate(1.0f - apart);
+  return (3.0f / PI) * (inner * inner - outer * outer);
+}
+
+PAIR_FUNCTION real inverse_length(real3 offset) { return rsqrt(dot(offset, offset) + 1e-12f); }
+
+// The kernel's gradient is this times the offset.
+PAIR_FUNCTION real kernel_slope(real3 offset) {
+  real inverse = inverse_length(offset);
+  return kernel_derivative(dot(offset, offset) * inverse) * inverse;
+}
+
+// The kernel summed over a layer of particles at distance z.
+FUNCTION float layer_weight(float z) {
+  float outer = max(2.0f - z, 0.0f);
+  float inner = max(1.0f - z, 0.0f);
+  return outer * outer * outer * outer * (0.25f - 0.1f * outer) - inner * inner * inner * inner * (0.5f - 0.4f * inner);
+}
+
+FUNCTION float layer_derivative(float z) { return -2.0f * PI * z * kernel_weight(z); }
+
+// The share of the kernel that lies beyond a plane at distance z.
+FUNCTION float share_beyond(float z) {
+  float outer = max(2.0f - z, 0.0f);
+  float inner = max(1.0f - z, 0.0f);
+  float outer_squared = outer * outer;
+  float inner_squared = inner * inner;
+  return outer_squared * outer_squared * outer * (0.05f - outer / 60.0f) -
+         inner_squared * inner_squared * inner * (0.1f - inner / 15.0f);
+}
+
+END_SHARED
+
+#endif

@@ -1,0 +1,28 @@
+// Every pass. Each back end makes its loops from these two lists.
+#pragma once
+
+#include "sph/commit.h"
+#include "sph/density.h"
+#include "sph/drift.h"
+#include "sph/forces.h"
+#include "sph/look_ahead.h"
+#include "sph/pressure_push.h"
+#include "sph/pressure_relax.h"
+#include "sph/sample_points.h"
+#include "sph/touch_walls.h"
+#include "sph/wall_force.h"
+#include "tree/curve_keys.h"
+#include "tree/link_nodes.h"
+#include "tree/mark_nodes.h"
+#include "tree/permute.h"
+
+namespace octosph {
+
+template <class... Passes>
+struct PassList {};
+
+using PlainPasses =
+    PassList<CurveKeys, Permute, MarkNodes, LinkNodes, TouchWalls, LookAhead, Drift, Commit, WallForce, SamplePoints>;
+using PairPasses = PassList<Density, Forces, PressureRelax, PressurePush>;
+
+}  // namespace octosph

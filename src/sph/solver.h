@@ -1,0 +1,98 @@
+// DFSPH (Bender and Koschier): the order of a step, for every back end.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "core/device.h"
+#include "octosph/scene.h"
+#include "sph/drift.h"
+#include "sph/sample_points.h"
+#include "sph/step_control.h"
+#include "tree/octree.h"
+
+namespace octosph {
+
+/// All that particles carry from step to step, as sph/state.h describes it. Sorting and the state hash go by this list.
+enum Carried { CELLS, PLACES, VELOCITIES, DETAILS, CARRIED_COUNT };
+using Particles = std::array<std::vector<uint4>, CARRIED_COUNT>;
+
+/// A scene in the solver's units.
+struct Problem {
+  Space space{};
+  float3 gravity{};
+  double usual_gravity = 0;  ///< Sets the longest step where there is no gravity.
+  Bounds bounds{};
+  SolverSettings settings;
+  std::vector<Liquid> liquids;
+  std::vector<uint4> solids;
+  Particles particles;
+  bool settle = false;  ///< Whether to nudge particles that start too close before time begins.
+};
+
+struct StepResult {
+  int iterations = 0;
+  double density_error = 0;
+  uint removed = 0;
+  bool finite = true;
+};
+
+class Solver {
+ public:
+  /// Roughly what a particle costs on the device.
+  static constexpr std::uint64_t BYTES_PER_PARTICLE = 340;
+
+  Solver(Device& device, const Problem& problem);
+
+  /// Takes `share` of the step that `control` offers.
+  StepResult step(double share);
+
+  [[nodiscard]] const StepControl& control() const { return control_; }
+  [[nodiscard]] const Extent& extent() const { return extent_; }
+  [[nodiscard]] uint tree_nodes() const { return tree_.node_count(); }
+  [[nodiscard]] std::uint64_t tree_builds() const { return tree_builds_; }
+
+  [[nodiscard]] std::vector<uint4> read(Carried records) const { return carried_[records].read(extent_.count); }
+  [[nodiscard]] std::vector<Equation> read_equations() const { return equations_.read(extent_.count); }
+  std::vector<Sample> sample(std::span<const Position> positions);
+  Vec3 force_on(uint solid);
+
+ private:
+  void settle(double peak_density);
+  void apply_forces();
+  void solve_constant_density(StepResult& result);
+  void drift(StepResult& result);
+  void find_neighbors_and_walls(uint stored);
+  Totals measure_density(const Round& first_round);
+  Totals solve_divergence_free();
+  void relax(const Round& weights);
+  void push();
+
+  [[nodiscard]] uint4* data(Carried records) const { return carried_[records].data(); }
+  [[nodiscard]] double mean(double sum) const { return sum / std::max(extent_.count, 1u); }
+
+  Device& device_;
+  Space space_;
+  Bounds bounds_;
+  SolverSettings settings_;
+  StepControl control_;
+  Step timing_{};
+  Extent extent_;
+  float fastest_ = 0;
+  std::uint64_t tree_builds_ = 0;
+
+  Octree tree_{device_};
+  std::array<Buffer<uint4>, CARRIED_COUNT> carried_{Buffer<uint4>(device_), Buffer<uint4>(device_),
+                                                    Buffer<uint4>(device_), Buffer<uint4>(device_)};
+  Buffer<Liquid> liquids_{device_};
+  Buffer<uint4> solids_{device_};
+  Buffer<uint4> trials_{device_};
+  Buffer<uint4> loads_{device_};
+  Buffer<uint4> walls_{device_};
+  Buffer<Equation> equations_{device_};
+  Buffer<Position> sample_positions_{device_};
+  Buffer<Sample> samples_{device_};
+};
+
+}  // namespace octosph

@@ -1,0 +1,77 @@
+// What the solver's passes share. Lengths are in spacings, times in seconds, and masses in particles of the lightest
+// liquid, so a density of 1 is rest and a pressure is in spacings squared per second squared.
+//
+//   cell      see core/records.h
+//   place     see core/records.h      w: pressure
+//   velocity  xyz                     w: traits
+//   detail    x: material             y: clearance, a distance within which there is no wall
+//
+// These last for one solve:
+//
+//   trial     xyz: velocity with the pressure so far    w: packed place
+//   load      xyz: place                                w: the last change of pressure
+//   wall      xyz: gradient of the walls' density       w: 1 / mass
+#ifndef OCTOSPH_SPH_STATE_H
+#define OCTOSPH_SPH_STATE_H
+
+#include "core/records.h"
+
+BEGIN_SHARED
+
+struct ALIGNED Step {
+  float3 gravity;
+  float dt;
+  // A step that is cut short solves for the whole one and takes this share of it, so that pressure does not jump.
+  float share;
+  // While a start settles, pressure moves particles and leaves their velocities alone.
+  uint settling;
+  uint unused_a;
+  uint unused_b;
+};
+
+struct ALIGNED Liquid {
+  float inverse_mass;
+  float viscosity;
+  uint unused_a;
+  uint unused_b;
+};
+
+// One particle's row of the pressure equations.
+struct ALIGNED Equation {
+  float source;  // The density error that the velocities are to undo over the step.
+  float gain;    // 1 / the diagonal, for a step of one second.
+  float pressure;
+  float density;
+};
+
+// What a pair loop needs of the other particle's material, in one word: the viscosity, whose lowest byte gives way to
+// 1 / mass, rounded up.
+FUNCTION uint traits_of(Liquid liquid) {
+  return (asuint(liquid.viscosity) >> 8 << 8) | min(uint(liquid.inverse_mass * 255.0f) + 1u, 255u);
+}
+
+PAIR_FUNCTION real viscosity_in(record velocity) { return asfloat(velocity.w & 0xffffff00u); }
+
+PAIR_FUNCTION real rough_inverse_mass_in(record velocity) { return signed_value(velocity.w & 255u) * (1.0f / 255.0f); }
+
+FUNCTION float clearance_in(uint4 detail) { return asfloat(detail.y); }
+
+FUNCTION uint4 with_clearance(uint4 detail, float clearance) { return uint4(detail.x, asuint(clearance), 0u, 0u); }
+
+FUNCTION float3 velocity_after_share(Step timing, uint4 velocity, uint4 trial) {
+  return vector_in(trial) + (1.0f - timing.share) * (vector_in(velocity) - vector_in(trial));
+}
+
+// What a particle could reach in this many steps limits the next one.
+CONSTANT float LOOK_AHEAD_STEPS = 3.0f;
+
+// Slots of the tallies that choose the next step.
+CONSTANT int CLOSING_SPEED_PEAK = 0;
+CONSTANT int DENSITY_PEAK = 1;
+CONSTANT int ERROR_SUM = 0;
+CONSTANT int SQUARED_PRESSURE_SUM = 1;
+CONSTANT int COMPRESSION_SUM = 2;
+
+END_SHARED
+
+#endif

@@ -1,0 +1,98 @@
+// A wall acts as a mirror: it adds the density of the particle's image and the layer around that. The force that
+// follows balances the liquid's at any pressure, with the first particles half a spacing away.
+#ifndef OCTOSPH_SPH_WALL_CONTACTS_H
+#define OCTOSPH_SPH_WALL_CONTACTS_H
+
+#include "geometry/walls.h"
+#include "sph/kernel.h"
+
+BEGIN_SHARED
+
+// No particle is moved nearer to a wall than this.
+CONSTANT float STANDOFF = 0.25f;
+
+// Beyond this gap the image is out of reach.
+CONSTANT float MIRROR_REACH = 0.5f * SUPPORT;
+
+struct Contact {
+  WallPoint wall;
+  float novelty;  // The share of it that nearer contacts do not account for; 0 if there is no contact.
+};
+
+// Up to three walls, as in the corner of a tank.
+struct Contacts {
+  Contact first;
+  Contact second;
+  Contact third;
+};
+
+FUNCTION float mirror_slope(float gap) { return 2.0f * layer_derivative(max(2.0f * gap, STEEPEST)); }
+
+FUNCTION float mirror_density(float gap) {
+  float image = max(2.0f * gap, STEEPEST);
+  return layer_weight(image) + (2.0f * gap - image) * layer_derivative(image);
+}
+
+// How far a point, given from the particle, lies in front of the contact's plane.
+FUNCTION float height_above(Contact contact, float3 offset) {
+  return contact.wall.gap + dot(offset, contact.wall.normal);
+}
+
+// 0 for a wall point on or behind the earlier contact's plane, rising to 1 for a wall at right angles to it.
+FUNCTION float novelty_after(Contact earlier, WallPoint wall) {
+  if (earlier.novelty == 0.0f) return 1.0f;
+  return saturate(height_above(earlier, -wall.gap * wall.normal) / max(earlier.wall.gap, STANDOFF));
+}
+
+// The wall that adds most to two earlier ones. Walls too far off to add density still rank, as they may part pairs.
+FUNCTION Contact next_contact(READS(uint4) solids, Space space, Position position, Contact a, Contact b) {
+  Contact best = ZERO(Contact);
+  float best_score = 0.0f;
+  FacetCursor cursor = facets_near(solids, space, position, SUPPORT);
+  while (next_facet(solids, space, cursor)) {
+    WallPoint wall = closest_on_facet(solids, cursor);
+    float novelty = min(novelty_after(a, wall), novelty_after(b, wall));
+    float score = novelty * (mirror_density(wall.gap) + 0.01f * (SUPPORT - wall.gap));
+    if (novelty > 0.01f && score > best_score) {
+      best.wall = wall;
+      best.novelty = novelty;
+      best_score = score;
+    }
+  }
+  return best;
+}
+
+FUNCTION Contacts contacts_from(READS(uint4) solids, Space space, Position position, WallPoint nearest) {
+  Contacts contacts = ZERO(Contacts);
+  if (nearest.gap >= SUPPORT) return contacts;
+  contacts.first.wall = nearest;
+  contacts.first.novelty = 1.0f;
+  contacts.second = next_contact(solids, space, position, contacts.first, contacts.third);
+  if (contacts.second.novelty > 0.0f) {
+    contacts.third = next_contact(solids, space, position, contacts.first, contacts.second);
+  }
+  return contacts;
+}
+
+// Walls overlap in a corner. The kernel is nearly a product of one factor per axis, so the shares left open multiply.
+FUNCTION float open_share(Contact contact) { return 1.0f - contact.novelty * mirror_density(contact.wall.gap); }
+
+FUNCTION float wall_density(Contacts contacts) {
+  return 1.0f - open_share(contacts.first) * open_share(contacts.second) * open_share(contacts.third);
+}
+
+// One contact's part of that density's gradient.
+FUNCTION float3 contact_gradient(Contact contact, Contact other, Contact another) {
+  return (contact.novelty * mirror_slope(contact.wall.gap) * open_share(other) * open_share(another)) *
+         contact.wall.normal;
+}
+
+FUNCTION float3 wall_gradient_of(Contacts contacts) {
+  return contact_gradient(contacts.first, contacts.second, contacts.third) +
+         contact_gradient(contacts.second, contacts.first, contacts.third) +
+         contact_gradient(contacts.third, contacts.first, contacts.second);
+}
+
+END_SHARED
+
+#endif

@@ -1,0 +1,42 @@
+// A linear octree over particles that are sorted along a space-filling curve.
+//
+// - Nodes lie in one array, in blocks of eight siblings. The root is the last node of block 0.
+// - A node holds a run of consecutive particles, and its box is the smallest octant around them. So an inner node has
+//   at least two children with particles, and empty space, however wide, adds no depth.
+// - A leaf holds at most LEAF_SIZE particles, or any number that share one cell.
+#ifndef OCTOSPH_TREE_NODE_H
+#define OCTOSPH_TREE_NODE_H
+
+#include "core/records.h"
+
+BEGIN_SHARED
+
+CONSTANT uint ROOT = 7u;
+CONSTANT uint LEAF_SIZE = 16u;
+
+struct ALIGNED Node {
+  int3 low;       // The first cell.
+  uint children;  // The first of eight, or 0 in a leaf.
+  int3 high;      // The last cell.
+  uint count;     // 0 in an empty node.
+  uint first;
+  uint parent;
+  uint unused_a;
+  uint unused_b;
+};
+
+// The box of cells around all particles, from whose corner octants are counted.
+struct ALIGNED Extent {
+  int3 low;
+  uint count;  // Of particles.
+  int3 high;
+  uint unused;
+};
+
+FUNCTION uint3 cell_within(Extent extent, uint4 cell) {
+  return uint3(cell.x - uint(extent.low.x), cell.y - uint(extent.low.y), cell.z - uint(extent.low.z));
+}
+
+END_SHARED
+
+#endif

@@ -1,0 +1,19 @@
+#ifndef OCTOSPH_TREE_PERMUTE_H
+#define OCTOSPH_TREE_PERMUTE_H
+
+#include "core/shared.h"
+
+BEGIN_SHARED
+
+PASS(Permute)
+  READS(uint) order;
+  READS(uint4) unsorted;
+  WRITES(uint4) sorted;
+  TALLIES(0, 0)
+
+  FUNCTION void run(uint i, TALLY tally) { sorted[i] = gather(unsorted, order[i]); }
+END_PASS
+
+END_SHARED
+
+#endif

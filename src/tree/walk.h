@@ -1,0 +1,83 @@
+// One thread's depth-first walk. It goes back up by the parent numbers, so it needs no stack.
+#ifndef OCTOSPH_TREE_WALK_H
+#define OCTOSPH_TREE_WALK_H
+
+#include "tree/node.h"
+
+BEGIN_SHARED
+
+struct Walk {
+  int3 cell;  // The box that is searched around is measured from this cell's corner.
+  float3 box_low;
+  float3 box_high;
+  float radius;
+  int coarse_cells;  // Nodes narrower than this are visited as if they were leaves.
+  uint image;
+  uint index;
+  int3 anchor;  // The image of `cell` that the visited node is near.
+};
+
+FUNCTION Walk walk_around_box(int3 cell, float3 box_low, float3 box_high, float radius) {
+  Walk walk;
+  walk.cell = cell;
+  walk.box_low = box_low;
+  walk.box_high = box_high;
+  walk.radius = radius;
+  walk.coarse_cells = 0;
+  walk.image = 0u;
+  walk.index = 0u;
+  walk.anchor = cell;
+  return walk;
+}
+
+FUNCTION Walk walk_around(Space space, Position position, float radius) {
+  float3 at = position.fraction * space.cell_size;
+  return walk_around_box(position.cell, at, at, radius);
+}
+
+// The node that follows all of this one's descendants, or 0 at the end.
+FUNCTION uint node_after(READS(Node) nodes, uint index) {
+  while (index % 8u == 7u && index != ROOT) index = nodes[index].parent;
+  return index == ROOT ? 0u : index + 1u;
+}
+
+FUNCTION bool walk_reaches(Space space, Walk walk, Node node) {
+  if (node.count == 0u) return false;
+  return squared_gap_to_cells(space, walk.anchor, walk.box_low, walk.box_high, node.low, node.high) <
+         walk.radius * walk.radius;
+}
+
+// Moves `walk.index` to the next leaf within the radius, in any periodic image. False when there is none left.
+FUNCTION bool next_leaf(READS(Node) nodes, Space space, INOUT(Walk) walk) {
+  uint index = ROOT;
+  if (walk.index != 0u) index = node_after(nodes, walk.index);
+  bool found = false;
+  while (!found) {
+    if (index == 0u) {
+      walk.image++;
+      if (walk.image >= image_count(space)) break;
+      walk.anchor = walk.cell + image_shift(space, walk.image);
+      index = ROOT;
+    }
+    Node node = nodes[index];
+    int3 span = node.high - node.low;
+    if (!walk_reaches(space, walk, node)) {
+      index = node_after(nodes, index);
+    } else if (node.children != 0u && max(span.x, max(span.y, span.z)) >= walk.coarse_cells) {
+      index = node.children;
+    } else {
+      found = true;
+    }
+  }
+  walk.index = index;
+  return found;
+}
+
+// The vector to a particle of the visited leaf, from the point of `walk_around`.
+FUNCTION float3 offset_to_visited(Space space, Walk walk, uint4 cell, uint4 place) {
+  return offset_from_cell(space, walk.anchor, cell, place) - walk.box_low;
+}
+
+END_SHARED
+
+#endif

@@ -1,6 +1,5 @@
 #include "geometry/mesh_file.h"
 
-#include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
 #include <assimp/Importer.hpp>
@@ -10,8 +9,11 @@
 #include <span>
 #include <string>
 #include <system_error>
+#include <utility>
+#include <vector>
 
 #include "geometry/mesh_formats.h"
+#include "geometry/polygon.h"
 #include "octosph/error.h"
 
 namespace octosph {
@@ -29,40 +31,52 @@ std::string read_bytes(const std::filesystem::path& file) {
   return bytes;
 }
 
-// Assimp's own triangulation trusts both the indices and the coordinates.
-void check_faces(const aiMesh& mesh) {
-  for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
-    if (face.mNumIndices == 0) throw InputError("a face has no vertices");
-    for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
-      if (index >= mesh.mNumVertices) throw InputError("a face names a vertex that does not exist");
-      const aiVector3D& vertex = mesh.mVertices[index];
-      if (!std::isfinite(vertex.x) || !std::isfinite(vertex.y) || !std::isfinite(vertex.z)) {
-        throw InputError("a vertex is not finite");
-      }
+std::vector<Vec3> corners_of(const aiFace& face, const aiMesh& mesh, const aiMatrix4x4& transform) {
+  std::vector<Vec3> corners;
+  for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
+    if (index >= mesh.mNumVertices) throw InputError("a face names a vertex that does not exist");
+    const aiVector3D vertex = transform * mesh.mVertices[index];
+    if (!std::isfinite(vertex.x) || !std::isfinite(vertex.y) || !std::isfinite(vertex.z)) {
+      throw InputError("a vertex is not finite");
     }
+    corners.push_back({vertex.x, vertex.y, vertex.z});
   }
+  return corners;
 }
 
-TriangleMesh merged_triangles(const aiScene& scene) {
+class TriangleCollector {
+ public:
+  void add(const aiScene& scene, const aiNode& node, const aiMatrix4x4& parent) {
+    const aiMatrix4x4 transform = parent * node.mTransformation;
+    for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
+      const aiMesh& mesh = *scene.mMeshes[index];
+      if (!mesh.HasFaces()) continue;
+      for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+        if (face.mNumIndices >= 3) add_polygon(corners_of(face, mesh, transform));
+      }
+    }
+    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) add(scene, *child, transform);
+  }
+
   TriangleMesh result;
-  std::map<std::array<ai_real, 3>, std::uint32_t> known;
-  const auto index_of = [&](const aiVector3D& vertex) {
-    const auto [entry, is_new] =
-        known.try_emplace({vertex.x, vertex.y, vertex.z}, static_cast<std::uint32_t>(known.size()));
-    if (is_new) result.vertices.push_back({vertex.x, vertex.y, vertex.z});
-    return entry->second;
-  };
-  for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
-    for (const aiFace& face : std::span(mesh->mFaces, mesh->mNumFaces)) {
-      if (face.mNumIndices != 3) continue;
-      const aiVector3D& a = mesh->mVertices[face.mIndices[0]];
-      const aiVector3D& b = mesh->mVertices[face.mIndices[1]];
-      const aiVector3D& c = mesh->mVertices[face.mIndices[2]];
-      if (a != b && b != c && c != a) result.triangles.push_back({index_of(a), index_of(b), index_of(c)});
+
+ private:
+  void add_polygon(const std::vector<Vec3>& corners) {
+    for (const auto& [a, b, c] : triangulated(corners)) {
+      if (corners[a] == corners[b] || corners[b] == corners[c] || corners[c] == corners[a]) continue;
+      result.triangles.push_back({index_of(corners[a]), index_of(corners[b]), index_of(corners[c])});
     }
   }
-  return result;
-}
+
+  std::uint32_t index_of(Vec3 vertex) {
+    const auto [entry, is_new] =
+        known_.try_emplace({vertex.x, vertex.y, vertex.z}, static_cast<std::uint32_t>(known_.size()));
+    if (is_new) result.vertices.push_back(vertex);
+    return entry->second;
+  }
+
+  std::map<std::array<double, 3>, std::uint32_t> known_;
+};
 
 }  // namespace
 
@@ -71,23 +85,12 @@ TriangleMesh read_mesh(const std::filesystem::path& file) {
   const std::string bytes = checked_mesh_bytes(read_bytes(file), format);
 
   Assimp::Importer importer;
-  const auto succeeded = [&](const aiScene* scene) -> const aiScene& {
-    if (scene == nullptr) throw InputError("is not a valid ." + format + " file: " + importer.GetErrorString());
-    return *scene;
-  };
-  const aiScene& polygons = succeeded(importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, format.c_str()));
-  bool has_faces = false;
-  for (const aiMesh* mesh : std::span(polygons.mMeshes, polygons.mNumMeshes)) {
-    check_faces(*mesh);
-    has_faces = has_faces || mesh->HasFaces();
-  }
-  TriangleMesh mesh;
-  if (has_faces) {
-    mesh = merged_triangles(
-        succeeded(importer.ApplyPostProcessing(aiProcess_Triangulate | aiProcess_PreTransformVertices)));
-  }
-  if (mesh.triangles.empty()) throw InputError("the file holds no faces");
-  return mesh;
+  const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, format.c_str());
+  if (scene == nullptr) throw InputError("is not a valid ." + format + " file: " + importer.GetErrorString());
+  TriangleCollector collector;
+  if (scene->mRootNode != nullptr) collector.add(*scene, *scene->mRootNode, {});
+  if (collector.result.triangles.empty()) throw InputError("the file holds no faces");
+  return std::move(collector.result);
 }
 
 }  // namespace octosph

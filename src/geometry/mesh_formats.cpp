@@ -144,7 +144,7 @@ std::string checked_ply(std::string_view rest) {
     throw InputError("is not a valid .ply file: it does not start with \"ply\"");
   }
   if (rest.find("\nend_header") == none) throw InputError("the file is truncated: its header has no end");
-  std::string header = "ply\n";  // Less comments and carriage returns, which shift where Assimp looks for the data.
+  std::string header;  // Less comments and carriage returns, which shift where Assimp looks for the data.
   std::string_view encoding;
   std::vector<PlyElement> elements;
   while (!rest.empty()) {
@@ -156,18 +156,22 @@ std::string checked_ply(std::string_view rest) {
       encoding = take_word(words);
     } else if (keyword == "element") {
       elements.push_back({take_word(words), count_in(take_word(words)), {}});
+      // Assimp loses its place at an element whose name it does not know. It passes over edges.
+      const auto& [name, count, properties] = elements.back();
+      const bool is_surface = name == "vertex" || name == "face" || name == "tristrips";
+      header += fmt::format("element {} {}\n", is_surface ? name : "edge", count);
     } else if (keyword == "property" && !elements.empty()) {
       const std::string_view type = take_word(words);
       elements.back().properties.push_back(type == "list"
                                                ? PlyProperty{ply_size(take_word(words)), ply_size(take_word(words))}
                                                : PlyProperty{0, ply_size(type)});
-    } else {
-      continue;
+      header.append(line) += '\n';
     }
-    header.append(line) += '\n';
   }
   check_ply_body(rest, encoding, elements);
-  return header.append("end_header\n").append(rest) + '\n';
+  // Assimp also skips binary data that starts with a line feed, so an element of our own goes first.
+  return fmt::format("ply\nformat {} 1.0\nelement edge 1\nproperty uchar zero\n{}end_header\n{}{}\n", encoding, header,
+                     encoding == "ascii" ? "0\n" : "0", rest);
 }
 
 }  // namespace

@@ -17,8 +17,8 @@ using Index = std::uint32_t;
 using Face = std::array<Index, 3>;
 using Edge = std::pair<Index, Index>;
 
-/// The widest crack that counts as a seam, as a share of the edges along it.
-constexpr double seam_width = 0.05;
+/// Cracks that count as seams, as shares of the edges along them. Closing the narrow first keeps small features apart.
+constexpr std::array seam_widths{1e-5, 1e-4, 1e-3, 1e-2, 0.05};
 
 class Groups {
  public:
@@ -53,17 +53,27 @@ std::vector<std::pair<Edge, Index>> edge_uses(const std::vector<Face>& faces) {
   return uses;
 }
 
-/// The edges that lie on an odd number of faces.
-std::vector<Edge> open_edges(const std::vector<Face>& faces) {
-  std::vector<Edge> open;
-  for (const auto& [edge, face] : edge_uses(faces)) {
-    if (!open.empty() && open.back() == edge) {
-      open.pop_back();
-    } else {
-      open.push_back(edge);
+/// The edges that are listed an odd number of times, either way round.
+std::vector<Edge> unpaired(std::vector<Edge> edges) {
+  for (auto& [a, b] : edges) {
+    if (a > b) std::swap(a, b);
+  }
+  std::sort(edges.begin(), edges.end());
+  std::vector<Edge> odd;
+  for (const Edge& edge : edges) {
+    if (!odd.empty() && odd.back() == edge) {
+      odd.pop_back();
+    } else if (edge.first != edge.second) {
+      odd.push_back(edge);
     }
   }
-  return open;
+  return odd;
+}
+
+std::vector<Edge> open_edges(const std::vector<Face>& faces) {
+  std::vector<Edge> edges;
+  for (const auto& [a, b, c] : faces) edges.insert(edges.end(), {{a, b}, {b, c}, {c, a}});
+  return unpaired(std::move(edges));
 }
 
 /// A mesh saved with both sides of every face would cancel itself out.
@@ -75,9 +85,9 @@ std::vector<Face> single_sided(const std::vector<Face>& faces) {
   return 2 * distinct.size() <= faces.size() ? distinct : faces;
 }
 
-/// The open edges of a mesh, and a search among their ends.
-struct Rim {
-  Rim(const std::vector<Vec3>& vertices, const std::vector<Face>& faces) : edges(open_edges(faces)) {
+/// A search among the ends of some edges.
+struct EdgeEnds {
+  EdgeEnds(const std::vector<Vec3>& vertices, const std::vector<Edge>& edges) {
     for (const auto& [a, b] : edges) ends.insert(ends.end(), {a, b});
     std::sort(ends.begin(), ends.end());
     ends.erase(std::unique(ends.begin(), ends.end()), ends.end());
@@ -87,16 +97,16 @@ struct Rim {
     tree = BoxTree(boxes);
   }
 
-  std::vector<Edge> edges;
   std::vector<Index> ends;
   BoxTree tree;
 };
 
-void weld_seams(const std::vector<Vec3>& vertices, std::vector<Face>& faces) {
-  const Rim rim(vertices, faces);
+void weld_seams(const std::vector<Vec3>& vertices, double seam_width, std::vector<Face>& faces,
+                std::vector<Edge>& open) {
+  const EdgeEnds rim(vertices, open);
   const double rounding = 1e-6 * longest_side(bounds_of(vertices));
   std::vector<double> reach(vertices.size(), std::numeric_limits<double>::infinity());
-  for (const auto& [a, b] : rim.edges) {
+  for (const auto& [a, b] : open) {
     const double width = std::max(rounding, seam_width * length(vertices[a] - vertices[b]));
     for (const Index end : {a, b}) reach[end] = std::min(reach[end], width);
   }
@@ -109,12 +119,16 @@ void weld_seams(const std::vector<Vec3>& vertices, std::vector<Face>& faces) {
   }
   for (Face& face : faces) face = {welds.of(face[0]), welds.of(face[1]), welds.of(face[2])};
   std::erase_if(faces, [](const Face& face) { return face[0] == face[1] || face[1] == face[2] || face[2] == face[0]; });
+  for (Edge& edge : open) edge = {welds.of(edge.first), welds.of(edge.second)};
+  open = unpaired(std::move(open));
 }
 
 /// Where the two sides of a seam are divided differently, slivers lead each edge through the other side's vertices.
-void stitch_seams(const std::vector<Vec3>& vertices, std::vector<Face>& faces) {
-  const Rim rim(vertices, faces);
-  for (const Edge& edge : rim.edges) {
+void stitch_seams(const std::vector<Vec3>& vertices, double seam_width, std::vector<Face>& faces,
+                  std::vector<Edge>& open) {
+  const EdgeEnds rim(vertices, open);
+  std::vector<Edge> divided;
+  for (const Edge& edge : open) {
     const Vec3 start = vertices[edge.first];
     const Vec3 along = vertices[edge.second] - start;
     const double width = seam_width * length(along);
@@ -123,7 +137,8 @@ void stitch_seams(const std::vector<Vec3>& vertices, std::vector<Face>& faces) {
       const Vec3 offset = vertices[rim.ends[found]] - start;
       const double share = dot(offset, along) / dot(along, along);
       // Like a chord's gap to its arc, the width closes at the ends: else a narrow face would be sewn to itself.
-      if (share > 0 && share < 1 && length(offset - along * share) <= 4 * share * (1 - share) * width) {
+      const bool is_between = share > 0 && share < 1 && rim.ends[found] != edge.second;
+      if (is_between && length(offset - along * share) <= 4 * share * (1 - share) * width) {
         stops.emplace_back(share, rim.ends[found]);
       }
     });
@@ -131,9 +146,12 @@ void stitch_seams(const std::vector<Vec3>& vertices, std::vector<Face>& faces) {
     Index previous = edge.first;
     for (const auto& [share, stop] : stops) {
       faces.push_back({previous, stop, edge.second});
+      divided.emplace_back(previous, stop);
       previous = stop;
     }
+    divided.emplace_back(previous, edge.second);
   }
+  open = unpaired(std::move(divided));
 }
 
 std::map<Index, std::vector<Face>> connected_parts(const std::vector<Face>& faces) {
@@ -196,8 +214,11 @@ SealedPart capped(const std::vector<Vec3>& vertices, const std::vector<Face>& fa
 
 std::vector<SealedPart> sealed_parts(const TriangleMesh& mesh) {
   std::vector<Face> faces = single_sided(mesh.triangles);
-  weld_seams(mesh.vertices, faces);
-  stitch_seams(mesh.vertices, faces);
+  std::vector<Edge> open = open_edges(faces);
+  for (const double width : seam_widths) {
+    weld_seams(mesh.vertices, width, faces, open);
+    stitch_seams(mesh.vertices, width, faces, open);
+  }
   std::vector<SealedPart> parts;
   for (const auto& [first_face, part] : connected_parts(faces)) parts.push_back(capped(mesh.vertices, part));
   return parts;

@@ -1,0 +1,3 @@
+octosph_test(geometry
+  SOURCES fill_test.cpp mesh_file_test.cpp mesh_interior_test.cpp surfaces_test.cpp
+  LINK octosph_geometry)

@@ -32,7 +32,8 @@ struct SceneArguments {
             "Where to simulate; auto, the default, takes a GPU if there is one")
         ->check(CLI::IsMember(backends));
     command.add_option("--threads", backend.threads, "Threads of the cpu back end; every core by default")
-        ->check(CLI::Range(1, MAX_THREADS));
+        ->type_name("N")
+        ->check(CLI::Range(1, MAX_THREADS).description(""));
   }
 };
 
@@ -49,7 +50,7 @@ ExitStatus dispatch(int argc, char** argv) {
   CLI::App* run = app.add_subcommand("run", "Simulates a scene and writes particles, probes and pictures");
   scene.add_to(*run);
   run->add_option("-o,--output", folder, "The folder to write to")->type_name("DIR")->capture_default_str();
-  run->add_option("--tree", "Where the octree is built")->check(CLI::IsMember({"device"}));
+  run->add_option("--tree", "Where the octree is built")->type_name("TEXT")->check(CLI::IsMember({"device"}));
   run->add_flag("--overwrite", overwrite, "Replaces an earlier run in DIR");
   CLI::App* check = app.add_subcommand("check", "Checks a scene; prints particle counts, memory and warnings");
   scene.add_to(*check);

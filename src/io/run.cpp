@@ -31,8 +31,9 @@ void report_start(const Simulation& simulation, const RunOptions& options) {
   if (options.on_start) options.on_start(simulation.device(), report);
   for (const std::string& warning : report.warnings) warn(options, warning);
   if (report.left_out > 0) {
-    warn(options,
-         fmt::format("{} particles lay inside a solid or over earlier liquid, and were left out", report.left_out));
+    warn(options, fmt::format("{} particles were left out: they lay inside a solid, over earlier liquid, or outside "
+                              "their container, the bounds or a period",
+                              report.left_out));
   }
 }
 

@@ -15,6 +15,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little && sizeof(Vec3) == 3 * sizeof(double));
 
 constexpr std::uint8_t VTK_VERTEX = 1;
+constexpr std::uint8_t VTK_POLY_VERTEX = 2;
 
 struct DataArray {
   std::string_view name;
@@ -34,7 +35,9 @@ void write_vtu(std::ostream& stream, const Frame& frame) {
   // Cell i holds point i and ends at i + 1.
   std::vector<std::int32_t> counting(frame.size() + 1);
   std::iota(counting.begin(), counting.end(), 0);
-  const std::vector<std::uint8_t> types(frame.size(), VTK_VERTEX);
+  std::vector<std::uint8_t> types(frame.size(), VTK_VERTEX);
+  // meshio fails on a grid with no cells, so an empty frame gets one cell of no points.
+  if (types.empty()) types.push_back(VTK_POLY_VERTEX);
   const std::vector<std::pair<std::string_view, std::vector<DataArray>>> sections{
       {"PointData",
        {{"id", "UInt32", 1, bytes_of(frame.ids)},
@@ -45,7 +48,7 @@ void write_vtu(std::ostream& stream, const Frame& frame) {
       {"Points", {{"position", "Float64", 3, bytes_of(frame.positions)}}},
       {"Cells",
        {{"connectivity", "Int32", 1, bytes_of(std::span(counting).first(frame.size()))},
-        {"offsets", "Int32", 1, bytes_of(std::span(counting).last(frame.size()))},
+        {"offsets", "Int32", 1, bytes_of(std::span(counting).last(types.size()))},
         {"types", "UInt8", 1, bytes_of(types)}}}};
 
   // The data goes in the reverse order of its tags. meshio renumbers offsets as it walks the data and takes the first
@@ -62,9 +65,9 @@ void write_vtu(std::ostream& stream, const Frame& frame) {
   stream << fmt::format(R"(<?xml version="1.0"?>
 <VTKFile type="UnstructuredGrid" version="1.0" byte_order="LittleEndian" header_type="UInt64">
 <UnstructuredGrid>
-<Piece NumberOfPoints="{0}" NumberOfCells="{0}">
+<Piece NumberOfPoints="{}" NumberOfCells="{}">
 )",
-                        frame.size());
+                        frame.size(), types.size());
   for (const auto& [tag, arrays] : sections) {
     stream << '<' << tag << ">\n";
     for (const DataArray& array : arrays) {

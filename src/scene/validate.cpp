@@ -34,7 +34,7 @@ std::vector<std::string_view> faces_of(const Shape& shape) {
   const auto* cylinder = std::get_if<Cylinder>(&shape.geometry);
   if (cylinder == nullptr) return {};
   const Vec3 along = cylinder->to - cylinder->from;
-  const int axis = std::ranges::max({0, 1, 2}, {}, [&](int each) { return std::abs(along[each]); });
+  const int axis = std::max({0, 1, 2}, [&](int a, int b) { return std::abs(along[a]) < std::abs(along[b]); });
   return {"from", "to", DIRECTIONS[2 * axis], DIRECTIONS[2 * axis + 1]};
 }
 

@@ -60,6 +60,15 @@ def test_readers_agree_whatever_the_arrays_offsets(count: int) -> None:
     assert_readers_agree_with_the_csv(Path("out/particles/frame_00000.vtu"))
 
 
+def test_readers_take_a_frame_with_no_particles_left(capfd: pytest.CaptureFixture[str]) -> None:
+    octosph("run", save_scene(duration=0.5, solids=[], probes=[], bounds={"min": [-1, -0.1, -1], "max": [1, 1, 1]}))
+    assert summary()["particles_removed"] == 120
+    last = Path("out/particles/frame_00010.vtu")
+    assert read_with_vtk(last).GetPointData().GetArray("id").GetNumberOfTuples() == 0
+    assert capfd.readouterr().err == ""
+    assert len(meshio.read(last).points) == 0
+
+
 def test_frames_between_steps_follow_a_drifting_block_across_a_period() -> None:
     scene = save_scene(
         duration=0.29,

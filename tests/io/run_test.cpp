@@ -83,7 +83,7 @@ TEST_F(WholeRun, WarnsOfLiquidLeftOutAndRemoved) {
   std::string warnings;
   options.on_warning = [&](const std::string& warning) { warnings += warning + '\n'; };
   run(scene, options);
-  EXPECT_NE(warnings.find("27 particles lay inside"), std::string::npos) << warnings;
+  EXPECT_NE(warnings.find("27 particles were left out"), std::string::npos) << warnings;
   EXPECT_NE(warnings.find("9 particles left the bounds"), std::string::npos) << warnings;
 }
 

@@ -15,13 +15,17 @@ function(octosph_library name)
   target_link_libraries(octosph_${name} PUBLIC ${arg_LINK})
 endfunction()
 
-# octosph_test(NAME SOURCES ... LINK ...) makes the GoogleTest program NAME_test.
+# octosph_test(NAME [SLOW] SOURCES ... LINK ...) makes the GoogleTest program NAME_test. Sanitizer runs leave out the
+# slow ones.
 function(octosph_test name)
-  cmake_parse_arguments(arg "" "" "SOURCES;LINK" ${ARGN})
+  cmake_parse_arguments(arg "SLOW" "" "SOURCES;LINK" ${ARGN})
   add_executable(${name}_test ${arg_SOURCES})
   octosph_configure(${name}_test)
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(${name}_test PRIVATE OCTOSPH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name}_test PRIVATE ${arg_LINK} GTest::gmock GTest::gtest_main)
-  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  if(arg_SLOW)
+    set(properties PROPERTIES LABELS slow)
+  endif()
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES ${properties})
 endfunction()

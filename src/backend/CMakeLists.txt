@@ -7,3 +7,13 @@ octosph_library(backend
 target_compile_definitions(octosph_backend PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3|HWY_AVX3_DL)")
 target_compile_options(octosph_backend PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-ffp-contract=fast;-Wno-psabi>")
+
+if(CMAKE_CUDA_COMPILER AND OCTOSPH_CUDA)
+  octosph_library(cuda SOURCES cuda/cuda_device.cu cuda/loops.cu cuda/search.cu)
+  set_target_properties(octosph_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+  # Divisions and roots need not round exactly: no result is promised to match another back end's bit for bit.
+  target_compile_options(octosph_cuda PRIVATE --expt-relaxed-constexpr --prec-div=false --prec-sqrt=false --ftz=true
+                                              -lineinfo)
+  target_link_libraries(octosph_backend PUBLIC octosph_cuda)
+  target_compile_definitions(octosph_backend PRIVATE OCTOSPH_WITH_CUDA)
+endif()

@@ -2,7 +2,6 @@
 #ifndef OCTOSPH_SPH_SAMPLE_POINTS_H
 #define OCTOSPH_SPH_SAMPLE_POINTS_H
 
-#include "sph/state.h"
 #include "sph/wall_contacts.h"
 #include "tree/walk.h"
 
@@ -24,15 +23,12 @@ FUNCTION float visible_share(Contact contact) { return 1.0f - contact.novelty * 
 
 PASS(SamplePoints)
   Space space;
-  Step timing;
   READS(Position) positions;
   READS(uint4) solids;
-  READS(Liquid) liquids;
   READS(Node) nodes;
   READS(uint4) cells;
   READS(uint4) places;
   READS(uint4) velocities;
-  READS(uint4) details;
   WRITES(Sample) samples;
   TALLIES(0, 0)
 
@@ -41,14 +37,6 @@ PASS(SamplePoints)
     float3 lift = float3(0.0f, 0.0f, 0.0f);
     if (nearest.gap < ON_WALL) lift = offset * min(1.0f, 2.0f * ON_WALL / max(abs(dot(offset, nearest.normal)), 1e-6f));
     return !wall_between(solids, space, moved(space, position, lift), offset - lift);
-  }
-
-  // Particles lie on one side of a point on a wall, so each one's pressure is carried to it against gravity.
-  FUNCTION float pressure_from(uint j, float3 offset, WallPoint nearest) {
-    float pressure = asfloat(gather(places, j).w);
-    float head =
-        -dot(timing.gravity, nearest.normal) * dot(offset, nearest.normal) / liquids[gather(details, j).x].inverse_mass;
-    return pressure + clamp(head, -pressure, pressure);
   }
 
   FUNCTION void run(uint i, TALLY tally) {
@@ -64,7 +52,7 @@ PASS(SamplePoints)
         if (weight == 0.0f) continue;
         if (!sees(position, nearest, offset)) continue;
         total.velocity += weight * vector_in(gather(velocities, j));
-        total.pressure += weight * pressure_from(j, offset, nearest);
+        total.pressure += weight * asfloat(gather(places, j).w);
         total.fill += weight;
       }
     }

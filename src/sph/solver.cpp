@@ -180,10 +180,9 @@ void Solver::push() {
 std::vector<Sample> Solver::sample(std::span<const Position> positions) {
   sample_positions_.assign(positions);
   samples_.reserve(positions.size());
-  device_.run(
-      SamplePoints{space_, timing_, sample_positions_.data(), solids_.data(), liquids_.data(), tree_.nodes().data(),
-                   data(CELLS), data(PLACES), data(VELOCITIES), data(DETAILS), samples_.data()},
-      uint(positions.size()));
+  device_.run(SamplePoints{space_, sample_positions_.data(), solids_.data(), tree_.nodes().data(), data(CELLS),
+                           data(PLACES), data(VELOCITIES), samples_.data()},
+              uint(positions.size()));
   return samples_.read(positions.size());
 }
 

@@ -1,0 +1,2 @@
+octosph_test(simulation SOURCES simulation_test.cpp LINK octosph_simulation)
+octosph_test(water SLOW SOURCES flow_test.cpp leak_test.cpp still_water_test.cpp LINK octosph_simulation)

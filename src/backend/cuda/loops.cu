@@ -1,0 +1,94 @@
+#include "backend/cuda/loops.cuh"
+#include "core/list_layout.h"
+#include "sph/passes.h"
+
+namespace octosph {
+namespace {
+
+constexpr uint BLOCK = 256;
+constexpr uint WARPS = BLOCK / 32;
+
+template <class Pass>
+__device__ void report(const Tally& tally, DeviceTotals* totals) {
+  if constexpr (Pass::sums + Pass::peaks > 0) {
+    __shared__ Tally of_warp[WARPS];
+    Tally& own = of_warp[threadIdx.x / 32];
+#pragma unroll
+    for (int slot = 0; slot < Pass::sums; ++slot) {
+      const float sum = warp_sum(tally.sum[slot]);
+      if (threadIdx.x % 32 == 0) own.sum[slot] = sum;
+    }
+#pragma unroll
+    for (int slot = 0; slot < Pass::peaks; ++slot) {
+      const int peak = warp_max(tally.peak[slot]);
+      if (threadIdx.x % 32 == 0) own.peak[slot] = peak;
+    }
+    __syncthreads();
+    const int slot = int(threadIdx.x);
+    if (slot < Pass::sums) {
+      float sum = 0;
+      for (const Tally& warp : of_warp) sum += warp.sum[slot];
+      const long long steps = __float2ll_rn(sum * DeviceTotals::STEPS_PER_UNIT);
+      if (steps != 0) atomicAdd(reinterpret_cast<unsigned long long*>(&totals->sum[slot]), steps);
+    }
+    if (slot < Pass::peaks) {
+      int peak = LOWEST_INT;
+      for (const Tally& warp : of_warp) peak = max(peak, warp.peak[slot]);
+      if (peak > LOWEST_INT) atomicMax(&totals->peak[slot], peak);
+    }
+  }
+}
+
+template <class Pass>
+__global__ void __launch_bounds__(BLOCK) plain_loop(Pass pass, uint count, Lists /*lists*/, DeviceTotals* totals) {
+  const uint i = blockIdx.x * BLOCK + threadIdx.x;
+  Tally tally = fresh_tally();
+  if (i < count) pass.run(i, tally);
+  report<Pass>(tally, totals);
+}
+
+// A list is read once in a pass, so it should not push the gathered records out of the caches.
+__device__ ::uint4 stream_batch(const uint4* batch) { return __ldcs(reinterpret_cast<const ::uint4*>(batch)); }
+
+template <class Pass>
+__global__ void __launch_bounds__(BLOCK) pair_loop(Pass pass, uint count, Lists lists, DeviceTotals* totals) {
+  const uint i = blockIdx.x * BLOCK + threadIdx.x;
+  Tally tally = fresh_tally();
+  if (i < count) {
+    const uint4* batch = lists.batches + first_batch(lists.first_rows, i);
+    uint left = batch_count(lists.counts[i]);
+    ::uint4 next = {};
+    if (left > 0) next = stream_batch(batch);
+    auto pairs = pass.start(i);
+    while (left > 0) {
+      const ::uint4 four = next;
+      batch += CHUNK;
+      if (--left > 0) next = stream_batch(batch);
+      pass.add(pairs, four.x);
+      pass.add(pairs, four.y);
+      pass.add(pairs, four.z);
+      pass.add(pairs, four.w);
+    }
+    pass.finish(i, pairs, tally);
+  }
+  report<Pass>(tally, totals);
+}
+
+template <class Pass, void (*kernel)(Pass, uint, Lists, DeviceTotals*)>
+void launch(const void* pass, uint count, const Lists& lists, DeviceTotals* totals, cudaStream_t stream) {
+  kernel<<<blocks_for(count, BLOCK), BLOCK, 0, stream>>>(*static_cast<const Pass*>(pass), count, lists, totals);
+  check(cudaGetLastError(), Pass::label);
+}
+
+template <class... Plain, class... Pair>
+std::unordered_map<std::string_view, Launcher> launchers_of(PassList<Plain...>, PassList<Pair...>) {
+  return {{Plain::label, launch<Plain, plain_loop<Plain>>}..., {Pair::label, launch<Pair, pair_loop<Pair>>}...};
+}
+
+}  // namespace
+
+std::unordered_map<std::string_view, Launcher> launchers_by_label() {
+  return launchers_of(PlainPasses{}, PairPasses{});
+}
+
+}  // namespace octosph

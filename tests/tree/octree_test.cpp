@@ -1,0 +1,149 @@
+#include "tree/octree.h"
+
+#include <algorithm>
+#include <set>
+
+#include "backend/backends.h"
+#include "core/coordinates.h"
+#include "core/list_layout.h"
+#include "support/backends.h"
+#include "support/clouds.h"
+#include "tree/curve_keys.h"
+#include "tree/search_job.h"
+#include "tree/walk.h"
+
+namespace octosph {
+namespace {
+
+ON_EVERY_BACKEND(Tree);
+
+// A tree over points given in spacings, read back whole.
+struct Built {
+  Built(const BackendOptions& options, const Coordinates& coordinates, const std::vector<Vec3>& points) {
+    for (const Vec3& point : points) {
+      cells.push_back(cell_record(coordinates.position(point), uint(cells.size())));
+      places.push_back(place_record(coordinates.position(point), 0));
+    }
+    const Extent extent = extent_of(cells);
+    const auto device = open_device(options);
+    Buffer<uint4> cell_buffer(*device);
+    Buffer<uint4> place_buffer(*device);
+    Buffer<uint4> spare(*device);
+    cell_buffer.assign(cells);
+    place_buffer.assign(places);
+    spare.reserve(extent.count);
+    Octree tree(*device);
+    tree.sort(extent, extent.count, std::array{&cell_buffer, &place_buffer}, spare);
+    tree.build(coordinates.space(), extent, cell_buffer.data(), place_buffer.data());
+    cells = cell_buffer.read(extent.count);
+    places = place_buffer.read(extent.count);
+    nodes = tree.nodes().read(tree.node_count());
+    lists = tree.read_lists(extent.count);
+  }
+
+  [[nodiscard]] std::multiset<uint> listed(uint i) const {
+    std::multiset<uint> entries;
+    for (uint k = 0; k < lists.counts[i]; ++k) {
+      const uint4 four = lists.batches[first_batch(lists.first_rows.data(), i) + k / 4 * CHUNK];
+      entries.insert(std::array{four.x, four.y, four.z, four.w}[k % 4]);
+    }
+    return entries;
+  }
+
+  std::vector<uint4> cells;
+  std::vector<uint4> places;
+  std::vector<Node> nodes;
+  Octree::HostLists lists;
+};
+
+bool equal(int3 a, int3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
+
+void expect_invariants(const Built& tree, uint index) {
+  const Node& node = tree.nodes[index];
+  for (uint i = node.first; i < node.first + node.count; ++i) {
+    const int3 cell = cell_in(tree.cells[i]);
+    ASSERT_TRUE(equal(cell, min(max(cell, node.low), node.high))) << "node " << index;
+  }
+  ASSERT_EQ(node.children == 0, node.count <= LEAF_SIZE || equal(node.low, node.high));
+  if (node.children == 0) return;
+  std::set<std::pair<uint, uint>> runs;
+  for (uint child = node.children; child < node.children + 8; ++child) {
+    ASSERT_EQ(tree.nodes[child].parent, index);
+    if (tree.nodes[child].count > 0) runs.emplace(tree.nodes[child].first, tree.nodes[child].count);
+    expect_invariants(tree, child);
+  }
+  ASSERT_GE(runs.size(), 2u);
+  uint next = node.first;
+  for (const auto& [first, count] : runs) ASSERT_EQ(first, std::exchange(next, first + count));
+  ASSERT_EQ(next, node.first + node.count);
+}
+
+TEST(Curve, HilbertKeysVisitEachCellOnceInSingleSteps) {
+  for (uint levels = 1; levels <= 5; ++levels) {
+    const uint side = 1u << levels;
+    std::vector<int3> path(std::size_t(side) * side * side, int3(-9, -9, -9));
+    for (uint n = 0; n < path.size(); ++n) {
+      const uint3 cell(n % side, n / side % side, n / side / side);
+      path.at(hilbert_key(cell.x, cell.y, cell.z, levels)) = {int(cell.x), int(cell.y), int(cell.z)};
+    }
+    for (std::size_t key = 1; key < path.size(); ++key) {
+      ASSERT_EQ(dot(path[key] - path[key - 1], path[key] - path[key - 1]), 1) << levels << " levels, key " << key;
+    }
+  }
+}
+
+TEST_P(Tree, ChildrenPartitionTheirParent) {
+  std::uint64_t seed = 0;
+  for (const double spread : {0.0, 10.0, 1e3, 1e9}) {
+    for (const std::size_t count : {1, 16, 17, 3000}) {
+      SCOPED_TRACE(++seed);
+      const Built tree(options(), Coordinates(1), clumpy_cloud(count, spread, seed));
+      ASSERT_EQ(tree.nodes[ROOT].count, count);
+      expect_invariants(tree, ROOT);
+    }
+  }
+}
+
+TEST_P(Tree, PeriodicListsAndWalksEqualBruteForce) {
+  const Vec3 size{4.2, 13, 9.3};
+  for (int axes = 1; axes < 8; ++axes) {
+    SCOPED_TRACE(axes);
+    std::array<std::optional<Interval>, 3> periodic;
+    for (int axis = 0; axis < 3; ++axis) {
+      if ((axes >> axis & 1) != 0) periodic[axis] = Interval{0, size[axis]};
+    }
+    const Coordinates coordinates(1, periodic);
+    const Space& space = coordinates.space();
+    const std::vector<Vec3> points = uniform_cloud(500, {{}, size}, axes);
+    const Built tree(options(), coordinates, points);
+
+    for (uint i = 0; i < points.size(); ++i) {
+      std::multiset<uint> walked;
+      Walk walk = walk_around(space, position_in(tree.cells[i], tree.places[i]), SEARCH_RADIUS);
+      while (next_leaf(tree.nodes.data(), space, walk)) {
+        const Node& leaf = tree.nodes[walk.index];
+        for (uint j = leaf.first; j < leaf.first + leaf.count; ++j) {
+          if (length(offset_to_visited(space, walk, tree.cells[j], tree.places[j])) < SEARCH_RADIUS) walked.insert(j);
+        }
+      }
+      const std::multiset<uint> listed = tree.listed(i);
+      for (uint j = 0; j < points.size(); ++j) {
+        Vec3 offset = points[tree.cells[i].w] - points[tree.cells[j].w];
+        for (int axis = 0; axis < 3; ++axis) {
+          if (periodic[axis]) offset[axis] = std::remainder(offset[axis], size[axis]);
+        }
+        if (length(offset) < SUPPORT) {
+          ASSERT_EQ(listed.count(j), i == j ? 0u : 1u);
+          ASSERT_EQ(walked.count(j), 1u);
+          const float3 seen = place_offset(space, tree.places[i], tree.places[j]);
+          ASSERT_LT(length(Vec3{seen.x, seen.y, seen.z} - offset), 1e-5);
+        } else if (length(offset) > 1.001 * SUPPORT) {
+          ASSERT_EQ(listed.count(j) + walked.count(j), 0u);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace octosph

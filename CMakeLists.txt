@@ -21,6 +21,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 foreach(folder core scene geometry tree sph render backend simulation io)
   add_subdirectory(src/${folder})
 endforeach()
+add_library(octosph::octosph ALIAS octosph_io)
 add_subdirectory(apps/cli)
 
 if(OCTOSPH_TESTS)

@@ -60,7 +60,7 @@ PAIR_PASS(Density)
     equation.gain = diagonal > 1e-4f * asfloat(wall.w) ? 1.0f / diagonal : 0.0f;
     equation.pressure = asfloat(pairs.place.w);
     // Liquid under no pressure is free to close the gaps it has.
-    equation.source = equation.pressure > 0.0f ? 0.0f : min(equation.density - 1.0f, 0.0f);
+    equation.source = equation.pressure > 0.0f ? 0.0f : slack_of(equation.density);
 
     float density_rate = pairs.density_rate + dot(vector_in(pairs.velocity), vector_in(wall));
     tally.sum[ERROR_SUM] = predicted_error(timing, equation, density_rate);

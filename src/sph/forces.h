@@ -64,7 +64,7 @@ PAIR_PASS(Forces)
     loads[i] = with_value(pairs.place, 0.0f);
 
     Equation equation = equations[i];
-    equation.source = min(equation.density - 1.0f, MAX_CORRECTION);
+    equation.source = clamp(equation.density - 1.0f, 0.0f, MAX_CORRECTION) + slack_of(equation.density);
     equation.pressure = pressure;
     equations[i] = equation;
   }

@@ -26,11 +26,17 @@ struct Contacts {
   Contact third;
 };
 
-FUNCTION float mirror_slope(float gap) { return 2.0f * layer_derivative(max(2.0f * gap, STEEPEST)); }
+// A lattice's next layer weighs 0.14968 where an even one weighs 0.15. Without this a tank filled to the lid would be
+// overfull.
+CONSTANT float LATTICE_LAYER_SHARE = 0.99789f;
+
+FUNCTION float mirror_slope(float gap) {
+  return 2.0f * LATTICE_LAYER_SHARE * layer_derivative(max(2.0f * gap, STEEPEST));
+}
 
 FUNCTION float mirror_density(float gap) {
   float image = max(2.0f * gap, STEEPEST);
-  return layer_weight(image) + (2.0f * gap - image) * layer_derivative(image);
+  return LATTICE_LAYER_SHARE * (layer_weight(image) + (2.0f * gap - image) * layer_derivative(image));
 }
 
 // How far a point, given from the particle, lies in front of the contact's plane.

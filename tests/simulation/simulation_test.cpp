@@ -19,7 +19,7 @@ Scene busy_scene(double spacing = 0.02) {
   scene.periodic[2] = Interval{0, 6 * spacing};
   scene.solids.push_back({"ball", {Sphere{at(10, 3, 3), 2.2 * spacing}}});
   scene.materials.push_back({"oil", 800, 0.5});
-  scene.fluids.push_back({{Box{at(20, 10, 1), at(24, 14, 5)}}, "oil", at(300, 0, 50)});
+  scene.fluids.push_back({{Box{at(20, 10, 1), at(24, 14, 5)}}, "oil", at(400, 0, 50)});
   scene.bounds = Box{at(-1, -1, -1), at(40, 30, 7)};
   scene.probes = {{"p", Kind::pressure, at(3, 2, 3)},
                   {"u", Kind::velocity, at(7, 7, 3)},

@@ -13,30 +13,49 @@
 namespace octosph {
 namespace {
 
-// Each holds up to two copies of the particles.
-constexpr std::size_t QUEUED_FRAMES = 3;
+using Format = Output::ParticleFormat;
+
+// Beyond those being written. Each holds up to two copies of the particles.
+constexpr std::size_t WAITING_FRAMES = 2;
+
+// A frame being written holds three copies of the particles, their spheres, and its picture's samples.
+constexpr std::uint64_t BYTES_PER_PARTICLE = 240;
+constexpr std::uint64_t BYTES_PER_PIXEL = 48;
 
 // Rewriting the index for every one of many quick frames would take quadratic time.
 constexpr std::chrono::seconds INDEX_INTERVAL{1};
 
 }  // namespace
 
-FrameWriter::FrameWriter(std::filesystem::path folder, Scene scene)
-    : folder_(std::move(folder)), scene_(std::move(scene)), worker_(QUEUED_FRAMES) {}
+std::size_t frame_threads(const Output& output, std::uint64_t particles, SpareResources spare) {
+  const std::uint64_t pixels = output.images ? std::uint64_t(output.width) * output.height : 0;
+  const std::uint64_t frame_bytes = (particles + 1) * BYTES_PER_PARTICLE + pixels * BYTES_PER_PIXEL;
+  return std::clamp<std::uint64_t>(spare.memory_bytes / frame_bytes, 1, std::max(spare.cores, 1));
+}
+
+FrameWriter::FrameWriter(std::filesystem::path folder, Scene scene, std::size_t threads)
+    : folder_(std::move(folder)), scene_(std::move(scene)), pool_(threads, threads + WAITING_FRAMES) {}
 
 void FrameWriter::add(const Sample<Frame>& sample) {
-  worker_.push([this, sample] {
+  if (frames_ == 0 && scene_.output.images) {
+    renderer_ = std::async(std::launch::deferred, [this, first = sample.after]() mutable {
+      return ParticleRenderer(scene_, solid_surfaces(scene_), *std::exchange(first, nullptr));
+    });
+  }
+  pool_.push([this, sample, number = frames_, renderer = renderer_] {
     if (sample.before) {
-      write(interpolate(*sample.before, *sample.after, sample.weight, scene_.periodic), sample.time);
+      write(number, interpolate(*sample.before, *sample.after, sample.weight, scene_.periodic), renderer);
     } else {
-      write(*sample.after, sample.time);
+      write(number, *sample.after, renderer);
     }
+    if (wants(Format::vtu)) add_to_index(number, sample.time);
   });
+  ++frames_;
 }
 
 std::uint64_t FrameWriter::finish() {
   try {
-    worker_.wait();
+    pool_.wait();
   } catch (...) {
     write_index();
     throw;
@@ -45,24 +64,26 @@ std::uint64_t FrameWriter::finish() {
   return frames_;
 }
 
-void FrameWriter::write(const Frame& frame, double time) {
-  using Format = Output::ParticleFormat;
-  const auto wanted = [&](Format format) { return std::ranges::count(scene_.output.particles, format) > 0; };
-  if (wanted(Format::vtu)) {
-    const std::string file = particle_file(frames_, Format::vtu);
-    write_file(folder_ / file, [&](std::ostream& stream) { write_vtu(stream, frame); });
-    index_.push_back({time, file});
-    if (std::chrono::steady_clock::now() >= index_due_) write_index();
+void FrameWriter::write(std::uint64_t number, const Frame& frame, const Renderer& renderer) const {
+  if (wants(Format::vtu)) {
+    write_file(folder_ / particle_file(number, Format::vtu), [&](std::ostream& stream) { write_vtu(stream, frame); });
   }
-  if (wanted(Format::csv)) {
-    write_file(folder_ / particle_file(frames_, Format::csv), [&](std::ostream& stream) { write_csv(stream, frame); });
+  if (wants(Format::csv)) {
+    write_file(folder_ / particle_file(number, Format::csv), [&](std::ostream& stream) { write_csv(stream, frame); });
   }
   if (scene_.output.images) {
-    if (!renderer_) renderer_.emplace(scene_, solid_surfaces(scene_), frame);
-    const auto png = encode_png(renderer_->draw(frame));
-    write_file(folder_ / image_file(frames_), as_characters(std::as_bytes(std::span(png))));
+    const auto png = encode_png(renderer.get().draw(frame));
+    write_file(folder_ / image_file(number), as_characters(std::as_bytes(std::span(png))));
   }
-  ++frames_;
+}
+
+void FrameWriter::add_to_index(std::uint64_t number, double time) {
+  const std::lock_guard lock(index_mutex_);
+  early_.emplace(number, time);
+  while (const auto next = early_.extract(index_.size())) {
+    index_.push_back({next.mapped(), particle_file(next.key(), Format::vtu)});
+  }
+  if (std::chrono::steady_clock::now() >= index_due_) write_index();
 }
 
 void FrameWriter::write_index() {
@@ -70,5 +91,7 @@ void FrameWriter::write_index() {
   write_file(folder_ / PARTICLE_INDEX_FILE, [&](std::ostream& stream) { write_pvd(stream, index_); });
   index_due_ = std::chrono::steady_clock::now() + INDEX_INTERVAL;
 }
+
+bool FrameWriter::wants(Format format) const { return std::ranges::count(scene_.output.particles, format) > 0; }
 
 }  // namespace octosph

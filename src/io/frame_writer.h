@@ -1,24 +1,36 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <optional>
+#include <future>
+#include <map>
+#include <mutex>
 #include <vector>
 
 #include "io/sampler.h"
 #include "io/vtk.h"
-#include "io/worker.h"
+#include "io/worker_pool.h"
 #include "octosph/frame.h"
 #include "octosph/scene.h"
 #include "render/particle_renderer.h"
 
 namespace octosph {
 
+/// What the solver leaves for writing frames.
+struct SpareResources {
+  int cores = 0;
+  std::uint64_t memory_bytes = 0;
+};
+
+/// How many frames to write at once: at least one, and more as far as the cores and memory go.
+std::size_t frame_threads(const Output& output, std::uint64_t particles, SpareResources spare);
+
 /// Interpolates, writes and draws frames in the background, numbering them from 0.
 class FrameWriter {
  public:
-  FrameWriter(std::filesystem::path folder, Scene scene);
+  FrameWriter(std::filesystem::path folder, Scene scene, std::size_t threads);
 
   /// Waits only while the queue is full. Throws if an earlier frame failed.
   void add(const Sample<Frame>& sample);
@@ -27,16 +39,24 @@ class FrameWriter {
   std::uint64_t finish();
 
  private:
-  void write(const Frame& frame, double time);
+  using Renderer = std::shared_future<ParticleRenderer>;
+
+  void write(std::uint64_t number, const Frame& frame, const Renderer& renderer) const;
+  void add_to_index(std::uint64_t number, double time);
   void write_index();
+  [[nodiscard]] bool wants(Output::ParticleFormat format) const;
 
   std::filesystem::path folder_;
   Scene scene_;
-  std::optional<ParticleRenderer> renderer_;
+  Renderer renderer_;  ///< Made from frame 0, by the first thread that needs it.
   std::uint64_t frames_ = 0;
-  std::vector<TimedFile> index_;
+
+  std::mutex index_mutex_;
+  std::vector<TimedFile> index_;           ///< From frame 0, with no gap.
+  std::map<std::uint64_t, double> early_;  ///< The times of frames that were written before an earlier one.
   std::chrono::steady_clock::time_point index_due_;
-  Worker worker_;  // Last, so that its tasks end before what they use.
+
+  WorkerPool pool_;  // Last, so that its tasks end before what they use.
 };
 
 }  // namespace octosph

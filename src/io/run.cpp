@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
 #include <optional>
+#include <thread>
 
+#include "core/host_memory.h"
 #include "io/csv.h"
 #include "io/file.h"
 #include "io/frame_writer.h"
@@ -20,6 +23,18 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using ProbeValues = std::vector<double>;
 
+// More would only wait for the disk, or for the solver.
+constexpr int MOST_FRAME_CORES = 32;
+constexpr int MOST_FRAME_CORES_BESIDE_CPU = 2;
+constexpr std::uint64_t MOST_FRAME_BYTES = std::uint64_t{4} << 30U;
+
+SpareResources left_by_solver(const DeviceInfo& device, const BackendOptions& options) {
+  const auto cores = int(std::thread::hardware_concurrency());
+  const std::uint64_t memory = std::min(host_memory_bytes() / 8, MOST_FRAME_BYTES);
+  if (device.backend != "cpu") return {std::min(cores - 1, MOST_FRAME_CORES), memory};
+  return {std::min(options.threads > 0 ? cores - options.threads : 0, MOST_FRAME_CORES_BESIDE_CPU), memory};
+}
+
 double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
 void warn(const RunOptions& options, const std::string& warning) {
@@ -32,7 +47,7 @@ void report_start(const Simulation& simulation, const RunOptions& options) {
   for (const std::string& warning : report.warnings) warn(options, warning);
   if (report.left_out > 0) {
     warn(options, fmt::format("{} particles were left out: they lay inside a solid, over earlier liquid, or outside "
-                              "their container, the bounds or a period",
+                              "their container, the bounds or a period, or did not fit a closed container",
                               report.left_out));
   }
 }
@@ -98,7 +113,8 @@ RunSummary run(const Scene& scene, const RunOptions& options) {
   report_start(simulation, options);
   folder.prepare();
 
-  FrameWriter frame_writer(options.folder, scene);
+  const SpareResources spare = left_by_solver(simulation.device(), options.backend);
+  FrameWriter frame_writer(options.folder, scene, frame_threads(scene.output, simulation.report().particles, spare));
   try {
     simulate(simulation, frame_writer, options);
   } catch (...) {

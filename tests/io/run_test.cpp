@@ -77,6 +77,18 @@ TEST_F(WholeRun, ARefusedSceneLeavesTheEarlierRunAlone) {
   EXPECT_EQ(files(), earlier);
 }
 
+TEST_F(WholeRun, AFullClosedTankOfAnyHeightStaysCalm) {
+  scene.solver = {};
+  for (const double height : {0.56, 0.58, 0.595, 0.6, 0.63}) {
+    scene.fluids[0].shape = {Box{{0, 0, 0}, {0.6, height, 0.6}}};
+    scene.solids = {{"tank", scene.fluids[0].shape, true}};
+    Simulation simulation(scene, options.backend);
+    simulation.advance(0.5);
+    EXPECT_EQ(simulation.statistics().unconverged_steps, 0U) << height;
+    for (const auto& [x, y, z] : simulation.frame().velocities) ASSERT_LT(length(Vec3{x, y, z}), 0.5) << height;
+  }
+}
+
 TEST_F(WholeRun, WarnsOfLiquidLeftOutAndRemoved) {
   scene.fluids.push_back(scene.fluids[0]);
   scene.bounds = Box{{-1, 0.02, -1}, {1, 1, 1}};

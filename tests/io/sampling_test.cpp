@@ -1,14 +1,10 @@
 #include <gtest/gtest.h>
 
-#include <atomic>
-#include <numeric>
 #include <random>
 #include <set>
 
 #include "io/interpolate.h"
 #include "io/sampler.h"
-#include "io/worker.h"
-#include "octosph/error.h"
 
 namespace octosph {
 namespace {
@@ -80,30 +76,6 @@ TEST(Interpolate, TakesTheShortWayAcrossAPeriod) {
   EXPECT_EQ(frame.positions[1].y, 9.625);
   EXPECT_EQ(frame.positions[2].y, 10.125);
   EXPECT_EQ(frame.positions[2].x, 3.75);
-}
-
-TEST(Worker, RunsTasksInOrderWithABoundedQueue) {
-  std::vector<int> order;
-  std::atomic<int> done = 0;
-  Worker worker(3);
-  for (int task = 0; task < 200; ++task) {
-    worker.push([&, task] {
-      order.push_back(task);
-      ++done;
-    });
-    ASSERT_LE(task + 1 - done, 3);
-  }
-  worker.wait();
-  std::vector<int> expected(200);
-  std::iota(expected.begin(), expected.end(), 0);
-  EXPECT_EQ(order, expected);
-}
-
-TEST(Worker, PassesOnAFailure) {
-  Worker worker(1);
-  worker.push([] { throw Error("disk full"); });
-  EXPECT_THROW(worker.push([] { ADD_FAILURE(); }), Error);
-  EXPECT_THROW(worker.wait(), Error);
 }
 
 }  // namespace

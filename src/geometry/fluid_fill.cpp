@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "geometry/containers.h"
 #include "geometry/random_fill.h"
 #include "scene/problem.h"
 
@@ -58,7 +59,15 @@ void FluidFill::add_clips(SceneShapes& shapes) {
                                         [&](const Solid& solid) { return solid.name == fluid_.inside; });
     if (container == scene_.solids.end()) throw scene_error(scene_, key_ + ".inside", "names no solid");
     const std::string key = solid_key(static_cast<std::size_t>(container - scene_.solids.begin()));
-    add(enclosed_region(scene_, shapes, container->shape, key), fmt::format("container \"{}\"", fluid_.inside));
+    Region inside = enclosed_region(scene_, shapes, container->shape, key);
+    std::string name = fmt::format("container \"{}\"", fluid_.inside);
+    if (lies_in_hollow(region_, inside)) {
+      name +=
+          ", whose walls are thick, so that its inside is their material and not the hollow between them; "
+          "drop \"inside\" and \"container\", and shape the fluid to end within the walls";
+      warnings_.push_back("is clipped to " + name);
+    }
+    add(std::move(inside), std::move(name));
   }
   // Limits may be as large as a number can be. Only their part near the fluid matters.
   const Box everywhere = padded(reach, scene_.spacing);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "geometry/containers.h"
 #include "geometry/fluid_fill.h"
 #include "geometry/scene_shapes.h"
 #include "scene/problem.h"
@@ -33,6 +34,24 @@ std::vector<FluidFill> planned_fills(const Scene& scene, SceneShapes& shapes, st
   return fills;
 }
 
+/// A solid narrower than a period that sticks out of one end comes in at the other. Each shift gives one such image,
+/// and the first the solid itself.
+std::vector<Vec3> image_shifts(const Scene& scene, const Box& solid) {
+  std::vector<Vec3> shifts(1);
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::optional<Interval>& period = scene.periodic[axis];
+    if (!period || solid.max[axis] <= period->min || solid.min[axis] >= period->max) continue;
+    const double extent = period->max - period->min;
+    if (solid.max[axis] - solid.min[axis] >= extent) continue;
+    if (solid.min[axis] >= period->min && solid.max[axis] <= period->max) continue;
+    for (Vec3 shift : std::vector(shifts)) {
+      shift[axis] = solid.min[axis] < period->min ? extent : -extent;
+      shifts.push_back(shift);
+    }
+  }
+  return shifts;
+}
+
 NamedObstacles solid_obstacles(const Scene& scene, SceneShapes& shapes) {
   NamedObstacles solids;
   for (std::size_t index = 0; index < scene.solids.size(); ++index) {
@@ -40,13 +59,44 @@ NamedObstacles solid_obstacles(const Scene& scene, SceneShapes& shapes) {
     if (solid.container) continue;
     const std::optional<Region> region = shapes.region(solid.shape, solid_key(index), MeshInterior::Sheets::ignored);
     if (!region) continue;
-    solids.obstacles.emplace_back([inside = *region](const Box& box) { return inside.side_of(block_of(box)); });
+    solids.obstacles.emplace_back(
+        [inside = *region, shifts = image_shifts(scene, region->hull().bounds())](const Box& box) {
+          Side side = Side::outside;
+          for (const Vec3 shift : shifts)
+            side = std::max(side, inside.side_of(block_of({box.min - shift, box.max - shift})));
+          return side;
+        });
     solids.places.push_back(fmt::format(
         "inside solid \"{}\" ({}), which is {:.4g} m across; if that should hold the liquid, give it \"container\": "
         "true, or else {}",
         solid.name, solid_key(index), longest_side(region->hull().bounds()), units_hint));
   }
   return solids;
+}
+
+/// Returns how many particles it left out.
+std::uint64_t relieve_closed_containers(const Scene& scene, SceneShapes& shapes, std::span<const Obstacle> solids,
+                                        Layout& layout) {
+  std::uint64_t total = 0;
+  const auto relieve = [&](const Region& region, std::span<const std::string> open, const std::string& key) {
+    const std::optional<double> volume = closed_volume(scene, region, open);
+    const std::uint64_t removed = volume ? remove_overflow(scene, region, *volume, solids, layout.particles) : 0;
+    if (removed == 0) return;
+    total += removed;
+    layout.warnings.push_back(warning(
+        scene, key,
+        fmt::format("is closed and too full at this spacing, so its highest {} particles are left out", removed)));
+  };
+  for (std::size_t index = 0; index < scene.solids.size(); ++index) {
+    const Solid& solid = scene.solids[index];
+    if (!solid.container) continue;
+    const std::optional<Region> region = shapes.region(solid.shape, solid_key(index), MeshInterior::Sheets::ignored);
+    if (region) relieve(*region, solid.open, solid_key(index));
+  }
+  if (const auto& [x, y, z] = scene.periodic; x && y && z) {
+    relieve(Region(Shape{Box{{x->min, y->min, z->min}, {x->max, y->max, z->max}}}, scene.spacing), {}, "periodic");
+  }
+  return total;
 }
 
 void warn_of_large_solids(const Scene& scene, Layout& layout) {
@@ -79,6 +129,7 @@ Layout lay_out(const Scene& scene, std::uint64_t particle_limit) {
   layout.surfaces = shapes.solid_surfaces();
 
   NamedObstacles blockers = solid_obstacles(scene, shapes);
+  const std::vector<Obstacle> solids = blockers.obstacles;
   std::uint64_t room = particle_limit;
   double left_out = 0;
   for (FluidFill& fill : fills) {
@@ -95,6 +146,7 @@ Layout lay_out(const Scene& scene, std::uint64_t particle_limit) {
     blockers.places.push_back("over the earlier " + key);
   }
   if (room == particle_limit) throw scene_error(scene, fluid_key(0), "no liquid is left: " + fills[0].why_empty());
+  left_out += static_cast<double>(relieve_closed_containers(scene, shapes, solids, layout));
   layout.left_out = static_cast<std::uint64_t>(std::min(left_out, 0x1p63));
   warn_of_large_solids(scene, layout);
   return layout;

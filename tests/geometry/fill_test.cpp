@@ -162,10 +162,46 @@ TEST(LeftOut, APeriodKeepsOneOfItsEndsAndASolidNoneOfItsFaces) {
   }
 }
 
+TEST(LeftOut, AClosedContainerLosesItsHighestParticlesIfOverfull) {
+  const Shape tank{Box{{0, 0, 0}, {1, 0.96, 1}}};
+  Scene scene = scene_of(0.1, tank, {{"tank", tank, true}});
+  const Layout layout = lay_out(scene, roomy_limit);
+  EXPECT_EQ(layout.particles[0].size(), 950);  // 99 % of 960.
+  EXPECT_EQ(layout.left_out, 50);
+  EXPECT_EQ(std::ranges::count_if(layout.particles[0], [](Vec3 point) { return point.y < 0.9; }), 900);
+  EXPECT_TRUE(mentions(warnings_of(scene), {"solids.0", "too full", "50"}));
+  scene.solids[0].open = {"+y"};
+  EXPECT_EQ(count_of(scene), 1000);
+
+  // This solid takes the room of 40 particles, but lies between the layers.
+  scene = scene_of(0.1, {unit_box}, {{"tank", {unit_box}, true}});
+  EXPECT_EQ(count_of(scene), 1000);
+  scene.solids.push_back({"shelf", {Box{{0, 0.46, 0}, {0.5, 0.54, 1}}}});
+  EXPECT_NEAR(count_of(scene), 950, 4);
+}
+
+TEST(LeftOut, APeriodClosesAChannelThatRunsThroughIt) {
+  Scene scene = scene_of(0.1, {Box{{0, 0, 0}, {1, 0.96, 1}}},
+                         {{"channel", {Box{{-1, 0, 0}, {2, 0.96, 1}}}, true, {"-x", "+x", "-z", "+z"}}});
+  scene.periodic[0] = Interval{0, 1};
+  EXPECT_EQ(count_of(scene), 1000);
+  scene.periodic[2] = Interval{0, 1};
+  EXPECT_EQ(count_of(scene), 950);
+  scene.solids.clear();
+  scene.periodic[1] = Interval{0, 0.96};
+  EXPECT_EQ(count_of(scene), 950);
+}
+
+TEST(LeftOut, ASolidAcrossAPeriodsEndDisplacesLiquidAtBoth) {
+  Scene scene = scene_of(0.1, {unit_box}, {{"post", {Box{{-0.2, -1, 0.9}, {0.1, 2, 1.3}}}}});
+  scene.periodic[0] = scene.periodic[2] = Interval{0, 1};
+  EXPECT_EQ(count_of(scene), 1000 - 3 * 10 * 4);
+}
+
 TEST(Limits, AHugeFluidInASmallContainerFillsIt) {
   const Box vast{{-1e6, -1e6, -1e6}, {1e6, 1e6, 1e6}};
   for (const Shape& shape : {Shape{vast}, Shape{vast, {1, 1, 1}, {10, 20, 30}}, Shape{Sphere{{}, 1e6}}}) {
-    Scene scene = scene_of(0.05, shape, {{"tank", {unit_box}, true}});
+    Scene scene = scene_of(0.05, shape, {{"tank", {unit_box}, true, {"+y"}}});
     scene.fluids[0].inside = "tank";
     EXPECT_NEAR(count_of(scene), 8000, 40);
   }

@@ -147,11 +147,18 @@ TEST_F(MeshFill, AThickCupKeepsTheLiquidInItsHollow) {
   }
   EXPECT_EQ(displaced_by({"cup", {obj(cup)}}), 20 * 20 * 20 - 16 * 18 * 16);
   EXPECT_EQ(displaced_by({"cup", {obj(without(cup, 0))}}), 20 * 20 * 20 - 16 * 18 * 16);
+
+  Scene clipped = scene_of(0.05, {unit_box}, {{"cup", {obj(cup)}, true}});
+  clipped.fluids[0].inside = "cup";
+  EXPECT_TRUE(mentions(warnings_of(clipped), {"fluids.0", "walls are thick"}));
+  clipped.fluids[0].shape = {Box{{0.2, 0.2, 0.2}, {0.8, 0.8, 0.8}}};
+  EXPECT_TRUE(mentions(refusal_of(clipped), {"no liquid", "walls are thick"}));
 }
 
 TEST_F(MeshFill, ABowlHoldsWhatItWouldIfCapped) {
   Scene scene = scene_of(0.025, {pool}, {{"bowl", {obj(bowl())}, true}});
   scene.fluids[0].inside = "bowl";
+  EXPECT_EQ(warnings_of(scene), "");
   const std::vector<Vec3> particles = particles_of(scene);
   EXPECT_NEAR(static_cast<double>(particles.size()) / (std::numbers::pi / 12 * 64000), 1, 0.01);
   for (const Vec3 particle : particles) ASSERT_TRUE(particle.y < 0.5 && length(particle - Vec3{0.5, 0.5, 0.5}) < 0.5);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <tuple>
 
 namespace octosph {
 namespace {
@@ -37,34 +39,25 @@ Stretch add_line(const Probe& probe, const Units& units, const Extent& extent, s
   return stretch;
 }
 
-std::vector<Interval> wet_intervals(std::span<const Sample> samples, double bottom, double pitch) {
-  std::vector<Interval> intervals;
-  bool wet = false;
-  for (std::size_t index = 0; index < samples.size(); ++index) {
-    const float fill = samples[index].fill;
-    if (wet == (fill > SURFACE_FILL)) continue;
-    // The surface is where the fill passes a half. Next to a wall it jumps, and the wall is between the samples.
-    const float below = index > 0 ? samples[index - 1].fill : 0;
-    const double back = std::min(fill, below) > 0 ? (fill - SURFACE_FILL) / (fill - below) : 0.5;
-    const double y = bottom + (double(index) + 0.5 - back) * pitch;
-    wet = !wet;
-    if (wet) {
-      intervals.push_back({y, bottom + double(samples.size()) * pitch});
-    } else {
-      intervals.back().max = y;
-    }
-  }
-  return intervals;
+// In pitches. Summing the fill keeps the volume of a rough surface, which a threshold would shave.
+double wetted_length(std::span<const Sample> samples) {
+  double length = 0;
+  for (const Sample& sample : samples) length += sample.fill;
+  return length;
 }
 
-double line_value(const Probe& probe, const std::vector<Interval>& wet) {
-  const auto length_of = [](const Interval& interval) { return interval.max - interval.min; };
-  if (probe.kind == Probe::Kind::elevation) {
-    return wet.empty() ? probe.point.y : std::ranges::max(wet, {}, length_of).max;
+// In pitches above the line's bottom: the top of the longest wet stretch, if there is one.
+std::optional<double> surface_of(std::span<const Sample> samples) {
+  std::size_t start = 0;
+  std::size_t end = 0;
+  for (std::size_t index = 0, wet_from = 0; index < samples.size(); ++index) {
+    if (samples[index].fill <= SURFACE_FILL) wet_from = index + 1;
+    if (index + 1 - wet_from > end - start) std::tie(start, end) = std::pair(wet_from, index + 1);
   }
-  double height = 0;
-  for (const Interval& interval : wet) height += length_of(interval);
-  return height;
+  if (end == 0) return std::nullopt;
+  constexpr auto BLUR = std::size_t(SUPPORT / LINE_PITCH);
+  const std::size_t from = std::max(end, start + BLUR) - BLUR;
+  return double(from) + wetted_length(samples.subspan(from, std::min(end + BLUR, samples.size()) - from));
 }
 
 }  // namespace
@@ -87,30 +80,37 @@ std::vector<double> read_probes(const Scene& scene, const Units& units, Solver& 
   for (const Probe& probe : scene.probes) {
     if (probe.kind == Probe::Kind::height || probe.kind == Probe::Kind::elevation) {
       stretches.push_back(add_line(probe, units, solver.extent(), positions));
+    } else if (probe.kind == Probe::Kind::force) {
+      stretches.emplace_back();
     } else {
       stretches.push_back({positions.size(), 1, 0});
-      if (probe.kind != Probe::Kind::force) positions.push_back(units.coordinates.position(probe.point));
+      positions.push_back(units.coordinates.position(probe.point));
     }
   }
   const std::vector<Sample> samples = solver.sample(positions);
 
+  const double pitch = LINE_PITCH * units.spacing();
   std::vector<double> values;
   const auto add_vector = [&](Vec3 v) { values.insert(values.end(), {v.x, v.y, v.z}); };
   for (std::size_t index = 0; index < scene.probes.size(); ++index) {
     const Probe& probe = scene.probes[index];
     const Stretch& stretch = stretches[index];
+    const auto own = std::span(samples).subspan(stretch.first, stretch.count);
     switch (probe.kind) {
       case Probe::Kind::pressure:
-        values.push_back(units.pressure(samples[stretch.first].pressure));
+        values.push_back(units.pressure(own[0].pressure));
         break;
       case Probe::Kind::velocity:
-        add_vector(units.velocity(samples[stretch.first].velocity));
+        add_vector(units.velocity(own[0].velocity));
         break;
       case Probe::Kind::height:
-      case Probe::Kind::elevation:
-        values.push_back(line_value(probe, wet_intervals(std::span(samples).subspan(stretch.first, stretch.count),
-                                                         stretch.bottom, LINE_PITCH * units.spacing())));
+        values.push_back(wetted_length(own) * pitch);
         break;
+      case Probe::Kind::elevation: {
+        const std::optional<double> surface = surface_of(own);
+        values.push_back(surface ? stretch.bottom + *surface * pitch : probe.point.y);
+        break;
+      }
       case Probe::Kind::force:
         const auto solid = std::ranges::find(scene.solids, probe.solid, &Solid::name) - scene.solids.begin();
         add_vector(units.force(solver.force_on(uint(solid))));

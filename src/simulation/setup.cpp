@@ -60,6 +60,17 @@ Bounds bounds_of(const Scene& scene, const Coordinates& coordinates) {
   return {low.cell, 0, low.fraction, 0, high.cell, 0, high.fraction, 0};
 }
 
+void warn_of_thick_liquids(const Scene& scene, Setup& setup) {
+  const double usual_step = std::sqrt(scene.spacing / EARTH_GRAVITY);
+  for (std::size_t index = 0; index < scene.materials.size(); ++index) {
+    const double step = viscous_step(setup.problem.liquids[index]);
+    if (step > usual_step / 1000) continue;
+    const std::string cause = fmt::format("limits the step to {:.2g} s, so the run will be slow", step);
+    setup.report.warnings.emplace_back(
+        scene_error(scene, "materials." + scene.materials[index].name + ".viscosity", cause).what());
+  }
+}
+
 void add_particles(const Scene& scene, std::size_t fluid_index, const std::vector<Vec3>& points, Setup& setup) {
   const Coordinates& coordinates = setup.units.coordinates;
   const Fluid& fluid = scene.fluids[fluid_index];
@@ -103,6 +114,7 @@ Setup set_up(const Scene& scene, const DeviceInfo& device) {
   problem.bounds = bounds_of(scene, coordinates);
   problem.settings = scene.solver;
   problem.liquids = liquids_of(scene, setup.units);
+  warn_of_thick_liquids(scene, setup);
   problem.solids = build_walls(scene, layout.surfaces, coordinates);
   problem.settle = std::ranges::none_of(scene.fluids, [](const Fluid& fluid) { return fluid.random.has_value(); });
   for (auto& records : problem.particles) records.reserve(report.particles);

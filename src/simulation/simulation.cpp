@@ -83,8 +83,10 @@ void Simulation::step(double until) {
   const double share = end == until ? std::min((end - time()) / state.solver.control().dt(), 1.0) : 1.0;
   const StepResult result = state.solver.step(share);
   if (!result.finite || !(end > time())) {
-    throw Error(
-        fmt::format("the run became unstable at {:.6g} s: try a shorter solver.max_step or solver.fixed_step", time()));
+    throw Error(fmt::format(
+        "the run became unstable at {:.6g} s: the step may be too long (see solver.max_step and solver.fixed_step), or "
+        "solids may shut in more liquid than they have room for",
+        time()));
   }
   state.time = end;
 

@@ -19,7 +19,10 @@ struct Sample {
   float fill;  // The share of the space around the point, walls aside, that liquid takes.
 };
 
-FUNCTION float visible_share(Contact contact) { return 1.0f - contact.novelty * share_beyond(contact.wall.gap); }
+// For a contact that was found `inwards` of the point.
+FUNCTION float visible_share(Contact contact, float3 inwards) {
+  return 1.0f - contact.novelty * share_beyond(max(height_above(contact, -inwards), 0.0f));
+}
 
 PASS(SamplePoints)
   Space space;
@@ -43,6 +46,7 @@ PASS(SamplePoints)
     Position position = positions[i];
     WallPoint nearest = nearest_wall(solids, space, position, SUPPORT);
     Sample total = ZERO(Sample);
+    float3 inwards = float3(0.0f, 0.0f, 0.0f);
     Walk walk = walk_around(space, position, SUPPORT);
     while (next_leaf(nodes, space, walk)) {
       Node node = nodes[walk.index];
@@ -54,10 +58,14 @@ PASS(SamplePoints)
         total.velocity += weight * vector_in(gather(velocities, j));
         total.pressure += weight * asfloat(gather(places, j).w);
         total.fill += weight;
+        inwards += weight * offset;
       }
     }
-    Contacts contacts = contacts_from(solids, space, position, nearest);
-    float visible = visible_share(contacts.first) * visible_share(contacts.second) * visible_share(contacts.third);
+    // From a point on a wall, a second wall cannot be told from more of the first. So look from within the liquid.
+    inwards *= nearest.gap < STANDOFF ? 1.0f / max(total.fill, 1e-6f) : 0.0f;
+    Contacts contacts = contacts_at(solids, space, moved(space, position, inwards));
+    float visible = visible_share(contacts.first, inwards) * visible_share(contacts.second, inwards) *
+                    visible_share(contacts.third, inwards);
     float weights = max(total.fill, WET_FILL * visible);
     total.velocity /= weights;
     total.pressure /= weights;

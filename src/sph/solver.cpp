@@ -17,14 +17,10 @@ constexpr int SETTLING_ROUNDS = 4;
 constexpr int MAX_SETTLING_STEPS = 60;
 
 StepControl first_control(const Problem& problem) {
-  double viscosity = 0;
-  for (const Liquid& liquid : problem.liquids) {
-    viscosity = std::max(viscosity, double(liquid.viscosity) * liquid.inverse_mass);
-  }
   float speed = 0;
   for (const uint4& velocity : problem.particles[VELOCITIES]) speed = max(speed, length(vector_in(velocity)));
   const double gravity = length(problem.gravity);
-  return {problem.settings, gravity > 0 ? gravity : problem.usual_gravity, viscosity, speed};
+  return {problem.settings, gravity > 0 ? gravity : problem.usual_gravity, problem.liquids, speed};
 }
 
 }  // namespace

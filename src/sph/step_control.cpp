@@ -44,13 +44,18 @@ void Rounds::watch(double error) {
   least_error_ = std::min(least_error_, error);
 }
 
-StepControl::StepControl(const SolverSettings& settings, double gravity, double viscosity, double start_speed)
+double viscous_step(const Liquid& liquid) { return VISCOUS_STEP / (double(liquid.viscosity) * liquid.inverse_mass); }
+
+StepControl::StepControl(const SolverSettings& settings, double gravity, std::span<const Liquid> liquids,
+                         double start_speed)
     : settings_(settings),
-      longest_step_(std::min(
-          {GRAVITY_STEP / std::sqrt(gravity), VISCOUS_STEP / viscosity, settings.max_step.value_or(HUGE_VAL)})),
-      dt_(settings.fixed_step.value_or(
-          std::min(FIRST_STEP_SHARE * GRAVITY_STEP / std::sqrt(gravity), allowed_step({start_speed, 0})))),
-      effort_(effort_of(settings.min_iterations)) {}
+      longest_step_(GRAVITY_STEP / std::sqrt(gravity)),
+      effort_(effort_of(settings.min_iterations)) {
+  const double first_step = FIRST_STEP_SHARE * longest_step_;
+  longest_step_ = std::min(longest_step_, settings.max_step.value_or(HUGE_VAL));
+  for (const Liquid& liquid : liquids) longest_step_ = std::min(longest_step_, viscous_step(liquid));
+  dt_ = settings.fixed_step.value_or(std::min(first_step, allowed_step({start_speed, 0})));
+}
 
 int StepControl::planned_rounds() const { return int(std::ceil(std::sqrt(effort_ + 0.25) - 0.5 - 1e-9)); }
 

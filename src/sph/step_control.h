@@ -1,6 +1,8 @@
 // Chooses each step's length, and how hard its constant-density solve works.
 #pragma once
 
+#include <span>
+
 #include "octosph/scene.h"
 #include "sph/pressure.h"
 
@@ -22,6 +24,9 @@ class Rounds {
   double least_error_ = 1e30;
 };
 
+/// The longest step at which the liquid's viscosity is stable.
+double viscous_step(const Liquid& liquid);
+
 /// What limits a step, in the solver's units.
 struct StepLimits {
   double closing_speed = 0;  ///< Relative to other liquid and to solids within reach.
@@ -30,8 +35,8 @@ struct StepLimits {
 
 class StepControl {
  public:
-  /// `gravity` and `viscosity`, the highest kinematic one, are in the solver's units.
-  StepControl(const SolverSettings& settings, double gravity, double viscosity, double start_speed);
+  /// `gravity` and `start_speed` are in the solver's units.
+  StepControl(const SolverSettings& settings, double gravity, std::span<const Liquid> liquids, double start_speed);
 
   [[nodiscard]] double dt() const { return dt_; }
 

@@ -68,16 +68,28 @@ FUNCTION Contact next_contact(READS(uint4) solids, Space space, Position positio
   return best;
 }
 
-FUNCTION Contacts contacts_from(READS(uint4) solids, Space space, Position position, WallPoint nearest) {
-  Contacts contacts = ZERO(Contacts);
-  if (nearest.gap >= SUPPORT) return contacts;
-  contacts.first.wall = nearest;
-  contacts.first.novelty = 1.0f;
-  contacts.second = next_contact(solids, space, position, contacts.first, contacts.third);
-  if (contacts.second.novelty > 0.0f) {
-    contacts.third = next_contact(solids, space, position, contacts.first, contacts.second);
+// Fills in the contacts from `rank` on.
+FUNCTION Contacts complete_contacts(READS(uint4) solids, Space space, Position position, Contacts contacts, uint rank) {
+  for (; rank < 3u; rank++) {
+    Contact next = next_contact(solids, space, position, contacts.first, contacts.second);
+    if (next.novelty == 0.0f) break;
+    if (rank == 0u) contacts.first = next;
+    if (rank == 1u) contacts.second = next;
+    if (rank == 2u) contacts.third = next;
   }
   return contacts;
+}
+
+FUNCTION Contacts contacts_at(READS(uint4) solids, Space space, Position position) {
+  return complete_contacts(solids, space, position, ZERO(Contacts), 0u);
+}
+
+// The same, for a caller that has the nearest wall, within SUPPORT, already.
+FUNCTION Contacts contacts_from(READS(uint4) solids, Space space, Position position, WallPoint nearest) {
+  Contacts contacts = ZERO(Contacts);
+  contacts.first.wall = nearest;
+  contacts.first.novelty = 1.0f;
+  return complete_contacts(solids, space, position, contacts, 1u);
 }
 
 // Walls overlap in a corner. The kernel is nearly a product of one factor per axis, so the shares left open multiply.

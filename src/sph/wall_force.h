@@ -29,13 +29,12 @@ PASS(WallForce)
     uint4 place = gather(places, i);
     uint4 velocity = gather(velocities, i);
     Position position = position_in(gather(cells, i), place);
-    WallPoint nearest = nearest_wall(solids, space, position, SUPPORT);
-    Contacts touching = contacts_from(solids, space, position, nearest);
+    Contacts touching = contacts_at(solids, space, position);
     float3 gradient = contact_gradient(if_own(touching.first), touching.second, touching.third) +
                       contact_gradient(if_own(touching.second), touching.first, touching.third) +
                       contact_gradient(if_own(touching.third), touching.first, touching.second);
     float3 force = wall_pressure_force(gradient, asfloat(place.w)) +
-                   wall_viscous_force(gradient, nearest.gap, vector_in(velocity), viscosity_in(velocity));
+                   wall_viscous_force(gradient, touching.first.wall.gap, vector_in(velocity), viscosity_in(velocity));
     force *= -timing.dt * timing.dt;
     tally.sum[0] = force.x;
     tally.sum[1] = force.y;

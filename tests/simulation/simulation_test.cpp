@@ -116,12 +116,12 @@ TEST_P(Stepping, ProbesReadTheStartAndDoNotSeeThroughWalls) {
   Scene scene = pool({0.2, 0.2, 0.2});
   scene.fluids[0].velocity = {0.1, 0.2, 0.3};
   scene.fluids.push_back({{Box{{0, 0.3, 0}, {0.2, 0.36, 0.2}}}});
-  scene.probes = {{"u", Kind::velocity, {0.1, 0.1, 0.1}},      {"outside", Kind::velocity, {0.205, 0.1, 0.1}},
-                  {"h", Kind::height, {0.1, 0, 0.1}},          {"above", Kind::height, {0.1, 0.15, 0.1}},
-                  {"at_wall", Kind::height, {0, 0, 0.1}},      {"e", Kind::elevation, {0.1, 0.39, 0.1}},
-                  {"dry", Kind::elevation, {0.205, 0.05, 0.1}}};
+  scene.probes = {{"u", Kind::velocity, {0.1, 0.1, 0.1}},       {"outside", Kind::velocity, {0.205, 0.1, 0.1}},
+                  {"h", Kind::height, {0.1, 0, 0.1}},           {"above", Kind::height, {0.1, 0.15, 0.1}},
+                  {"at_wall", Kind::height, {0, 0, 0.1}},       {"e", Kind::elevation, {0.1, 0.39, 0.1}},
+                  {"dry", Kind::elevation, {0.205, 0.05, 0.1}}, {"in_corner", Kind::height, {0, 0, 0}}};
   const Simulation simulation(scene, options());
-  const std::vector<double> expected{0.1, 0.2, 0.3, 0, 0, 0, 0.26, 0.11, 0.26, 0.2, 0.05};
+  const std::vector<double> expected{0.1, 0.2, 0.3, 0, 0, 0, 0.26, 0.11, 0.26, 0.2, 0.05, 0.26};
   const std::vector<double> read = simulation.probe_values();
   ASSERT_EQ(read.size(), expected.size());
   for (std::size_t column = 0; column < read.size(); ++column) {
@@ -129,11 +129,13 @@ TEST_P(Stepping, ProbesReadTheStartAndDoNotSeeThroughWalls) {
   }
 }
 
-TEST_P(Stepping, ABlowUpIsAnError) {
+TEST_P(Stepping, AThickLiquidGetsAWarningAndABlowUpIsAnError) {
   Scene scene = pool({0.08, 0.08, 0.08});
   scene.materials[0].viscosity = 1e6;
   scene.solver.fixed_step = 0.01;
   Simulation simulation(scene, options());
+  ASSERT_EQ(simulation.report().warnings.size(), 1u);
+  EXPECT_TRUE(simulation.report().warnings[0].starts_with("materials.water.viscosity: limits the step to 4e-08 s"));
   EXPECT_THROW(simulation.advance(1), Error);
 }
 

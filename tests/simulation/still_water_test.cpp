@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "support/backends.h"
 #include "support/scenes.h"
 
@@ -12,9 +14,14 @@ TEST_P(StillWater, KeepsItsLevelAndHasHydrostaticPressure) {
   Scene scene = pool({0.24, 0.5, 0.24});
   scene.probes = {{"middle", Kind::pressure, {0.12, 0.25, 0.12}},
                   {"floor", Kind::pressure, {0.12, 0, 0.12}},
-                  {"height", Kind::height, {0.12, 0, 0.12}},
-                  {"elevation", Kind::elevation, {0.07, 0.2, 0.15}},
-                  {"load", Kind::force, {}, "tank"}};
+                  {"load", Kind::force, {}, "tank"},
+                  {"height", Kind::height, {0.12, 0, 0.12}}};
+  // The surface is rough by a tenth of a spacing, so the level is the mean of many gauges.
+  for (const double x : {0.03, 0.09, 0.15, 0.21}) {
+    for (const double z : {0.03, 0.09, 0.15, 0.21}) {
+      scene.probes.push_back({"gauge" + std::to_string(scene.probes.size()), Kind::elevation, {x, 0, z}});
+    }
+  }
   Simulation simulation(scene, options());
   simulation.advance(5);
 
@@ -24,9 +31,9 @@ TEST_P(StillWater, KeepsItsLevelAndHasHydrostaticPressure) {
   EXPECT_NEAR(2 * mean_over(frame, [&](std::size_t i) { return frame.positions[i].y; }), 0.5, 0.005);
   EXPECT_NEAR(read[0] / (1000 * G * 0.25), 1, 0.03);
   EXPECT_NEAR(read[1] / (1000 * G * 0.5), 1, 0.03);
-  EXPECT_NEAR(read[2], 0.5, 0.005);
-  EXPECT_NEAR(read[3], 0.5, 0.005);
-  EXPECT_NEAR(-read[5] / (1000 * G * 0.24 * 0.5 * 0.24), 1, 0.02);
+  EXPECT_NEAR(read[5], 0.5, 0.005);
+  EXPECT_NEAR(std::accumulate(read.begin() + 6, read.end(), 0.0) / 16, 0.5, 0.005);
+  EXPECT_NEAR(-read[3] / (1000 * G * 0.24 * 0.5 * 0.24), 1, 0.02);
   EXPECT_LE(simulation.statistics().max_density_error, scene.solver.tolerance);
 }
 

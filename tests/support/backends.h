@@ -25,6 +25,7 @@ class BackendTest : public testing::TestWithParam<Backend> {
 
 inline std::string backend_suffix(const testing::TestParamInfo<Backend>& info) { return name_of(info.param); }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name.
 #define ON_EVERY_BACKEND(Suite) \
   using Suite = BackendTest;    \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Backend::cpu, Backend::cuda), backend_suffix)
@@ -32,5 +33,6 @@ inline std::string backend_suffix(const testing::TestParamInfo<Backend>& info) {
 #define ON_EVERY_GPU(Suite)  \
   using Suite = BackendTest; \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Backend::cuda), backend_suffix)
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace octosph

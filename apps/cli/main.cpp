@@ -21,7 +21,8 @@ struct SceneArguments {
 
   void add_to(CLI::App& command) {
     const std::map<std::string, Backend> backends{
-        {"auto", Backend::automatic}, {"cuda", Backend::cuda}, {"cpu", Backend::cpu}};
+        {"auto", Backend::automatic}, {"cuda", Backend::cuda}, {"d3d11", Backend::d3d11}, {"cpu", Backend::cpu}};
+    const std::map<std::string, TreeBuilder> trees{{"device", TreeBuilder::device}, {"host", TreeBuilder::host}};
     command.add_option("SCENE", file, "The scene file")->required();
     command.add_option("--set", overrides, "Replaces the scene's value at a dotted path, as in output.fps=10")
         ->type_name("KEY=JSON")
@@ -31,6 +32,11 @@ struct SceneArguments {
             "--backend", [this, backends](const std::string& name) { backend.backend = backends.at(name); },
             "Where to simulate; auto, the default, takes a GPU if there is one")
         ->check(CLI::IsMember(backends));
+    command
+        .add_option_function<std::string>(
+            "--tree", [this, trees](const std::string& name) { backend.tree = trees.at(name); },
+            "Who builds the octree: the device, which is the default, or the host, by insertion")
+        ->check(CLI::IsMember(trees));
     command.add_option("--threads", backend.threads, "Threads of the cpu back end; every core by default")
         ->type_name("N")
         ->check(CLI::Range(1, MAX_THREADS).description(""));
@@ -50,7 +56,6 @@ ExitStatus dispatch(int argc, char** argv) {
   CLI::App* run = app.add_subcommand("run", "Simulates a scene and writes particles, probes and pictures");
   scene.add_to(*run);
   run->add_option("-o,--output", folder, "The folder to write to")->type_name("DIR")->capture_default_str();
-  run->add_option("--tree", "Where the octree is built")->type_name("TEXT")->check(CLI::IsMember({"device"}));
   run->add_flag("--overwrite", overwrite, "Replaces an earlier run in DIR");
   CLI::App* check = app.add_subcommand("check", "Checks a scene; prints particle counts, memory and warnings");
   scene.add_to(*check);

@@ -34,6 +34,7 @@ struct RunOptions {
 /// What summary.json holds.
 struct RunSummary {
   DeviceInfo device;
+  TreeBuilder tree = TreeBuilder::device;
   SceneReport start;
   Statistics statistics;
   double simulated_seconds = 0;

@@ -129,6 +129,7 @@ RunSummary run(const Scene& scene, const RunOptions& options) {
   RunSummary summary;
   summary.frames = frame_writer.finish();
   summary.device = simulation.device();
+  summary.tree = options.backend.tree;
   summary.start = simulation.report();
   summary.statistics = simulation.statistics();
   summary.simulated_seconds = simulation.time();

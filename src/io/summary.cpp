@@ -23,7 +23,7 @@ std::string summary_json(const RunSummary& summary) {
   json["max_density_error"] = statistics.max_density_error;
   json["peak_memory_bytes"] = statistics.peak_memory_bytes;
   json["state_hash"] = summary.state_hash;
-  json["tree"] = "device";
+  json["tree"] = summary.tree == TreeBuilder::host ? "host" : "device";
   json["tree_nodes"] = statistics.tree_nodes;
   json["tree_builds"] = statistics.tree_builds;
   json["resumed_from_s"] = 0;

@@ -43,7 +43,7 @@ Box checked_box(std::span<const Vec3> points) {
 }  // namespace
 
 struct NeighborSearch::State {
-  explicit State(const BackendOptions& options) : device(open_device(options)) {}
+  explicit State(const BackendOptions& options) : device(open_device(options)), tree(*device, options.tree) {}
 
   void build_tree(std::span<const Vec3> points, double radius) {
     const Box box = checked_box(points);
@@ -70,8 +70,7 @@ struct NeighborSearch::State {
     spare.reserve(points.size());
 
     const Extent extent = extent_of(cell_records);
-    tree.sort(extent, extent.count, std::array{&cells, &places}, spare);
-    tree.build(coordinates.space(), extent, cells.data(), places.data());
+    tree.build(coordinates.space(), extent, {extent.count, cells, places, {}, spare});
   }
 
   [[nodiscard]] Neighbors exact_lists(std::span<const Vec3> points, double radius) const {
@@ -111,7 +110,7 @@ struct NeighborSearch::State {
   }
 
   std::unique_ptr<Device> device;
-  Octree tree{*device};
+  Octree tree;
   Buffer<uint4> cells{*device};
   Buffer<uint4> places{*device};
   Buffer<uint4> spare{*device};

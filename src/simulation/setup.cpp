@@ -9,6 +9,7 @@
 #include "geometry/layout.h"
 #include "geometry/wall_builder.h"
 #include "scene/problem.h"
+#include "tree/host_builder.h"
 
 namespace octosph {
 namespace {
@@ -21,10 +22,16 @@ constexpr std::uint64_t HOST_BYTES_PER_PARTICLE = 200;
 // The neighbor lists of this many fit their 32-bit offsets.
 constexpr std::uint64_t MAX_PARTICLES = 350'000'000;
 
-std::uint64_t particle_limit(const DeviceInfo& device) {
-  const std::uint64_t shared = device.backend == "cpu" ? Solver::BYTES_PER_PARTICLE : 0;
-  return std::min({MAX_PARTICLES, device.memory_bytes / Solver::BYTES_PER_PARTICLE,
-                   host_memory_bytes() / (HOST_BYTES_PER_PARTICLE + shared)});
+std::uint64_t device_bytes_per_particle(TreeBuilder builder) {
+  return Solver::BYTES_PER_PARTICLE + (builder == TreeBuilder::host ? HostBuilder::DEVICE_BYTES_PER_PARTICLE : 0);
+}
+
+std::uint64_t particle_limit(const DeviceInfo& device, TreeBuilder builder) {
+  const std::uint64_t on_device = device_bytes_per_particle(builder);
+  std::uint64_t on_host = HOST_BYTES_PER_PARTICLE;
+  if (device.backend == "cpu") on_host += on_device;
+  if (builder == TreeBuilder::host) on_host += HostBuilder::HOST_BYTES_PER_PARTICLE;
+  return std::min({MAX_PARTICLES, device.memory_bytes / on_device, host_memory_bytes() / on_host});
 }
 
 uint material_of(const Scene& scene, const Fluid& fluid) {
@@ -93,9 +100,9 @@ void add_particles(const Scene& scene, std::size_t fluid_index, const std::vecto
 
 }  // namespace
 
-Setup set_up(const Scene& scene, const DeviceInfo& device) {
+Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder) {
   scene.validate();
-  const Layout layout = lay_out(scene, particle_limit(device));
+  const Layout layout = lay_out(scene, particle_limit(device, builder));
   Setup setup{units_of(scene, layout), {}, {}};
   const Coordinates& coordinates = setup.units.coordinates;
 
@@ -121,7 +128,7 @@ Setup set_up(const Scene& scene, const DeviceInfo& device) {
   for (std::size_t index = 0; index < scene.fluids.size(); ++index) {
     add_particles(scene, index, layout.particles[index], setup);
   }
-  report.memory_bytes = report.particles * Solver::BYTES_PER_PARTICLE + problem.solids.size() * sizeof(uint4);
+  report.memory_bytes = report.particles * device_bytes_per_particle(builder) + problem.solids.size() * sizeof(uint4);
   return setup;
 }
 

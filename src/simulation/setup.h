@@ -14,6 +14,6 @@ struct Setup {
 };
 
 /// Throws InputError for a scene that is invalid, or too large for `device`.
-Setup set_up(const Scene& scene, const DeviceInfo& device);
+Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder);
 
 }  // namespace octosph

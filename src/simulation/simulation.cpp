@@ -47,7 +47,7 @@ struct Simulation::State {
         units(setup.units),
         report(std::move(setup.report)),
         device(open_device(options)),
-        solver(*device, setup.problem) {}
+        solver(*device, setup.problem, options.tree) {}
 
   Scene scene;
   Units units;
@@ -60,11 +60,11 @@ struct Simulation::State {
 };
 
 SceneReport check(const Scene& scene, const BackendOptions& options) {
-  return set_up(scene, describe_device(options)).report;
+  return set_up(scene, describe_device(options), options.tree).report;
 }
 
 Simulation::Simulation(const Scene& scene, const BackendOptions& options)
-    : state_(std::make_unique<State>(scene, set_up(scene, describe_device(options)), options)) {}
+    : state_(std::make_unique<State>(scene, set_up(scene, describe_device(options), options.tree), options)) {}
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;

@@ -25,13 +25,14 @@ StepControl first_control(const Problem& problem) {
 
 }  // namespace
 
-Solver::Solver(Device& device, const Problem& problem)
+Solver::Solver(Device& device, const Problem& problem, TreeBuilder builder)
     : device_(device),
       space_(problem.space),
       bounds_(problem.bounds),
       settings_(problem.settings),
       control_(first_control(problem)),
-      extent_(extent_of(problem.particles[CELLS])) {
+      extent_(extent_of(problem.particles[CELLS])),
+      tree_(device, builder) {
   for (int records = 0; records < CARRIED_COUNT; ++records) carried_[records].assign(problem.particles[records]);
   for (Buffer<uint4>* scratch : {&trials_, &loads_, &walls_}) scratch->reserve(extent_.count);
   equations_.reserve(extent_.count);
@@ -123,10 +124,8 @@ void Solver::drift(StepResult& result) {
 }
 
 void Solver::find_neighbors_and_walls(uint stored) {
-  std::array<Buffer<uint4>*, CARRIED_COUNT> records{};
-  for (int index = 0; index < CARRIED_COUNT; ++index) records[index] = &carried_[index];
-  tree_.sort(extent_, stored, records, trials_);
-  tree_.build(space_, extent_, data(CELLS), data(PLACES));
+  tree_.build(space_, extent_,
+              {stored, carried_[CELLS], carried_[PLACES], std::span(carried_).subspan(PLACES + 1), trials_});
   ++tree_builds_;
   const Lists lists = tree_.lists();
   device_.run(

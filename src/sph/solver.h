@@ -43,7 +43,7 @@ class Solver {
   /// Roughly what a particle costs on the device.
   static constexpr std::uint64_t BYTES_PER_PARTICLE = 340;
 
-  Solver(Device& device, const Problem& problem);
+  Solver(Device& device, const Problem& problem, TreeBuilder builder);
 
   /// Takes `share` of the step that `control` offers.
   StepResult step(double share);
@@ -82,7 +82,7 @@ class Solver {
   float fastest_ = 0;
   std::uint64_t tree_builds_ = 0;
 
-  Octree tree_{device_};
+  Octree tree_;
   std::array<Buffer<uint4>, CARRIED_COUNT> carried_{Buffer<uint4>(device_), Buffer<uint4>(device_),
                                                     Buffer<uint4>(device_), Buffer<uint4>(device_)};
   Buffer<Liquid> liquids_{device_};

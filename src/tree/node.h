@@ -1,9 +1,12 @@
-// A linear octree over particles that are sorted along a space-filling curve.
+// The linear octree on the device, from either builder.
 //
 // - Nodes lie in one array, in blocks of eight siblings. The root is the last node of block 0.
-// - A node holds a run of consecutive particles, and its box is the smallest octant around them. So an inner node has
-//   at least two children with particles, and empty space, however wide, adds no depth.
-// - A leaf holds at most LEAF_SIZE particles, or any number that share one cell.
+// - A node holds a run of consecutive particles, which its children divide, and its box of cells is around them all.
+//   So a search may take any node for a leaf. The boxes of siblings may overlap.
+// - From the device builder, the box is the smallest octant around the particles. So an inner node has at least two
+//   children with particles, and empty space, however wide, adds no depth. A leaf holds at most LEAF_SIZE particles, or
+//   any number that share one cell.
+// - From the host builder, the nodes are those of tree/host_tree.h, and the box is the smallest around the particles.
 #ifndef OCTOSPH_TREE_NODE_H
 #define OCTOSPH_TREE_NODE_H
 

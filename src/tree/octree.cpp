@@ -2,15 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-#include <cmath>
 #include <limits>
 
 #include "octosph/error.h"
-#include "tree/curve_keys.h"
-#include "tree/link_nodes.h"
-#include "tree/mark_nodes.h"
-#include "tree/permute.h"
+#include "tree/device_builder.h"
+#include "tree/host_builder.h"
 #include "tree/search_job.h"
 
 namespace octosph {
@@ -20,9 +16,9 @@ constexpr double SPARE_SHARE = 0.125;
 constexpr std::size_t USUAL_ROWS_PER_CHUNK = 9;
 constexpr std::uint64_t MAX_ROWS = std::numeric_limits<uint>::max() / CHUNK;
 
-uint depth_of(const Extent& extent) {
-  const int3 span = extent.high - extent.low;
-  return uint(std::bit_width(uint(span.x | span.y | span.z | 1)));
+std::unique_ptr<Builder> make_builder(Device& device, TreeBuilder builder) {
+  if (builder == TreeBuilder::host) return std::make_unique<HostBuilder>(device);
+  return std::make_unique<DeviceBuilder>(device);
 }
 
 }  // namespace
@@ -39,36 +35,11 @@ Extent extent_of(std::span<const uint4> cells) {
   return extent;
 }
 
-void Octree::sort(const Extent& extent, uint stored, std::span<Buffer<uint4>* const> records, Buffer<uint4>& spare) {
-  if (extent.count == 0) return;
-  for (Buffer<uint>* buffer : {&keys_, &order_, &spare_keys_, &spare_order_}) buffer->reserve(stored);
-  const auto sort_by = [&](uint first_level, uint levels) {
-    device_.run(CurveKeys{extent, first_level, levels, records[0]->data(), order_.data(), keys_.data()}, stored);
-    device_.sort_pairs(keys_, order_, spare_keys_, spare_order_, stored, levels == 0 ? 1 : 3 * int(levels));
-  };
-  const uint depth = depth_of(extent);
-  for (uint level = 0; level < depth; level += LEVELS_PER_KEY) sort_by(level, min(LEVELS_PER_KEY, depth - level));
-  if (extent.count < stored) sort_by(depth, 0);
+Octree::Octree(Device& device, TreeBuilder builder) : device_(device), builder_(make_builder(device, builder)) {}
 
-  for (Buffer<uint4>* buffer : records) {
-    device_.run(Permute{order_.data(), buffer->data(), spare.data()}, extent.count);
-    buffer->swap(spare);
-  }
-}
-
-void Octree::build(const Space& space, const Extent& extent, const uint4* cells, const uint4* places) {
-  build_nodes(extent, cells);
-  list_neighbors(space, extent.count, cells, places);
-}
-
-void Octree::build_nodes(const Extent& extent, const uint4* cells) {
-  uint* marks = keys_.data();
-  device_.run(MarkNodes{extent, cells, marks}, extent.count);
-  device_.exclusive_scan(marks, extent.count);
-  node_count_ = 8 * (uint(std::lround(device_.take_totals().sum[0])) + 1);
-  nodes_.reserve(node_count_, 2 * SPARE_SHARE);
-  nodes_.clear(node_count_);
-  device_.run(LinkNodes{extent, cells, marks, nodes_.data()}, extent.count);
+void Octree::build(const Space& space, const Extent& extent, const ParticleRecords& records) {
+  node_count_ = 8 * builder_->build(extent, records, nodes_) - ROOT;
+  list_neighbors(space, extent.count, records.cells.data(), records.places.data());
 }
 
 void Octree::list_neighbors(const Space& space, uint count, const uint4* cells, const uint4* places) {

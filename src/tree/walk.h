@@ -11,7 +11,8 @@ struct Walk {
   float3 box_low;
   float3 box_high;
   float radius;
-  int coarse_cells;  // Nodes narrower than this are visited as if they were leaves.
+  int coarse_cells;   // Nodes narrower than this are visited as if they were leaves.
+  uint coarse_count;  // So are nodes with at most this many particles.
   uint image;
   uint index;
   int3 anchor;  // The image of `cell` that the visited node is near.
@@ -24,6 +25,7 @@ FUNCTION Walk walk_around_box(int3 cell, float3 box_low, float3 box_high, float 
   walk.box_high = box_high;
   walk.radius = radius;
   walk.coarse_cells = 0;
+  walk.coarse_count = 0u;
   walk.image = 0u;
   walk.index = 0u;
   walk.anchor = cell;
@@ -63,7 +65,8 @@ FUNCTION bool next_leaf(READS(Node) nodes, Space space, INOUT(Walk) walk) {
     int3 span = node.high - node.low;
     if (!walk_reaches(space, walk, node)) {
       index = node_after(nodes, index);
-    } else if (node.children != 0u && max(span.x, max(span.y, span.z)) >= walk.coarse_cells) {
+    } else if (node.children != 0u && node.count > walk.coarse_count &&
+               max(span.x, max(span.y, span.z)) >= walk.coarse_cells) {
       index = node.children;
     } else {
       found = true;

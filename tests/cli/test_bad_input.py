@@ -48,7 +48,7 @@ def test_bad_scene(changes: dict[str, Any], words: list[str]) -> None:
         "run",
         "run dam.json --frames 3",
         "run dam.json --backend metal",
-        "run dam.json --tree host",
+        "run dam.json --tree oak",
         "run dam.json --threads 0",
         "run dam.json --set spacing",
         "run dam.json -o dam.json",

@@ -89,6 +89,13 @@ def test_frames_between_steps_follow_a_drifting_block_across_a_period() -> None:
         np.testing.assert_allclose(positions, expected, atol=1e-5)
 
 
+def test_the_host_tree_is_built_at_every_step() -> None:
+    octosph("run", save_scene(), "--tree", "host")
+    found = summary()
+    assert found["tree"] == "host" and found["tree_builds"] > found["steps"]
+    assert found["tree_nodes"] % 8 == 1 and found["tree_nodes"] > found["particles_end"] == 120
+
+
 def test_probe_rows_and_summary() -> None:
     result = octosph("run", save_scene(), "--backend", "cpu", "--threads", "2", "--tree", "device")
     assert "cpu back end" in result.stderr and "left" in result.stderr

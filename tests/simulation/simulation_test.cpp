@@ -2,6 +2,7 @@
 
 #include "octosph/error.h"
 #include "support/backends.h"
+#include "support/builders.h"
 #include "support/scenes.h"
 
 namespace octosph {
@@ -39,6 +40,11 @@ TEST_P(Stepping, RepeatsBitForBitAtAnyThreadCount) {
   const std::string expected = hash_after(60, busy_scene(), options());
   for (const int threads : {1, 2, 5}) EXPECT_EQ(hash_after(60, busy_scene(), {GetParam(), threads}), expected);
   EXPECT_NE(hash_after(59, busy_scene(), options()), expected);
+}
+
+TEST_P(Stepping, RepeatsBitForBitWithTheHostTree) {
+  EXPECT_EQ(hash_after(30, busy_scene(), {GetParam(), 1, TreeBuilder::host}),
+            hash_after(30, busy_scene(), {GetParam(), 3, TreeBuilder::host}));
 }
 
 TEST(Threads, DoNotChangeARunLargeEnoughToBeSortedInSlices) {
@@ -87,17 +93,20 @@ TEST_P(Stepping, LiquidThatLeavesTheBoundsIsRemovedAndCounted) {
   Scene scene = liquid_alone({Box{{}, {0.1, 0.2, 0.1}}});
   scene.bounds = Box{{-1, -0.1, -1}, {1, 1, 1}};
   scene.probes = {{"p", Kind::pressure, {}}, {"h", Kind::height, {0.05, -1, 0.05}}};
-  Simulation simulation(scene, options());
-  simulation.advance(0.2);
-  const Frame frame = simulation.frame();
-  EXPECT_EQ(frame.size(), 125u);
-  EXPECT_EQ(simulation.statistics().particles_removed, 125u);
-  EXPECT_TRUE(std::ranges::is_sorted(frame.ids));
-  for (const Vec3& position : frame.positions) EXPECT_GT(position.y, -0.1);
+  for (const TreeBuilder builder : BUILDERS) {
+    SCOPED_TRACE(name_of(builder));
+    Simulation simulation(scene, with_builder(options(), builder));
+    simulation.advance(0.2);
+    const Frame frame = simulation.frame();
+    EXPECT_EQ(frame.size(), 125u);
+    EXPECT_EQ(simulation.statistics().particles_removed, 125u);
+    EXPECT_TRUE(std::ranges::is_sorted(frame.ids));
+    for (const Vec3& position : frame.positions) EXPECT_GT(position.y, -0.1);
 
-  simulation.advance(0.3);
-  EXPECT_EQ(simulation.frame().size(), 0u);
-  EXPECT_EQ(simulation.probe_values(), (std::vector<double>{0, 0}));
+    simulation.advance(0.3);
+    EXPECT_EQ(simulation.frame().size(), 0u);
+    EXPECT_EQ(simulation.probe_values(), (std::vector<double>{0, 0}));
+  }
 }
 
 TEST_P(Stepping, LiquidGoesRoundAPeriodicAxis) {
@@ -120,12 +129,15 @@ TEST_P(Stepping, ProbesReadTheStartAndDoNotSeeThroughWalls) {
                   {"h", Kind::height, {0.1, 0, 0.1}},           {"above", Kind::height, {0.1, 0.15, 0.1}},
                   {"at_wall", Kind::height, {0, 0, 0.1}},       {"e", Kind::elevation, {0.1, 0.39, 0.1}},
                   {"dry", Kind::elevation, {0.205, 0.05, 0.1}}, {"in_corner", Kind::height, {0, 0, 0}}};
-  const Simulation simulation(scene, options());
-  const std::vector<double> expected{0.1, 0.2, 0.3, 0, 0, 0, 0.26, 0.11, 0.26, 0.2, 0.05, 0.26};
-  const std::vector<double> read = simulation.probe_values();
-  ASSERT_EQ(read.size(), expected.size());
-  for (std::size_t column = 0; column < read.size(); ++column) {
-    EXPECT_NEAR(read[column], expected[column], 0.002) << simulation.probe_columns()[column];
+  for (const TreeBuilder builder : BUILDERS) {
+    SCOPED_TRACE(name_of(builder));
+    const Simulation simulation(scene, with_builder(options(), builder));
+    const std::vector<double> expected{0.1, 0.2, 0.3, 0, 0, 0, 0.26, 0.11, 0.26, 0.2, 0.05, 0.26};
+    const std::vector<double> read = simulation.probe_values();
+    ASSERT_EQ(read.size(), expected.size());
+    for (std::size_t column = 0; column < read.size(); ++column) {
+      EXPECT_NEAR(read[column], expected[column], 0.002) << simulation.probe_columns()[column];
+    }
   }
 }
 
@@ -139,26 +151,55 @@ TEST_P(Stepping, AThickLiquidGetsAWarningAndABlowUpIsAnError) {
   EXPECT_THROW(simulation.advance(1), Error);
 }
 
-TEST_P(Gpu, OneStepAgreesWithTheCpu) {
+void expect_one_step_agrees(const BackendOptions& options, const BackendOptions& reference_options) {
   Scene disordered = pool({0.4, 0.4, 0.4});
   disordered.fluids[0].random = RandomFill{6000, 1};
   for (Scene scene : {busy_scene(), small_dam_break(), disordered}) {
     scene.solver.min_iterations = scene.solver.max_iterations = 6;
     scene.solver.fixed_step = 0.002;
-    Simulation gpu(scene, options());
-    Simulation cpu(scene, {Backend::cpu, 1});
-    gpu.step();
-    cpu.step();
-    const Frame a = gpu.frame();
-    const Frame b = cpu.frame();
+    Simulation tested(scene, options);
+    Simulation reference(scene, reference_options);
+    tested.step();
+    reference.step();
+    const Frame a = tested.frame();
+    const Frame b = reference.frame();
     ASSERT_EQ(a.ids, b.ids);
     EXPECT_LT(max_over(a, [&](std::size_t i) { return length(velocity_of(a, i) - velocity_of(b, i)); }),
               1e-4 * max_speed(b));
-    const std::vector<double> expected = cpu.probe_values();
-    const std::vector<double> read = gpu.probe_values();
+    const std::vector<double> expected = reference.probe_values();
+    const std::vector<double> read = tested.probe_values();
     for (std::size_t column = 0; column < read.size(); ++column) {
       EXPECT_NEAR(read[column], expected[column], 1e-3 * std::abs(expected[column]) + 1e-4);
     }
+  }
+}
+
+TEST_P(Stepping, OneStepAgreesBetweenTheBuilders) {
+  expect_one_step_agrees(with_builder(options(), TreeBuilder::host), options());
+}
+
+TEST_P(Gpu, OneStepAgreesWithTheCpu) {
+  for (const TreeBuilder builder : BUILDERS) {
+    SCOPED_TRACE(name_of(builder));
+    expect_one_step_agrees(with_builder(options(), builder), {Backend::cpu, 1});
+  }
+}
+
+constexpr double DAM_SPACING = 0.02;
+
+// In spacings from the back wall. The column is 10 wide at first.
+double dam_break_front(const BackendOptions& options) {
+  Simulation simulation(small_dam_break({}, DAM_SPACING), options);
+  simulation.advance(0.2);
+  const Frame frame = simulation.frame();
+  return max_over(frame, [&](std::size_t i) { return frame.positions[i].x; }) / DAM_SPACING;
+}
+
+TEST_P(Stepping, ADamBreaksFrontAgreesWithTheCpusWithinASpacing) {
+  const double expected = dam_break_front({Backend::cpu, 1});
+  ASSERT_GT(expected, 15);
+  for (const TreeBuilder builder : BUILDERS) {
+    EXPECT_NEAR(dam_break_front(with_builder(options(), builder)), expected, 1) << name_of(builder);
   }
 }
 

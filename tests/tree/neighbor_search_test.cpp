@@ -5,6 +5,7 @@
 
 #include "octosph/error.h"
 #include "support/backends.h"
+#include "support/builders.h"
 #include "support/clouds.h"
 
 namespace octosph {
@@ -36,6 +37,22 @@ void expect_exact(const Neighbors& found, const std::vector<Vec3>& points, doubl
   }
 }
 
+// A search with each builder.
+struct Searches {
+  explicit Searches(const BackendOptions& options) {
+    for (const TreeBuilder builder : BUILDERS) each.emplace_back(with_builder(options, builder));
+  }
+
+  void expect_brute_force(const std::vector<Vec3>& points, double radius) {
+    for (std::size_t n = 0; n < BUILDERS.size(); ++n) {
+      SCOPED_TRACE(name_of(BUILDERS[n]));
+      expect_exact(each[n].find(points, radius), points, radius);
+    }
+  }
+
+  std::vector<NeighborSearch> each;
+};
+
 void expect_same_sets(const Neighbors& a, const Neighbors& b, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) ASSERT_EQ(sorted(a.of(i)), sorted(b.of(i))) << "point " << i;
 }
@@ -54,37 +71,40 @@ TEST_P(Search, AStrayPointFarFromAMillionChangesNothing) {
 }
 
 TEST_P(Search, PointsOnCellFacesAndAtExactlyTheRadius) {
-  NeighborSearch search(options());
+  Searches searches(options());
   for (const double pitch : {1.0, 0.5, 33.0 / 32, 33.0 / 64, 0.1 * 3}) {
     std::vector<Vec3> points;
     for (int n = 0; n < 1000; ++n) {
       const std::array whole{n % 10 - 5, n / 10 % 10 - 5, n / 100 - 5};
       points.push_back(Vec3{double(whole[0]), double(whole[1]), double(whole[2])} * pitch);
     }
-    expect_exact(search.find(points, 1), points, 1);
+    searches.expect_brute_force(points, 1);
   }
 }
 
 TEST_P(Search, PointsInAPlaneOrALine) {
-  NeighborSearch search(options());
+  Searches searches(options());
   for (const Box& box : {Box{{-9, 0, -9}, {9, 0, 9}}, Box{{0, -200, 0}, {0, 200, 0}}, Box{{3, -9, -9}, {3, 9, 9}}}) {
     const std::vector<Vec3> points = uniform_cloud(2000, box, 2);
-    expect_exact(search.find(points, 1), points, 1);
+    searches.expect_brute_force(points, 1);
   }
 }
 
 TEST_P(Search, StorageGrowsToSevenHundredNeighbors) {
   const std::vector<Vec3> points = uniform_cloud(50'000, cube(0, 1), 3);
-  const Neighbors found = NeighborSearch(options()).find(points, 0.16);
-  EXPECT_GT(found.indices.size(), 700 * points.size());
-  expect_exact(found, points, 0.16, 23);
+  for (const TreeBuilder builder : BUILDERS) {
+    SCOPED_TRACE(name_of(builder));
+    const Neighbors found = NeighborSearch(with_builder(options(), builder)).find(points, 0.16);
+    EXPECT_GT(found.indices.size(), 700 * points.size());
+    expect_exact(found, points, 0.16, 23);
+  }
 }
 
 TEST_P(Search, CoincidentNoAndOnePoint) {
-  NeighborSearch search(options());
+  Searches searches(options());
   for (const std::size_t count : {1000, 0, 1, 2, 17, 33}) {
     const std::vector<Vec3> points(count, Vec3{1, -2, 3});
-    expect_exact(search.find(points, 0.1), points, 0.1);
+    searches.expect_brute_force(points, 0.1);
   }
 }
 
@@ -105,13 +125,13 @@ TEST_P(Search, ANonFinitePointIsNamed) {
 }
 
 TEST_P(Search, ClumpsAtAnySpreadEqualBruteForce) {
-  NeighborSearch search(options());
+  Searches searches(options());
   std::uint64_t seed = 0;
   for (const double spread : {0.0, 5.0, 40.0, 3e3, 1e6, 1e8, 1e10, 1e14}) {
     for (const std::size_t count : {31, 500, 2500}) {
       SCOPED_TRACE(++seed);
       const std::vector<Vec3> points = clumpy_cloud(count, spread, seed);
-      expect_exact(search.find(points, 1), points, 1);
+      searches.expect_brute_force(points, 1);
     }
   }
 }
@@ -119,7 +139,7 @@ TEST_P(Search, ClumpsAtAnySpreadEqualBruteForce) {
 TEST_P(Search, PointsAtTheEndsOfTheNumberLine) {
   std::vector<Vec3> points = uniform_cloud(500, cube(-3, 3), 5);
   for (const double far : {1e308, -1e308, 1e308}) points.push_back({far, far, 0});
-  expect_exact(NeighborSearch(options()).find(points, 1), points, 1);
+  Searches(options()).expect_brute_force(points, 1);
 }
 
 TEST_P(Search, ATreeOfGreatDepthIsWalkedWhole) {
@@ -131,7 +151,23 @@ TEST_P(Search, ATreeOfGreatDepthIsWalkedWhole) {
       for (const Vec3& point : uniform_cloud(18, cube(0, 2), level * 8 + octant)) points.push_back(corner + point);
     }
   }
-  expect_exact(NeighborSearch(options()).find(points, 1), points, 1);
+  Searches(options()).expect_brute_force(points, 1);
+}
+
+// At each of 50 levels, the host tree has seven siblings that are too full to be taken for leaves.
+TEST_P(Search, ATreeDeeperThanCellsIsWalkedWhole) {
+  std::vector<Vec3> points{{}};
+  for (int level = -24; level < 26; ++level) {
+    for (int octant = 0; octant < 7; ++octant) {
+      const Vec3 corner{double(octant & 1), double(octant >> 1 & 1), double(octant >> 2)};
+      for (const Vec3& point : uniform_cloud(18, cube(0.6, 0.9), (level + 24) * 8 + octant)) {
+        points.push_back((corner + point - Vec3{2, 2, 2}) * std::ldexp(1, level));
+      }
+    }
+  }
+  points.push_back(Vec3{-1, -1, -1} * std::ldexp(1, 26));
+  const Neighbors found = NeighborSearch(with_builder(options(), TreeBuilder::host)).find(points, 1);
+  expect_exact(found, points, 1, 7);
 }
 
 TEST_P(GpuSearch, GivesTheSameSetsAsTheCpu) {

@@ -7,6 +7,7 @@
 #include "core/coordinates.h"
 #include "core/list_layout.h"
 #include "support/backends.h"
+#include "support/builders.h"
 #include "support/clouds.h"
 #include "tree/curve_keys.h"
 #include "tree/search_job.h"
@@ -32,12 +33,11 @@ struct Built {
     cell_buffer.assign(cells);
     place_buffer.assign(places);
     spare.reserve(extent.count);
-    Octree tree(*device);
-    tree.sort(extent, extent.count, std::array{&cell_buffer, &place_buffer}, spare);
-    tree.build(coordinates.space(), extent, cell_buffer.data(), place_buffer.data());
+    Octree tree(*device, options.tree);
+    tree.build(coordinates.space(), extent, {extent.count, cell_buffer, place_buffer, {}, spare});
     cells = cell_buffer.read(extent.count);
     places = place_buffer.read(extent.count);
-    nodes = tree.nodes().read(tree.node_count());
+    nodes = tree.nodes().read(ROOT + tree.node_count());
     lists = tree.read_lists(extent.count);
   }
 
@@ -58,21 +58,25 @@ struct Built {
 
 bool equal(int3 a, int3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 
-void expect_invariants(const Built& tree, uint index) {
+void expect_invariants(const Built& tree, TreeBuilder builder, uint index) {
   const Node& node = tree.nodes[index];
   for (uint i = node.first; i < node.first + node.count; ++i) {
     const int3 cell = cell_in(tree.cells[i]);
     ASSERT_TRUE(equal(cell, min(max(cell, node.low), node.high))) << "node " << index;
   }
-  ASSERT_EQ(node.children == 0, node.count <= LEAF_SIZE || equal(node.low, node.high));
+  if (builder == TreeBuilder::device) {
+    ASSERT_EQ(node.children == 0, node.count <= LEAF_SIZE || equal(node.low, node.high));
+  } else {
+    ASSERT_EQ(node.children == 0, node.count <= 1);
+  }
   if (node.children == 0) return;
   std::set<std::pair<uint, uint>> runs;
   for (uint child = node.children; child < node.children + 8; ++child) {
     ASSERT_EQ(tree.nodes[child].parent, index);
     if (tree.nodes[child].count > 0) runs.emplace(tree.nodes[child].first, tree.nodes[child].count);
-    expect_invariants(tree, child);
+    expect_invariants(tree, builder, child);
   }
-  ASSERT_GE(runs.size(), 2u);
+  ASSERT_GE(runs.size(), builder == TreeBuilder::device ? 2u : 1u);
   uint next = node.first;
   for (const auto& [first, count] : runs) ASSERT_EQ(first, std::exchange(next, first + count));
   ASSERT_EQ(next, node.first + node.count);
@@ -97,14 +101,28 @@ TEST_P(Tree, ChildrenPartitionTheirParent) {
   for (const double spread : {0.0, 10.0, 1e3, 1e9}) {
     for (const std::size_t count : {1, 16, 17, 3000}) {
       SCOPED_TRACE(++seed);
-      const Built tree(options(), Coordinates(1), clumpy_cloud(count, spread, seed));
-      ASSERT_EQ(tree.nodes[ROOT].count, count);
-      expect_invariants(tree, ROOT);
+      for (const TreeBuilder builder : BUILDERS) {
+        SCOPED_TRACE(name_of(builder));
+        const Built tree(with_builder(options(), builder), Coordinates(1), clumpy_cloud(count, spread, seed));
+        ASSERT_EQ(tree.nodes[ROOT].count, count);
+        expect_invariants(tree, builder, ROOT);
+      }
     }
   }
 }
 
-TEST_P(Tree, PeriodicListsAndWalksEqualBruteForce) {
+TEST_P(Tree, TheHostTreeIsUploadedWholeWithItsParticlesDepthFirst) {
+  // The root parts the first point from the others, which take two more splits.
+  const Built tree(with_builder(options(), TreeBuilder::host), Coordinates(1), {{80, 40, 20}, {15, 1, 1}, {0, 0, 0}});
+  ASSERT_EQ(tree.nodes.size(), ROOT + 25);
+  EXPECT_EQ((std::array{tree.cells[0].w, tree.cells[1].w, tree.cells[2].w}), (std::array{2u, 1u, 0u}));
+  for (const auto& [number, first] : {std::pair{17u, 0u}, {21u, 1u}, {8u, 2u}}) {
+    EXPECT_EQ(tree.nodes[ROOT + number].first, first);
+    EXPECT_EQ(tree.nodes[ROOT + number].count, 1u);
+  }
+}
+
+void expect_periodic_lists_and_walks_equal_brute_force(const BackendOptions& options) {
   const Vec3 size{4.2, 13, 9.3};
   for (int axes = 1; axes < 8; ++axes) {
     SCOPED_TRACE(axes);
@@ -115,7 +133,7 @@ TEST_P(Tree, PeriodicListsAndWalksEqualBruteForce) {
     const Coordinates coordinates(1, periodic);
     const Space& space = coordinates.space();
     const std::vector<Vec3> points = uniform_cloud(500, {{}, size}, axes);
-    const Built tree(options(), coordinates, points);
+    const Built tree(options, coordinates, points);
 
     for (uint i = 0; i < points.size(); ++i) {
       std::multiset<uint> walked;
@@ -142,6 +160,13 @@ TEST_P(Tree, PeriodicListsAndWalksEqualBruteForce) {
         }
       }
     }
+  }
+}
+
+TEST_P(Tree, PeriodicListsAndWalksEqualBruteForce) {
+  for (const TreeBuilder builder : BUILDERS) {
+    SCOPED_TRACE(name_of(builder));
+    expect_periodic_lists_and_walks_equal_brute_force(with_builder(options(), builder));
   }
 }
 

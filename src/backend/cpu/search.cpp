@@ -38,6 +38,7 @@ HWY_INLINE uint collect_candidates(const SearchJob& job, Walk walk, SearchScratc
   const Vector3<Wide> low(walk.box_low.x, walk.box_low.y, walk.box_low.z);
   const Vector3<Wide> high(walk.box_high.x, walk.box_high.y, walk.box_high.z);
   uint kept = 0;
+  walk.coarse_count = LEAF_SIZE;
   while (next_leaf(job.nodes, job.space, walk)) {
     const Node& leaf = job.nodes[walk.index];
     const std::size_t room = std::size_t(kept) + leaf.count + 2 * std::size_t(WIDTH);

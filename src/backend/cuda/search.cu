@@ -14,7 +14,8 @@ constexpr uint HELD_WORDS = 16;
 constexpr uint HELD = HELD_WORDS * 32;
 
 // Up to WIDE_STACK the walk opens four blocks of siblings at a time, which adds up to 28 entries. Beyond it, it opens
-// one, which adds up to seven for each of at most 32 levels.
+// one, which adds up to seven for each of the device builder's 32 levels. The host builder's tree may be deeper, so a
+// walk whose stack is nearly full takes nodes for leaves.
 constexpr uint WIDE_STACK = 64;
 constexpr uint STACK = WIDE_STACK + 28 + 7 * 32;
 
@@ -90,7 +91,7 @@ class WarpSearch {
         first = __ldg(&node->first);
         if (high.w > 0 &&
             squared_gap_to_cells(job_.space, anchor, low_, high_, cell_in(low), cell_in(high)) < SQUARED_RADIUS) {
-          children = low.w;
+          children = high.w > LEAF_SIZE && depth + 32 <= STACK ? low.w : 0;
           size = children == 0 ? high.w : 0;
         }
       }

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+
+#include "core/device.h"
+#include "tree/node.h"
+
+namespace octosph {
+
+/// The buffers that are kept in the tree's order.
+struct ParticleRecords {
+  uint stored;  ///< How many each holds, the removed included.
+  Buffer<uint4>& cells;
+  Buffer<uint4>& places;
+  std::span<Buffer<uint4>> others;
+  Buffer<uint4>& spare;  ///< As large as the rest. Its contents are lost.
+};
+
+/// A way to make the tree of tree/node.h. docs/trees.md compares the two.
+class Builder {
+ public:
+  Builder() = default;
+  Builder(const Builder&) = delete;
+  Builder& operator=(const Builder&) = delete;
+  virtual ~Builder() = default;
+
+  /// Puts the records in the tree's order and drops the removed ones, which leaves `extent.count`. Writes the nodes,
+  /// and returns how many blocks of eight they fill.
+  virtual uint build(const Extent& extent, const ParticleRecords& records, Buffer<Node>& nodes) = 0;
+
+ protected:
+  static constexpr double SPARE_NODE_SHARE = 0.25;
+};
+
+}  // namespace octosph

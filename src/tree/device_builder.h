@@ -1,0 +1,25 @@
+#pragma once
+
+#include "tree/builder.h"
+
+namespace octosph {
+
+/// Sorts the particles along a curve and reads the nodes off that order, all on the device.
+class DeviceBuilder final : public Builder {
+ public:
+  explicit DeviceBuilder(Device& device) : device_(device) {}
+
+  uint build(const Extent& extent, const ParticleRecords& records, Buffer<Node>& nodes) override;
+
+ private:
+  void sort_along_curve(const Extent& extent, const ParticleRecords& records);
+  uint link_nodes(const Extent& extent, const uint4* cells, Buffer<Node>& nodes);
+
+  Device& device_;
+  Buffer<uint> keys_{device_};
+  Buffer<uint> order_{device_};
+  Buffer<uint> spare_keys_{device_};
+  Buffer<uint> spare_order_{device_};
+};
+
+}  // namespace octosph

@@ -1,0 +1,93 @@
+#include "tree/host_builder.h"
+
+#include <algorithm>
+
+#include "tree/permute.h"
+
+namespace octosph {
+namespace {
+
+double in_cells(uint cell, uint place) { return int(cell) + double(place & 0x7fffffffu) / PLACE_STEPS_PER_CELL; }
+
+}  // namespace
+
+uint HostBuilder::build(const Extent& /*extent*/, const ParticleRecords& records, Buffer<Node>& nodes) {
+  read_positions_back(records);
+  tree_.build_by_insertion(points_);
+  number_depth_first();
+  upload_positions_and_tree(records, nodes);
+  permute_other_records(records);
+  return uint(nodes_.size() / 8);
+}
+
+void HostBuilder::read_positions_back(const ParticleRecords& records) {
+  cells_ = records.cells.read(records.stored);
+  places_ = records.places.read(records.stored);
+  points_.clear();
+  stored_at_.clear();
+  for (uint i = 0; i < records.stored; ++i) {
+    const uint4 cell = cells_[i];
+    const uint4 place = places_[i];
+    if (cell.w == REMOVED) continue;
+    points_.push_back({in_cells(cell.x, place.x), in_cells(cell.y, place.y), in_cells(cell.z, place.z)});
+    stored_at_.push_back(i);
+  }
+}
+
+void HostBuilder::number_depth_first() {
+  order_.clear();
+  nodes_.resize(ROOT + tree_.nodes().size());
+  lay_out(0);
+}
+
+// Gives a node and all below it their runs of particles, and the boxes of cells around those.
+void HostBuilder::lay_out(uint number) {
+  const HostNode& source = tree_.nodes()[number];
+  Node node{};
+  node.first = uint(order_.size());
+  node.parent = number == 0 ? 0 : ROOT + source.parent;
+  node.children = source.is_leaf() ? 0 : ROOT + source.children[0];
+  node.low = int3(CELL_LIMIT, CELL_LIMIT, CELL_LIMIT);
+  node.high = -node.low;
+  const auto include = [&](int3 low, int3 high) {
+    node.low = min(node.low, low);
+    node.high = max(node.high, high);
+  };
+  if (source.is_leaf()) {
+    for (uint particle = source.particle; particle != NO_NUMBER; particle = tree_.next_in_leaf(particle)) {
+      order_.push_back(stored_at_[particle]);
+      include(cell_in(cells_[order_.back()]), cell_in(cells_[order_.back()]));
+    }
+  } else {
+    for (const uint child : source.children) {
+      lay_out(child);
+      if (const Node& inner = nodes_[ROOT + child]; inner.count > 0) include(inner.low, inner.high);
+    }
+  }
+  node.count = uint(order_.size()) - node.first;
+  if (node.count == 0) node.low = node.high = int3(0, 0, 0);
+  nodes_[ROOT + number] = node;
+}
+
+void HostBuilder::upload_positions_and_tree(const ParticleRecords& records, Buffer<Node>& nodes) {
+  upload_in_order(cells_, records.cells);
+  upload_in_order(places_, records.places);
+  nodes.reserve(nodes_.size(), SPARE_NODE_SHARE);
+  nodes.assign(nodes_);
+}
+
+void HostBuilder::upload_in_order(const std::vector<uint4>& records, Buffer<uint4>& buffer) {
+  ordered_.resize(order_.size());
+  std::ranges::transform(order_, ordered_.begin(), [&](uint index) { return records[index]; });
+  buffer.assign(ordered_);
+}
+
+void HostBuilder::permute_other_records(const ParticleRecords& records) {
+  device_order_.assign(order_);
+  for (Buffer<uint4>& buffer : records.others) {
+    device_.run(Permute{device_order_.data(), buffer.data(), records.spare.data()}, uint(order_.size()));
+    buffer.swap(records.spare);
+  }
+}
+
+}  // namespace octosph

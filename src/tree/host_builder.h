@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "tree/builder.h"
+#include "tree/host_tree.h"
+
+namespace octosph {
+
+/// Reads the positions back, builds a HostTree over them and uploads it whole. It leaves the particles in depth-first
+/// order, which is the order in which the next build inserts them.
+class HostBuilder final : public Builder {
+ public:
+  /// Roughly what a particle costs beyond the device builder's needs, at four nodes each.
+  static constexpr std::uint64_t DEVICE_BYTES_PER_PARTICLE = 240;
+  static constexpr std::uint64_t HOST_BYTES_PER_PARTICLE = 600;
+
+  explicit HostBuilder(Device& device) : device_(device) {}
+
+  uint build(const Extent& extent, const ParticleRecords& records, Buffer<Node>& nodes) override;
+
+ private:
+  void read_positions_back(const ParticleRecords& records);
+  void number_depth_first();
+  void lay_out(uint number);
+  void upload_positions_and_tree(const ParticleRecords& records, Buffer<Node>& nodes);
+  void upload_in_order(const std::vector<uint4>& records, Buffer<uint4>& buffer);
+  void permute_other_records(const ParticleRecords& records);
+
+  Device& device_;
+  Buffer<uint> device_order_{device_};
+
+  std::vector<uint4> cells_;
+  std::vector<uint4> places_;
+  std::vector<Vec3> points_;     // Of the particles that stay, in cells.
+  std::vector<uint> stored_at_;  // For each point, the index of its records.
+  HostTree tree_;
+  std::vector<uint> order_;  // Indices of records, depth first.
+  std::vector<Node> nodes_;  // The tree's node n is at ROOT + n.
+  std::vector<uint4> ordered_;
+};
+
+}  // namespace octosph

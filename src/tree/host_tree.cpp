@@ -23,35 +23,29 @@ int octant_of(Vec3 point, Vec3 centre) {
   return int(point.x >= centre.x) << 2 | int(point.y >= centre.y) << 1 | int(point.z >= centre.z);
 }
 
-// The values along one axis that pass all the side tests on the way to a node. The limits are those very centres: a
-// node's own centre and size would round differently.
-class Range {
- public:
-  [[nodiscard]] bool holds(double value) const { return (int(value >= limits_[1]) & int(value < limits_[0])) != 0; }
-
-  [[nodiscard]] Range side_of(double centre, int high_side) const {
-    Range half = *this;
-    half.limits_[high_side] = std::clamp(centre, limits_[1], limits_[0]);
-    return half;
-  }
-
- private:
-  std::array<double, 2> limits_{HUGE_VAL, -HUGE_VAL};  // What a turn to the low side sets, and a turn to the high.
-};
-
-// A node on the way to the last leaf.
+// A node on the way to the last leaf, and the box of points that pass every side test on the way to it. The box's faces
+// are the very centres that were tested: the node's own centre and size would round differently.
 struct Ancestor {
   std::uint32_t number = 0;
-  Range x;
-  Range y;
-  Range z;
+  // For each axis, the limit that a turn to the low side sets, and then a turn to the high side.
+  double limits[3][2] = {{HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, -HUGE_VAL}};
 
-  [[nodiscard]] bool holds(Vec3 point) const { return x.holds(point.x) && y.holds(point.y) && z.holds(point.z); }
+  [[nodiscard]] bool holds(Vec3 point) const {
+    int inside = 1;
+    for (int axis = 0; axis < 3; ++axis)
+      inside &= int(point[axis] < limits[axis][0]) & int(point[axis] >= limits[axis][1]);
+    return inside != 0;
+  }
 
-  [[nodiscard]] Ancestor child_towards(Vec3 point, const HostNode& node) const {
-    const int octant = octant_of(point, node.centre);
-    return {node.children[octant], x.side_of(node.centre.x, octant >> 2), y.side_of(node.centre.y, octant >> 1 & 1),
-            z.side_of(node.centre.z, octant & 1)};
+  // This is the inner loop, so it has no branch on the side.
+  void become_child(const Ancestor& parent, const HostNode& node, Vec3 point) {
+    number = node.children[octant_of(point, node.centre)];
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto [upper, lower] = parent.limits[axis];
+      limits[axis][0] = upper;
+      limits[axis][1] = lower;
+      limits[axis][int(point[axis] >= node.centre[axis])] = std::min(std::max(node.centre[axis], lower), upper);
+    }
   }
 };
 
@@ -65,7 +59,7 @@ void HostTree::build_by_insertion(std::span<const Vec3> points) {
     const Vec3 point = points[particle];
     while (depth > 0 && !path[depth].holds(point)) --depth;
     for (; !take_or_split(path[depth].number, depth, points, particle); ++depth) {
-      path[depth + 1] = path[depth].child_towards(point, nodes_[path[depth].number]);
+      path[depth + 1].become_child(path[depth], nodes_[path[depth].number], point);
     }
   }
 }

@@ -4,7 +4,10 @@ function(octosph_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wall;-Wextra;-fno-math-errno>"
-    "$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/W3;/utf-8>")
+    "$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/W3;/utf-8;/bigobj>")
+  if(WIN32)
+    target_compile_definitions(${target} PRIVATE NOMINMAX WIN32_LEAN_AND_MEAN)
+  endif()
 endfunction()
 
 # octosph_library(NAME SOURCES ... LINK ...) makes the static library octosph_NAME.

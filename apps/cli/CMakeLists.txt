@@ -1,5 +1,3 @@
-find_package(CLI11 REQUIRED)
-
 # The examples go into the program, so that `octosph new` needs no checkout.
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${examples})
@@ -15,4 +13,12 @@ add_executable(octosph commands.cpp main.cpp progress_line.cpp ${CMAKE_CURRENT_B
 octosph_configure(octosph)
 target_include_directories(octosph PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(octosph PRIVATE OCTOSPH_VERSION="${PROJECT_VERSION}")
-target_link_libraries(octosph PRIVATE octosph_io CLI11::CLI11 fmt::fmt)
+target_link_libraries(octosph PRIVATE octosph_io octosph_viewer CLI11::CLI11 fmt::fmt)
+
+if(MSVC)
+  target_sources(octosph PRIVATE octosph.manifest)
+elseif(WIN32)
+  enable_language(RC)
+  target_sources(octosph PRIVATE octosph.rc)
+  set_source_files_properties(octosph.rc PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/octosph.manifest)
+endif()

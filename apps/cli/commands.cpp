@@ -14,6 +14,11 @@
 #include "octosph/error.h"
 #include "progress_line.h"
 #include "scene/names.h"
+#include "viewer/view.h"
+
+#ifdef _WIN32
+#include <windows.h>
+#endif
 
 namespace octosph::cli {
 namespace {
@@ -34,7 +39,18 @@ std::string format_bytes(std::uint64_t bytes) {
 
 void print_warning(const std::string& warning) { fmt::print(stderr, "warning: {}\n", warning); }
 
+void print_start(const DeviceInfo& device, const SceneReport& report) {
+  fmt::print(stderr, "Simulating {} particles on the {} back end: {}\n", report.particles, device.backend,
+             device.description);
+}
+
 }  // namespace
+
+void print_as_utf8() {
+#ifdef _WIN32
+  SetConsoleOutputCP(CP_UTF8);
+#endif
+}
 
 void exit_on_interrupt() {
   std::signal(SIGINT, [](int /*signal*/) { std::_Exit(int(ExitStatus::interrupted)); });
@@ -44,8 +60,7 @@ ExitStatus run_scene(const Scene& scene, RunOptions options) {
   ProgressLine line;
   options.on_start = [](const DeviceInfo& device, const SceneReport& report) {
     std::signal(SIGINT, request_stop);
-    fmt::print(stderr, "Simulating {} particles on the {} back end: {}\n", report.particles, device.backend,
-               device.description);
+    print_start(device, report);
   };
   options.on_progress = [&](const Progress& progress) { line.update(progress); };
   options.on_warning = [&](const std::string& warning) {
@@ -62,6 +77,14 @@ ExitStatus run_scene(const Scene& scene, RunOptions options) {
   if (scene.output.images) fmt::print(", with pictures in {}", (options.folder / "images").string());
   fmt::print("\n");
   return summary.interrupted ? ExitStatus::interrupted : ExitStatus::done;
+}
+
+void view_scene(const Scene& scene, const BackendOptions& options, bool close_at_end) {
+  const auto on_start = [](const Simulation& simulation) {
+    print_start(simulation.device(), simulation.report());
+    for (const std::string& warning : simulation.report().warnings) print_warning(warning);
+  };
+  viewer::view(scene, {options, close_at_end, on_start});
 }
 
 void check_scene(const Scene& scene, const BackendOptions& options) {

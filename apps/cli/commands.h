@@ -8,10 +8,14 @@ namespace octosph::cli {
 
 enum class ExitStatus { done = 0, failure = 1, bad_input = 2, interrupted = 130 };
 
+/// Tells a Windows console what other terminals assume.
+void print_as_utf8();
+
 /// Makes Ctrl-C end the program at once, which is right until a run starts writing.
 void exit_on_interrupt();
 
 ExitStatus run_scene(const Scene& scene, RunOptions options);
+void view_scene(const Scene& scene, const BackendOptions& options, bool close_at_end);
 void check_scene(const Scene& scene, const BackendOptions& options);
 void list_examples();
 void write_example(std::string name);

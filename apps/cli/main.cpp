@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <filesystem>
 #include <map>
 #include <new>
 #include <string>
@@ -13,11 +14,16 @@ namespace {
 
 constexpr int MAX_THREADS = 1024;
 
-/// What `run` and `check` both take.
+/// MinGW would read a plain string as Latin-1.
+std::filesystem::path as_path(const std::string& argument) { return std::u8string(argument.begin(), argument.end()); }
+
+/// What `run`, `view` and `check` all take.
 struct SceneArguments {
   std::string file;
   std::vector<std::string> overrides;
   BackendOptions backend;
+
+  [[nodiscard]] Scene load() const { return Scene::load(as_path(file), overrides); }
 
   void add_to(CLI::App& command) {
     const std::map<std::string, Backend> backends{
@@ -47,16 +53,21 @@ ExitStatus dispatch(int argc, char** argv) {
   CLI::App app("OctoSPH simulates liquids with smoothed particle hydrodynamics.", "octosph");
   app.set_version_flag("--version", "octosph " OCTOSPH_VERSION);
   app.require_subcommand(0, 1);
+  app.allow_windows_style_options(false);  // Or a path that starts with a slash would be taken for one.
 
   SceneArguments scene;
   std::string folder = RunOptions{}.folder.string();
   bool overwrite = false;
+  bool close_at_end = false;
   std::string example;
 
   CLI::App* run = app.add_subcommand("run", "Simulates a scene and writes particles, probes and pictures");
   scene.add_to(*run);
   run->add_option("-o,--output", folder, "The folder to write to")->type_name("DIR")->capture_default_str();
   run->add_flag("--overwrite", overwrite, "Replaces an earlier run in DIR");
+  CLI::App* view = app.add_subcommand("view", "Shows a scene live in a window, on Windows; space pauses, Esc closes");
+  scene.add_to(*view);
+  view->add_flag("--close-at-end", close_at_end, "Closes the window after the last frame");
   CLI::App* check = app.add_subcommand("check", "Checks a scene; prints particle counts, memory and warnings");
   scene.add_to(*check);
   CLI::App* create = app.add_subcommand("new", "Lists the examples, or writes one here");
@@ -69,9 +80,11 @@ ExitStatus dispatch(int argc, char** argv) {
     return app.exit(error) == 0 ? ExitStatus::done : ExitStatus::bad_input;
   }
 
-  if (run->parsed()) return run_scene(Scene::load(scene.file, scene.overrides), {folder, overwrite, scene.backend});
+  if (run->parsed()) return run_scene(scene.load(), {as_path(folder), overwrite, scene.backend});
   if (check->parsed()) {
-    check_scene(Scene::load(scene.file, scene.overrides), scene.backend);
+    check_scene(scene.load(), scene.backend);
+  } else if (view->parsed()) {
+    view_scene(scene.load(), scene.backend, close_at_end);
   } else if (create->parsed()) {
     example.empty() ? list_examples() : write_example(example);
   } else if (devices->parsed()) {
@@ -93,6 +106,7 @@ int fail(ExitStatus status, const char* message) {
 
 int main(int argc, char** argv) {
   using namespace octosph::cli;
+  print_as_utf8();
   exit_on_interrupt();
   try {
     return int(dispatch(argc, argv));

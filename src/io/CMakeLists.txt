@@ -1,6 +1,3 @@
-find_package(nlohmann_json 3.10 REQUIRED)
-find_package(Threads REQUIRED)
-
 octosph_library(io
   SOURCES csv.cpp file.cpp frame_writer.cpp interpolate.cpp output_folder.cpp run.cpp summary.cpp vtk.cpp
     worker_pool.cpp

@@ -1,6 +1,3 @@
-find_package(PNG REQUIRED)
-find_path(STB_INCLUDE_DIR stb_truetype.h PATH_SUFFIXES stb REQUIRED)
-
 # The font is built in, so that the program needs no file beside it.
 find_file(OCTOSPH_FONT NAMES DejaVuSans.ttf
   PATHS /usr/share/fonts ${CMAKE_PREFIX_PATH} ENV CONDA_PREFIX
@@ -16,5 +13,5 @@ configure_file(built_in_font.cpp.in built_in_font.cpp @ONLY)
 octosph_library(render
   SOURCES color_scale.cpp framing.cpp legend.cpp lettering.cpp occlusion.cpp particle_renderer.cpp png.cpp scenery.cpp
           solid_features.cpp ${CMAKE_CURRENT_BINARY_DIR}/built_in_font.cpp
-  LINK fmt::fmt PNG::PNG)
+  LINK fmt::fmt ZLIB::ZLIB)
 target_include_directories(octosph_render SYSTEM PRIVATE ${STB_INCLUDE_DIR})

@@ -1,1 +1,3 @@
-octosph_test(render SOURCES framing_test.cpp particle_renderer_test.cpp LINK octosph_render)
+find_package(PNG REQUIRED)
+
+octosph_test(render SOURCES framing_test.cpp particle_renderer_test.cpp LINK octosph_render PNG::PNG)

@@ -1,0 +1,89 @@
+#include "viewer/window.h"
+
+#ifdef _WIN32
+
+#include <windows.h>
+
+#include <algorithm>
+#include <system_error>
+#include <utility>
+
+#include "octosph/error.h"
+
+namespace octosph::viewer {
+namespace {
+
+constexpr const char* CLASS_NAME = "OctoSPH";
+constexpr DWORD STYLE = WS_OVERLAPPED | WS_CAPTION | WS_SYSMENU | WS_MINIMIZEBOX;
+
+// Only takes notes, since no exception may pass through Windows' own code.
+LRESULT CALLBACK note_event(HWND window, UINT message, WPARAM key, LPARAM details) {
+  auto* events = reinterpret_cast<Window::Events*>(GetWindowLongPtrA(window, GWLP_USERDATA));
+  if (events != nullptr) {
+    if (message == WM_CLOSE || (message == WM_KEYDOWN && key == VK_ESCAPE)) {
+      events->closed = true;
+      return 0;  // The window must outlive its swap chain.
+    }
+    if (message == WM_KEYDOWN && key == VK_SPACE && (HIWORD(details) & KF_REPEAT) == 0) {
+      events->pause_toggled = !events->pause_toggled;
+    }
+    if (message == WM_PAINT) events->exposed = true;
+  }
+  return DefWindowProcA(window, message, key, details);
+}
+
+/// A window with an inside of this shape, in the middle of the desktop.
+RECT centered_frame(int width, int height) {
+  RECT desktop{};
+  SystemParametersInfoA(SPI_GETWORKAREA, 0, &desktop, 0);
+  RECT border{};
+  AdjustWindowRect(&border, STYLE, FALSE);
+  const RECT room{desktop.left - border.left, desktop.top - border.top, desktop.right - border.right,
+                  desktop.bottom - border.bottom};
+  const double scale = std::min({1.0, double(room.right - room.left) / width, double(room.bottom - room.top) / height});
+  RECT frame{0, 0, LONG(scale * width), LONG(scale * height)};
+  OffsetRect(&frame, (room.left + room.right - frame.right) / 2, (room.top + room.bottom - frame.bottom) / 2);
+  AdjustWindowRect(&frame, STYLE, FALSE);
+  return frame;
+}
+
+}  // namespace
+
+Window::Window(int width, int height) {
+  WNDCLASSA kind{};
+  kind.lpfnWndProc = note_event;
+  kind.hInstance = GetModuleHandleA(nullptr);
+  kind.hCursor = LoadCursor(nullptr, IDC_ARROW);
+  kind.lpszClassName = CLASS_NAME;
+  RegisterClassA(&kind);
+
+  const RECT frame = centered_frame(width, height);
+  HWND window = CreateWindowA(CLASS_NAME, CLASS_NAME, STYLE, frame.left, frame.top, frame.right - frame.left,
+                              frame.bottom - frame.top, nullptr, nullptr, kind.hInstance, nullptr);
+  if (window == nullptr) throw Error("cannot open a window: " + std::system_category().message(int(GetLastError())));
+  handle_ = window;
+  SetWindowLongPtrA(window, GWLP_USERDATA, reinterpret_cast<LONG_PTR>(&events_));
+  ShowWindow(window, SW_SHOWNORMAL);
+}
+
+Window::~Window() { DestroyWindow(HWND(handle_)); }
+
+Window::Events Window::wait(std::chrono::milliseconds limit) {
+  MsgWaitForMultipleObjects(0, nullptr, FALSE, DWORD(limit.count()), QS_ALLINPUT);
+  MSG message;
+  while (PeekMessageA(&message, nullptr, 0, 0, PM_REMOVE)) {
+    TranslateMessage(&message);
+    DispatchMessageA(&message);
+  }
+  return std::exchange(events_, {});
+}
+
+void Window::set_title(const std::string& title) {
+  if (std::exchange(title_, title) != title) SetWindowTextA(HWND(handle_), title.c_str());
+}
+
+void Window::hide() { ShowWindow(HWND(handle_), SW_HIDE); }
+
+}  // namespace octosph::viewer
+
+#endif

@@ -6,16 +6,20 @@
 
 namespace octosph {
 
-enum class Backend { automatic, cuda, cpu };
+enum class Backend { automatic, cuda, cpu, d3d11 };
+
+/// Who builds the octree: the device, from sorted keys, or the CPU, by inserting one particle at a time.
+enum class TreeBuilder { device, host };
 
 /// Where the work runs.
 struct BackendOptions {
   Backend backend = Backend::automatic;  ///< `automatic` takes a GPU when there is one.
   int threads = 0;                       ///< For the CPU back end; 0 takes every core.
+  TreeBuilder tree = TreeBuilder::device;
 };
 
 struct DeviceInfo {
-  std::string backend;  ///< "cuda" or "cpu".
+  std::string backend;  ///< "cuda", "d3d11" or "cpu".
   bool available = false;
   std::string description;  ///< The device's name, or why there is none.
   std::uint64_t memory_bytes = 0;

@@ -1,5 +1,3 @@
-find_package(hwy REQUIRED)
-
 octosph_library(backend
   SOURCES backends.cpp cpu/cpu_device.cpp cpu/pair_loops.cpp cpu/plain_loops.cpp cpu/radix_sort.cpp cpu/search.cpp
   LINK octosph_core hwy::hwy OpenMP::OpenMP_CXX)
@@ -16,4 +14,20 @@ if(CMAKE_CUDA_COMPILER AND OCTOSPH_CUDA)
                                               -lineinfo)
   target_link_libraries(octosph_backend PUBLIC octosph_cuda)
   target_compile_definitions(octosph_backend PRIVATE OCTOSPH_WITH_CUDA)
+endif()
+
+set(OCTOSPH_D3D11_TOOLCHAIN "" CACHE PATH "A folder made by tools/d3d11-toolchain, to build the Direct3D 11 back end")
+if(WIN32 OR OCTOSPH_D3D11_TOOLCHAIN)
+  include(${PROJECT_SOURCE_DIR}/cmake/shaders.cmake)
+  octosph_library(d3d11
+    SOURCES d3d11/api.cpp d3d11/buffers.cpp d3d11/d3d11_device.cpp d3d11/pipeline.cpp d3d11/render_target.cpp
+    LINK octosph_core ${CMAKE_DL_LIBS})
+  octosph_embed_shaders(octosph_d3d11)
+  if(WIN32)
+    target_link_libraries(octosph_d3d11 PUBLIC d3d11)
+  else()
+    target_include_directories(octosph_d3d11 SYSTEM PUBLIC ${OCTOSPH_D3D11_TOOLCHAIN}/root/usr/include/dxvk)
+  endif()
+  target_link_libraries(octosph_backend PUBLIC octosph_d3d11)
+  target_compile_definitions(octosph_backend PRIVATE OCTOSPH_WITH_D3D11)
 endif()

@@ -72,7 +72,7 @@ class Device {
   friend class Buffer;
 
   virtual void launch(std::string_view label, const void* pass, uint count, const Lists& lists) = 0;
-  virtual void* allocate(std::size_t bytes) = 0;
+  virtual void* allocate(std::size_t bytes, std::size_t stride) = 0;
   virtual void release(void* memory) noexcept = 0;
   virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
   virtual void download(void* to, const void* from, std::size_t bytes) = 0;
@@ -96,7 +96,7 @@ class Buffer {
     if (count <= capacity_) return;
     release();
     count += std::size_t(double(count) * spare_share);
-    data_ = static_cast<T*>(device_->allocate(count * sizeof(T)));
+    data_ = static_cast<T*>(device_->allocate(count * sizeof(T), sizeof(T)));
     capacity_ = count;
     device_->held_bytes_ += count * sizeof(T);
     device_->peak_bytes_ = std::max(device_->peak_bytes_, device_->held_bytes_);

@@ -51,8 +51,10 @@ PASS(Drift)
   READS(uint4) solids;
   READS(uint4) trials;
   READS(Equation) equations;
-  WRITES(uint4) cells;
-  WRITES(uint4) places;
+  READS(uint4) cells;
+  READS(uint4) places;
+  WRITES(uint4) moved_cells;
+  WRITES(uint4) moved_places;
   WRITES(uint4) velocities;
   WRITES(uint4) details;
   TALLIES(1, 7)
@@ -92,13 +94,13 @@ PASS(Drift)
 
     // Without its sign bit a NaN is the highest peak of all, which stops the run.
     tally.peak[SPEED_PEAK] = asint(length(velocity)) & 0x7fffffff;
-    if (!(length(move) < LONGEST_MOVE)) return;
+    if (!(length(move) < LONGEST_MOVE)) move = float3(0.0f, 0.0f, 0.0f);
 
     float clearance = clearance_in(detail);
     sweep(position, velocity, clearance, move);
     bool stays = within(bounds, position);
-    cells[i] = cell_record(position, stays ? cell.w : REMOVED);
-    places[i] = place_record(position, timing.settling != 0u ? 0.0f : equations[i].pressure);
+    moved_cells[i] = cell_record(position, stays ? cell.w : REMOVED);
+    moved_places[i] = place_record(position, timing.settling != 0u ? 0.0f : equations[i].pressure);
     details[i] = with_clearance(detail, clearance);
     if (timing.settling == 0u) velocities[i] = vector_record(velocity, last_velocity.w);
 

@@ -110,8 +110,10 @@ void Solver::solve_constant_density(StepResult& result) {
 
 void Solver::drift(StepResult& result) {
   device_.run(Drift{space_, timing_, bounds_, solids_.data(), trials_.data(), equations_.data(), data(CELLS),
-                    data(PLACES), data(VELOCITIES), data(DETAILS)},
+                    data(PLACES), loads_.data(), walls_.data(), data(VELOCITIES), data(DETAILS)},
               extent_.count);
+  carried_[CELLS].swap(loads_);
+  carried_[PLACES].swap(walls_);
   const Totals totals = device_.take_totals();
   fastest_ = totals.float_peak(SPEED_PEAK);
   result.finite = fastest_ * timing_.dt < LONGEST_MOVE;

@@ -8,7 +8,9 @@
 
 namespace octosph {
 
-inline std::string name_of(Backend backend) { return backend == Backend::cuda ? "cuda" : "cpu"; }
+inline std::string name_of(Backend backend) {
+  return backend == Backend::cuda ? "cuda" : backend == Backend::d3d11 ? "d3d11" : "cpu";
+}
 
 /// A test that runs on each back end of its suite, and skips with the reason where one is missing.
 class BackendTest : public testing::TestWithParam<Backend> {
@@ -28,11 +30,11 @@ inline std::string backend_suffix(const testing::TestParamInfo<Backend>& info) {
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name.
 #define ON_EVERY_BACKEND(Suite) \
   using Suite = BackendTest;    \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Backend::cpu, Backend::cuda), backend_suffix)
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Backend::cpu, Backend::cuda, Backend::d3d11), backend_suffix)
 
 #define ON_EVERY_GPU(Suite)  \
   using Suite = BackendTest; \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Backend::cuda), backend_suffix)
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Backend::cuda, Backend::d3d11), backend_suffix)
 // NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace octosph

@@ -67,7 +67,7 @@ class CpuDevice final : public Device {
     }
   }
 
-  void* allocate(std::size_t bytes) override {
+  void* allocate(std::size_t bytes, std::size_t /*stride*/) override {
     // The system may grant more than it has, and kill the process once that is used.
     const bool fits = held_bytes() + bytes < host_memory_bytes();
     void* memory = fits ? ::operator new(bytes + READ_SLACK_BYTES, ALIGNMENT, std::nothrow) : nullptr;

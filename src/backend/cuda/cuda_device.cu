@@ -47,7 +47,7 @@ class CudaDevice final : public Device {
     Scalars* on_host = nullptr;
     check(cudaHostAlloc(&on_host, sizeof(Scalars), cudaHostAllocMapped), "starting the device");
     on_host_.reset(on_host);
-    on_device_.reset(static_cast<Scalars*>(allocate(sizeof(Scalars))));
+    on_device_.reset(static_cast<Scalars*>(allocate(sizeof(Scalars), sizeof(Scalars))));
     clear(on_device_.get(), sizeof(Scalars));
     take_totals();
   }
@@ -108,7 +108,7 @@ class CudaDevice final : public Device {
     launchers_.at(label)(pass, count, lists, &on_device_->totals, stream_.get());
   }
 
-  void* allocate(std::size_t bytes) override {
+  void* allocate(std::size_t bytes, std::size_t /*stride*/) override {
     void* memory = nullptr;
     check(cudaMalloc(&memory, bytes), ("allocating " + std::to_string(bytes >> 20) + " MiB").c_str());
     return memory;

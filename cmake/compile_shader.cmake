@@ -1,0 +1,55 @@
+# Compiles one shader and writes it to OUTPUT as C++. Run with cmake -P from src/, and these variables:
+#   SOURCE    a pass's header, or an HLSL file
+#   PROFILE, ENTRY
+#   COMPILER  vkd3d's `hlsl`, or fxc
+#   KEPT      where compiled shaders are kept, by the hash of their preprocessed text
+
+file(READ ${SOURCE} text)
+set(entry_file ${OUTPUT}.hlsl)
+
+if(text MATCHES "\n((PAIR_)?PASS)\\(([A-Za-z0-9]+)\\)")
+  string(TOLOWER ${CMAKE_MATCH_1} kind)
+  set(pass ${CMAKE_MATCH_3})
+  # Buffers get registers in the order of their declarations, which is how the back end binds them.
+  set(next_t 0)
+  set(next_u 0)
+  string(REGEX MATCHALL "\n  (READS|WRITES)\\([A-Za-z0-9]+\\) [a-z_]+" declarations "${text}")
+  foreach(declaration IN LISTS declarations)
+    string(REGEX MATCH "[a-z_]+$" name "${declaration}")
+    set(class t)
+    set(writes false)
+    if(declaration MATCHES "WRITES")
+      set(class u)
+      set(writes true)
+    endif()
+    string(REPLACE "${declaration};" "${declaration} : register(${class}${next_${class}});" text "${text}")
+    math(EXPR next_${class} "${next_${class}} + 1")
+    string(APPEND bindings "{offsetof(${pass}, ${name}), ${writes}}, ")
+  endforeach()
+  string(APPEND text "#include \"backend/d3d11/${kind}.hlsl\"\n")
+  set(shader "${pass}::label, code, {${bindings}}, ${pass}::sums + ${pass}::peaks > 0")
+else()
+  set(shader "\"${SOURCE}\", code")
+endif()
+file(WRITE ${entry_file} "${text}")
+
+if(COMPILER MATCHES "fxc(\\.exe)?$")
+  set(preprocess /nologo /I . /P ${entry_file}.i)
+  set(compile /nologo /I . /T ${PROFILE} /E ${ENTRY} /Fo ${OUTPUT}.dxbc)
+else()
+  set(preprocess -E -o ${entry_file}.i)
+  set(compile -p ${PROFILE} -e ${ENTRY} -o ${OUTPUT}.dxbc)
+endif()
+execute_process(COMMAND ${COMPILER} ${preprocess} ${entry_file} COMMAND_ERROR_IS_FATAL ANY)
+file(SHA256 ${entry_file}.i hash)
+set(compiled ${KEPT}/${ENTRY}-${hash}.dxbc)
+if(NOT EXISTS ${compiled})
+  execute_process(COMMAND ${COMPILER} ${compile} ${entry_file} COMMAND_ERROR_IS_FATAL ANY)
+  file(COPY_FILE ${OUTPUT}.dxbc ${compiled}.part)
+  file(RENAME ${compiled}.part ${compiled})
+endif()
+
+file(READ ${compiled} bytes HEX)
+string(REGEX REPLACE "(................................)" "\\1\n" bytes "${bytes}")
+string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${bytes}")
+file(WRITE ${OUTPUT} "[] {\nalignas(4) static const unsigned char code[] = {\n${bytes}};\nreturn Shader{${shader}};\n}()\n")

@@ -1,0 +1,25 @@
+// The rows that each chunk's lists need, ready to be scanned.
+#ifndef OCTOSPH_BACKEND_D3D11_COUNT_ROWS_H
+#define OCTOSPH_BACKEND_D3D11_COUNT_ROWS_H
+
+#include "core/list_layout.h"
+
+BEGIN_SHARED
+
+PASS(CountRows)
+  uint particles;
+  READS(uint) counts;
+  WRITES(uint) rows;
+  TALLIES(1, 0)
+
+  FUNCTION void run(uint chunk, TALLY tally) {
+    uint longest = 0u;
+    for (uint i = chunk * CHUNK; i < min((chunk + 1u) * CHUNK, particles); i++) longest = max(longest, counts[i]);
+    rows[chunk] = batch_count(longest);
+    tally.sum[0] = float(batch_count(longest));
+  }
+END_PASS
+
+END_SHARED
+
+#endif

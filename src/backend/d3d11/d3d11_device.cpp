@@ -1,0 +1,209 @@
+#include "backend/d3d11/d3d11_device.h"
+
+#include <cmath>
+#include <deque>
+
+#include "backend/d3d11/buffers.h"
+#include "backend/d3d11/count_digits.h"
+#include "backend/d3d11/count_rows.h"
+#include "backend/d3d11/list_neighbors.h"
+#include "backend/d3d11/move_by_digit.h"
+#include "backend/d3d11/pipeline.h"
+#include "backend/d3d11/scan_tiles.h"
+#include "backend/d3d11/sum_tiles.h"
+#include "octosph/error.h"
+#include "tree/search_job.h"
+
+namespace octosph {
+namespace {
+
+// Threads to a dispatch. Each is submitted by itself, so that none nears Windows' two-second watchdog.
+constexpr uint SLICE = 1u << 19;
+static_assert(SLICE / GROUP_SIZE <= D3D11_CS_DISPATCH_MAX_THREAD_GROUPS_PER_DIMENSION);
+
+// Room for 48 neighbors, which liquid hardly ever exceeds. If it does, the search walks again with exact room.
+constexpr uint EVEN_ROWS = 12;
+
+constexpr UINT MICROSOFT_VENDOR = 0x1414;
+constexpr UINT MESA_VENDOR = 0x10005;
+
+DeviceInfo describe(const Gpu& gpu) {
+  DXGI_ADAPTER_DESC adapter{};
+  check(gpu.adapter()->GetDesc(&adapter), "describing the adapter");
+  std::string name;
+  for (const WCHAR* letter = adapter.Description; *letter != 0; ++letter) name += *letter < 128 ? char(*letter) : '?';
+  if (adapter.VendorId == MICROSOFT_VENDOR || adapter.VendorId == MESA_VENDOR) name += IN_SOFTWARE;
+  return {"d3d11", true, name, std::max<std::uint64_t>(adapter.DedicatedVideoMemory, adapter.SharedSystemMemory)};
+}
+
+const StructuredBuffer& buffer_of(const void* handle) { return *static_cast<const StructuredBuffer*>(handle); }
+
+struct Views {
+  std::array<ID3D11ShaderResourceView*, LISTS_REGISTER + 3> reads{};
+  std::array<ID3D11UnorderedAccessView*, D3D11_PS_CS_UAV_REGISTER_COUNT> writes{};
+};
+
+Views views_of(const Shader& shader, const void* pass, const Lists& lists) {
+  Views views;
+  std::size_t read = 0;
+  std::size_t written = 0;
+  for (const Binding& binding : shader.bindings) {
+    const void* handle = nullptr;
+    std::memcpy(&handle, static_cast<const char*>(pass) + binding.offset, sizeof handle);
+    if (binding.writes) {
+      views.writes[written++] = buffer_of(handle).uav.get();
+    } else {
+      views.reads[read++] = handle == nullptr ? nullptr : buffer_of(handle).srv.get();
+    }
+  }
+  if (lists.batches != nullptr) {
+    views.reads[LISTS_REGISTER] = buffer_of(lists.batches).srv.get();
+    views.reads[LISTS_REGISTER + 1] = buffer_of(lists.first_rows).srv.get();
+    views.reads[LISTS_REGISTER + 2] = buffer_of(lists.counts).srv.get();
+  }
+  return views;
+}
+
+class D3d11Device final : public Device {
+ public:
+  D3d11Device() { totals_.reserve(1); }
+
+  [[nodiscard]] DeviceInfo info() const override { return describe(gpu_); }
+
+  Totals take_totals() override {
+    Totals totals;
+    if (!std::exchange(tallied_, false)) return totals;
+    Tally tally{};
+    scalars_.download(gpu_, &tally, buffer_of(totals_.data()), sizeof tally);
+    std::copy_n(tally.sum, TALLY_SUMS, totals.sum.begin());
+    std::copy_n(tally.peak, TALLY_PEAKS, totals.peak.begin());
+    return totals;
+  }
+
+  void sort_pairs(Buffer<uint>& keys, Buffer<uint>& values, Buffer<uint>& spare_keys, Buffer<uint>& spare_values,
+                  uint count, int bits) override {
+    digit_table_.reserve(std::size_t(DIGITS) * tile_count(count));
+    for (uint shift = 0; shift < uint(bits); shift += DIGIT_BITS) {
+      const Digit digit{count, shift, (1u << min(DIGIT_BITS, uint(bits) - shift)) - 1, 0};
+      run(CountDigits{digit, keys.data(), digit_table_.data()}, tile_count(count));
+      exclusive_scan(digit_table_.data(), (digit.mask + 1) * tile_count(count));
+      run(MoveByDigit{digit, digit_table_.data(), keys.data(), values.data(), spare_keys.data(), spare_values.data()},
+          count);
+      keys.swap(spare_keys);
+      values.swap(spare_values);
+    }
+  }
+
+  void exclusive_scan(uint* values, uint count) override { scan_level(values, count, 0); }
+
+  std::uint64_t find_neighbors(const SearchJob& job) override {
+    const auto list_neighbors = [&](uint even_rows) {
+      run(ListNeighbors{job.space, SEARCH_RADIUS, even_rows, job.nodes, job.cells, job.places, job.lists.first_rows,
+                        job.lists.counts, job.lists.batches},
+          job.count);
+      return uint(take_totals().peak[0]);
+    };
+    const std::uint64_t even = std::uint64_t(chunk_count(job.count)) * EVEN_ROWS;
+    if (even > job.row_capacity || batch_count(list_neighbors(EVEN_ROWS)) <= EVEN_ROWS) return even;
+
+    run(CountRows{job.count, job.lists.counts, job.lists.first_rows}, chunk_count(job.count));
+    exclusive_scan(job.lists.first_rows, chunk_count(job.count));
+    const auto rows = std::uint64_t(std::llround(take_totals().sum[0]));
+    if (rows <= job.row_capacity) list_neighbors(0);
+    return rows;
+  }
+
+ private:
+  void scan_level(uint* values, uint count, std::size_t level) {
+    const uint tiles = tile_count(count);
+    uint* starts = nullptr;
+    if (tiles > 1) {
+      if (tile_sums_.size() == level) tile_sums_.emplace_back(*this);
+      tile_sums_[level].reserve(tiles);
+      starts = tile_sums_[level].data();
+      run(SumTiles{count, values, starts}, tiles);
+      scan_level(starts, tiles, level + 1);
+    }
+    run(ScanTiles{count, starts, values}, tiles);
+  }
+
+  void launch(std::string_view label, const void* pass, uint count, const Lists& lists) override {
+    const ComputeShader& shader = pipeline_->passes.at(label);
+    const auto groups_for = [](uint threads) { return (threads + GROUP_SIZE - 1) / GROUP_SIZE; };
+    Views views = views_of(shader.source, pass, lists);
+    if (shader.source.tallies) {
+      group_tallies_.reserve(groups_for(count));
+      views.writes[TALLIES_REGISTER] = buffer_of(group_tallies_.data()).uav.get();
+    }
+    constants_.set(gpu_, 0, pass, shader.source.bindings.front().offset);
+    bind(shader, views);
+    for (uint begin = 0; begin < count; begin += SLICE) {
+      if (begin > 0) gpu_.context->Flush();
+      dispatch(begin, count, groups_for(min(count - begin, SLICE)));
+    }
+    if (!shader.source.tallies) return;
+    views.writes[0] = buffer_of(totals_.data()).uav.get();
+    bind(pipeline_->add_tallies, views);
+    dispatch(std::exchange(tallied_, true) ? 1 : 0, groups_for(count), 1);
+  }
+
+  // Direct3D drops a buffer's read view while its write view is bound, so the old write views go first.
+  void bind(const ComputeShader& shader, const Views& views) {
+    const Views none;
+    ID3D11DeviceContext& context = *gpu_.context;
+    context.CSSetUnorderedAccessViews(0, UINT(none.writes.size()), none.writes.data(), nullptr);
+    context.CSSetShaderResources(0, UINT(views.reads.size()), views.reads.data());
+    context.CSSetUnorderedAccessViews(0, UINT(views.writes.size()), views.writes.data(), nullptr);
+    context.CSSetShader(shader.shader.get(), nullptr, 0);
+  }
+
+  void dispatch(uint begin, uint end, uint groups) {
+    const std::array range{begin, end};
+    range_.set(gpu_, 1, range.data(), sizeof range);
+    gpu_.context->Dispatch(groups, 1, 1);
+  }
+
+  void* allocate(std::size_t bytes, std::size_t stride) override { return new StructuredBuffer(gpu_, bytes, stride); }
+
+  void release(void* memory) noexcept override {
+    gpu_.context->ClearState();
+    delete static_cast<StructuredBuffer*>(memory);
+  }
+
+  void upload(void* to, const void* from, std::size_t bytes) override { buffer_of(to).upload(gpu_, from, bytes); }
+
+  void download(void* to, const void* from, std::size_t bytes) override {
+    staging_.download(gpu_, to, buffer_of(from), bytes);
+  }
+
+  void clear(void* memory, std::size_t /*bytes*/) override {
+    const std::array<UINT, 4> zeros{};
+    gpu_.context->ClearUnorderedAccessViewUint(buffer_of(memory).uav.get(), zeros.data());
+  }
+
+  std::unique_ptr<Pipeline> pipeline_ = initialise_pipeline();
+  const Gpu& gpu_ = pipeline_->gpu;
+  ConstantBuffer constants_{gpu_};
+  ConstantBuffer range_{gpu_};
+  StagingBuffer scalars_;
+  StagingBuffer staging_;
+  Buffer<Tally> group_tallies_{*this};
+  Buffer<Tally> totals_{*this};
+  bool tallied_ = false;
+  Buffer<uint> digit_table_{*this};
+  std::deque<Buffer<uint>> tile_sums_;
+};
+
+}  // namespace
+
+DeviceInfo describe_d3d11() {
+  try {
+    return describe(Gpu());
+  } catch (const Error& error) {
+    return {"d3d11", false, error.what(), 0};
+  }
+}
+
+std::unique_ptr<Device> open_d3d11() { return std::make_unique<D3d11Device>(); }
+
+}  // namespace octosph

@@ -1,0 +1,28 @@
+// The scan's way down.
+#ifndef OCTOSPH_BACKEND_D3D11_SCAN_TILES_H
+#define OCTOSPH_BACKEND_D3D11_SCAN_TILES_H
+
+#include "backend/d3d11/tiles.h"
+
+BEGIN_SHARED
+
+PASS(ScanTiles)
+  uint count;
+  READS(uint) tile_starts;  // Not needed for a single tile.
+  WRITES(uint) values;
+  TALLIES(0, 0)
+
+  FUNCTION void run(uint tile, TALLY tally) {
+    uint sum = 0u;
+    if (tile > 0u) sum = tile_starts[tile];
+    for (uint i = tile * TILE; i < tile_end(tile, count); i++) {
+      uint value = values[i];
+      values[i] = sum;
+      sum += value;
+    }
+  }
+END_PASS
+
+END_SHARED
+
+#endif

@@ -1,0 +1,29 @@
+// The compiled shaders, which cmake/shaders.cmake embeds.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace octosph {
+
+/// Where a pass's struct holds a buffer. Those that it reads take registers t0 and up, the others u0 and up.
+struct Binding {
+  std::size_t offset;
+  bool writes;
+};
+
+struct Shader {
+  std::string_view label;
+  std::span<const unsigned char> code;
+  std::vector<Binding> bindings{};  ///< The pass's constants end where the first begins.
+  bool tallies = false;
+};
+
+std::vector<Shader> pass_shaders();
+Shader add_tallies_shader();
+Shader place_corner_shader();
+Shader shade_pixel_shader();
+
+}  // namespace octosph

@@ -1,0 +1,24 @@
+// The scan's way up.
+#ifndef OCTOSPH_BACKEND_D3D11_SUM_TILES_H
+#define OCTOSPH_BACKEND_D3D11_SUM_TILES_H
+
+#include "backend/d3d11/tiles.h"
+
+BEGIN_SHARED
+
+PASS(SumTiles)
+  uint count;
+  READS(uint) values;
+  WRITES(uint) tile_sums;
+  TALLIES(0, 0)
+
+  FUNCTION void run(uint tile, TALLY tally) {
+    uint sum = 0u;
+    for (uint i = tile * TILE; i < tile_end(tile, count); i++) sum += values[i];
+    tile_sums[tile] = sum;
+  }
+END_PASS
+
+END_SHARED
+
+#endif

@@ -1,0 +1,27 @@
+// Sort and scan give each thread a tile of consecutive values. That keeps the sort stable and needs no barriers.
+#ifndef OCTOSPH_BACKEND_D3D11_TILES_H
+#define OCTOSPH_BACKEND_D3D11_TILES_H
+
+#include "core/shared.h"
+
+BEGIN_SHARED
+
+CONSTANT uint TILE = 32u;
+CONSTANT uint DIGIT_BITS = 4u;
+CONSTANT uint DIGITS = 16u;
+
+FUNCTION uint tile_count(uint values) { return (values + TILE - 1u) / TILE; }
+
+FUNCTION uint tile_end(uint tile, uint values) { return min((tile + 1u) * TILE, values); }
+
+// One round of the radix sort.
+struct ALIGNED Digit {
+  uint count;  // Of keys.
+  uint shift;
+  uint mask;
+  uint unused;
+};
+
+END_SHARED
+
+#endif

@@ -14,11 +14,12 @@ namespace octosph::viewer {
 namespace {
 
 constexpr const char* CLASS_NAME = "OctoSPH";
+constexpr const char* EVENTS_PROPERTY = "OctoSPH events";
 constexpr DWORD STYLE = WS_OVERLAPPED | WS_CAPTION | WS_SYSMENU | WS_MINIMIZEBOX;
 
 // Only takes notes, since no exception may pass through Windows' own code.
 LRESULT CALLBACK note_event(HWND window, UINT message, WPARAM key, LPARAM details) {
-  auto* events = reinterpret_cast<Window::Events*>(GetWindowLongPtrA(window, GWLP_USERDATA));
+  auto* events = static_cast<Window::Events*>(GetPropA(window, EVENTS_PROPERTY));
   if (events != nullptr) {
     if (message == WM_CLOSE || (message == WM_KEYDOWN && key == VK_ESCAPE)) {
       events->closed = true;
@@ -62,11 +63,14 @@ Window::Window(int width, int height) {
                               frame.bottom - frame.top, nullptr, nullptr, kind.hInstance, nullptr);
   if (window == nullptr) throw Error("cannot open a window: " + std::system_category().message(int(GetLastError())));
   handle_ = window;
-  SetWindowLongPtrA(window, GWLP_USERDATA, reinterpret_cast<LONG_PTR>(&events_));
+  SetPropA(window, EVENTS_PROPERTY, &events_);
   ShowWindow(window, SW_SHOWNORMAL);
 }
 
-Window::~Window() { DestroyWindow(HWND(handle_)); }
+Window::~Window() {
+  RemovePropA(HWND(handle_), EVENTS_PROPERTY);
+  DestroyWindow(HWND(handle_));
+}
 
 Window::Events Window::wait(std::chrono::milliseconds limit) {
   MsgWaitForMultipleObjects(0, nullptr, FALSE, DWORD(limit.count()), QS_ALLINPUT);

@@ -55,6 +55,9 @@ class Device {
   /// Waits for the passes so far, and returns what they have tallied since the last call.
   virtual Totals take_totals() = 0;
 
+  /// Forgets what has been tallied. A back end for which waiting is dear does so without.
+  virtual void drop_totals() { take_totals(); }
+
   /// Sorts stably by the lowest `bits` of the keys. It may swap a buffer with its spare.
   virtual void sort_pairs(Buffer<uint>& keys, Buffer<uint>& values, Buffer<uint>& spare_keys,
                           Buffer<uint>& spare_values, uint count, int bits) = 0;

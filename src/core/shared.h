@@ -18,6 +18,7 @@
 #define READS(Type) const Type*
 #define WRITES(Type) Type*
 #define ZERO(Type) (Type{})
+#define ROLLED
 #define TALLY [[maybe_unused]] Tally&
 
 #define PASS(Name) \
@@ -59,6 +60,7 @@
 #define READS(Type) StructuredBuffer<Type>
 #define WRITES(Type) RWStructuredBuffer<Type>
 #define ZERO(Type) ((Type)0)
+#define ROLLED [loop]  // HLSL would unroll any loop of a known length, however large its body.
 #define TALLY inout Tally
 #define FUNCTION
 #define INLINED

@@ -19,6 +19,9 @@ constexpr double EARTH_GRAVITY = 9.81;
 // The layout, the records to upload, and a few frames on their way out.
 constexpr std::uint64_t HOST_BYTES_PER_PARTICLE = 200;
 
+// The neighbor lists of this many fit one Direct3D buffer.
+constexpr std::uint64_t MAX_D3D11_PARTICLES = 9'000'000;
+
 // The neighbor lists of this many fit their 32-bit offsets.
 constexpr std::uint64_t MAX_PARTICLES = 350'000'000;
 
@@ -31,7 +34,8 @@ std::uint64_t particle_limit(const DeviceInfo& device, TreeBuilder builder) {
   std::uint64_t on_host = HOST_BYTES_PER_PARTICLE;
   if (device.backend == "cpu") on_host += on_device;
   if (builder == TreeBuilder::host) on_host += HostBuilder::HOST_BYTES_PER_PARTICLE;
-  return std::min({MAX_PARTICLES, device.memory_bytes / on_device, host_memory_bytes() / on_host});
+  return std::min({device.backend == "d3d11" ? MAX_D3D11_PARTICLES : MAX_PARTICLES, device.memory_bytes / on_device,
+                   host_memory_bytes() / on_host});
 }
 
 uint material_of(const Scene& scene, const Fluid& fluid) {

@@ -60,7 +60,7 @@ PASS(Drift)
   TALLIES(1, 7)
 
   FUNCTION void sweep(INOUT(Position) position, INOUT(float3) velocity, INOUT(float) clearance, float3 remaining) {
-    for (uint count = 0u; count < MAX_STRIDES; count++) {
+    ROLLED for (uint count = 0u; count < MAX_STRIDES; count++) {
       float3 stride = remaining;
       remaining = float3(0.0f, 0.0f, 0.0f);
       if (length(stride) > clearance - STANDOFF) {

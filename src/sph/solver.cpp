@@ -12,6 +12,8 @@ namespace {
 constexpr double DIVERGENCE_TOLERANCE = 1e-3;
 constexpr int MAX_DIVERGENCE_ROUNDS = 20;
 
+constexpr int ROUNDS_PER_WATCH = 6;
+
 constexpr double SETTLED_DENSITY = 1.002;
 constexpr int SETTLING_ROUNDS = 4;
 constexpr int MAX_SETTLING_STEPS = 60;
@@ -78,7 +80,7 @@ void Solver::settle(double peak_density) {
       relax(rounds.next(1));
       push();
     }
-    device_.take_totals();
+    device_.drop_totals();
     const uint stored = extent_.count;
     StepResult ignored;
     drift(ignored);
@@ -101,9 +103,14 @@ void Solver::solve_constant_density(StepResult& result) {
   do {
     relax(rounds.next(result.iterations < planned ? control_.correction() : 1.0f));
     push();
-    result.density_error = mean(device_.take_totals().sum[ERROR_SUM]);
-    rounds.watch(result.density_error);
     ++result.iterations;
+    // Reading the error makes the host wait, so rounds that must run anyway read it only now and then.
+    if (result.iterations < planned && result.iterations % ROUNDS_PER_WATCH != 0) {
+      device_.drop_totals();
+    } else {
+      result.density_error = mean(device_.take_totals().sum[ERROR_SUM]);
+      rounds.watch(result.density_error);
+    }
   } while (result.iterations < planned ||
            (result.density_error > settings_.tolerance && result.iterations < settings_.max_iterations));
 }

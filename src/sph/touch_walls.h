@@ -46,7 +46,7 @@ PASS(TouchWalls)
     for (uint batch = 0u; batch < batch_count(counts[i]); batch++) {
       uint4 four = batches[first + batch * CHUNK];
       // Rotating the four keeps this to one copy of the wall query.
-      for (uint turn = 0u; turn < 4u; turn++) {
+      ROLLED for (uint turn = 0u; turn < 4u; turn++) {
         four = uint4(four.y, four.z, four.w, unless_hidden(four.x, i, position, contacts));
       }
       batches[first + batch * CHUNK] = four;

@@ -70,7 +70,7 @@ FUNCTION Contact next_contact(READS(uint4) solids, Space space, Position positio
 
 // Fills in the contacts from `rank` on.
 FUNCTION Contacts complete_contacts(READS(uint4) solids, Space space, Position position, Contacts contacts, uint rank) {
-  for (; rank < 3u; rank++) {
+  ROLLED for (; rank < 3u; rank++) {
     Contact next = next_contact(solids, space, position, contacts.first, contacts.second);
     if (next.novelty == 0.0f) break;
     if (rank == 0u) contacts.first = next;

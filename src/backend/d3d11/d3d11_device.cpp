@@ -80,6 +80,8 @@ class D3d11Device final : public Device {
     return totals;
   }
 
+  void drop_totals() override { tallied_ = false; }
+
   void sort_pairs(Buffer<uint>& keys, Buffer<uint>& values, Buffer<uint>& spare_keys, Buffer<uint>& spare_values,
                   uint count, int bits) override {
     digit_table_.reserve(std::size_t(DIGITS) * tile_count(count));
@@ -98,8 +100,8 @@ class D3d11Device final : public Device {
 
   std::uint64_t find_neighbors(const SearchJob& job) override {
     const auto list_neighbors = [&](uint even_rows) {
-      run(ListNeighbors{job.space, SEARCH_RADIUS, even_rows, job.nodes, job.cells, job.places, job.lists.first_rows,
-                        job.lists.counts, job.lists.batches},
+      run(ListNeighbors{job.space, job.count, SEARCH_RADIUS, even_rows, job.nodes, job.cells, job.places,
+                        job.lists.first_rows, job.lists.counts, job.lists.batches},
           job.count);
       return uint(take_totals().peak[0]);
     };

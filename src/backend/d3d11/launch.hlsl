@@ -27,12 +27,12 @@ void combine(inout Tally tally, uint thread) {
   share_tally(tally, thread);
   GroupMemoryBarrierWithGroupSync();
   if (thread < 16) {
-    for (uint other = thread + 16; other < GROUP_SIZE; other += 16) add_shared_tally(tally, other);
+    [loop] for (uint other = thread + 16; other < GROUP_SIZE; other += 16) add_shared_tally(tally, other);
     share_tally(tally, thread);
   }
   GroupMemoryBarrierWithGroupSync();
   if (thread == 0) {
-    for (uint later = 1; later < 16; later++) add_shared_tally(tally, later);
+    [loop] for (uint later = 1; later < 16; later++) add_shared_tally(tally, later);
   }
 }
 

@@ -1,4 +1,5 @@
-// Shader model 5 has no wave operations, so each particle walks the tree by itself.
+// Shader model 5 has no wave operations, so each thread walks the tree by itself. But the threads of a chunk all walk
+// around the chunk's box, which keeps them in step and lets them share every load.
 #ifndef OCTOSPH_BACKEND_D3D11_LIST_NEIGHBORS_H
 #define OCTOSPH_BACKEND_D3D11_LIST_NEIGHBORS_H
 
@@ -9,6 +10,7 @@ BEGIN_SHARED
 
 PASS(ListNeighbors)
   Space space;
+  uint particles;
   float radius;
   uint even_rows;  // The rows of every chunk, past which a list is only counted. With 0, `first_rows` is given.
   READS(Node) nodes;
@@ -33,13 +35,34 @@ PASS(ListNeighbors)
       batches[list.first + batch * CHUNK] = list.four;
   }
 
+  // Around the box of the chunk's particles that are near its first, or around particle i alone if it is not one.
+  FUNCTION Walk walk_for(uint i) {
+    uint first = i / CHUNK * CHUNK;
+    int3 leader = cell_in(gather(cells, first));
+    if (!in_group_of(leader, cell_in(gather(cells, i)))) {
+      return walk_around(space, position_in(gather(cells, i), gather(places, i)), radius);
+    }
+    float3 low = offset_from_cell(space, leader, gather(cells, first), gather(places, first));
+    float3 high = low;
+    for (uint j = first + 1u; j < min(first + CHUNK, particles); j++) {
+      uint4 cell = gather(cells, j);
+      if (in_group_of(leader, cell_in(cell))) {
+        float3 at = offset_from_cell(space, leader, cell, gather(places, j));
+        low = min(low, at);
+        high = max(high, at);
+      }
+    }
+    return walk_around_box(leader, low, high, radius);
+  }
+
   FUNCTION void walk_tree_depth_first(uint i, INOUT(List) list) {
-    Walk walk = walk_around(space, position_in(gather(cells, i), gather(places, i)), radius);
+    Walk walk = walk_for(i);
+    float3 at = offset_from_cell(space, walk.cell, gather(cells, i), gather(places, i));
     while (next_leaf(nodes, space, walk)) {
-      uint first = nodes[walk.index].first;
-      uint end = first + nodes[walk.index].count;
-      for (uint j = first; j < end; j++) {
-        float3 offset = offset_to_visited(space, walk, gather(cells, j), gather(places, j));
+      Node leaf = nodes[walk.index];
+      if (squared_gap_to_cells(space, walk.anchor, at, at, leaf.low, leaf.high) >= radius * radius) continue;
+      for (uint j = leaf.first; j < leaf.first + leaf.count; j++) {
+        float3 offset = offset_from_cell(space, walk.anchor, gather(cells, j), gather(places, j)) - at;
         if (j != i && dot(offset, offset) < radius * radius) append(list, j);
       }
     }

@@ -110,9 +110,14 @@ class Buffer {
     if (!values.empty()) device_->upload(data_, values.data(), values.size_bytes());
   }
 
-  [[nodiscard]] std::vector<T> read(std::size_t count) const {
-    std::vector<T> values(count);
+  void read_into(std::vector<T>& values, std::size_t count) const {
+    values.resize(count);
     if (count > 0) device_->download(values.data(), data_, count * sizeof(T));
+  }
+
+  [[nodiscard]] std::vector<T> read(std::size_t count) const {
+    std::vector<T> values;
+    read_into(values, count);
     return values;
   }
 

@@ -21,8 +21,8 @@ uint HostBuilder::build(const Extent& /*extent*/, const ParticleRecords& records
 }
 
 void HostBuilder::read_positions_back(const ParticleRecords& records) {
-  cells_ = records.cells.read(records.stored);
-  places_ = records.places.read(records.stored);
+  records.cells.read_into(cells_, records.stored);
+  records.places.read_into(places_, records.stored);
   points_.clear();
   stored_at_.clear();
   for (uint i = 0; i < records.stored; ++i) {

@@ -70,6 +70,12 @@ TEST_P(Search, AStrayPointFarFromAMillionChangesNothing) {
   EXPECT_LT(double(stray.peak_memory_bytes()), 1.5 * double(plain.peak_memory_bytes()));
 }
 
+// Direct3D dispatches 2^19 threads at a time.
+TEST_P(GpuSearch, MorePointsThanOneDispatchTakes) {
+  const std::vector<Vec3> points = uniform_cloud(530'000, cube(0, 1), 2);
+  expect_exact(NeighborSearch(options()).find(points, 0.01), points, 0.01, 2'000);
+}
+
 TEST_P(Search, PointsOnCellFacesAndAtExactlyTheRadius) {
   Searches searches(options());
   for (const double pitch : {1.0, 0.5, 33.0 / 32, 33.0 / 64, 0.1 * 3}) {

@@ -17,12 +17,15 @@
 namespace octosph {
 namespace {
 
-// Threads to a dispatch. Each is submitted by itself, so that none nears Windows' two-second watchdog.
+// Threads to a dispatch. A longer pass is submitted slice by slice, to stay far from Windows' two-second watchdog.
 constexpr uint SLICE = 1u << 19;
 static_assert(SLICE / GROUP_SIZE <= D3D11_CS_DISPATCH_MAX_THREAD_GROUPS_PER_DIMENSION);
 
 // Room for 48 neighbors, which liquid hardly ever exceeds. If it does, the search walks again with exact room.
 constexpr uint EVEN_ROWS = 12;
+
+// An adapter with less of its own is an integrated one, which works in the system's memory.
+constexpr std::uint64_t LEAST_DISCRETE_MEMORY = 900u << 20;
 
 constexpr UINT MICROSOFT_VENDOR = 0x1414;
 constexpr UINT MESA_VENDOR = 0x10005;
@@ -33,7 +36,8 @@ DeviceInfo describe(const Gpu& gpu) {
   std::string name;
   for (const WCHAR* letter = adapter.Description; *letter != 0; ++letter) name += *letter < 128 ? char(*letter) : '?';
   if (adapter.VendorId == MICROSOFT_VENDOR || adapter.VendorId == MESA_VENDOR) name += IN_SOFTWARE;
-  return {"d3d11", true, name, std::max<std::uint64_t>(adapter.DedicatedVideoMemory, adapter.SharedSystemMemory)};
+  const bool is_discrete = adapter.DedicatedVideoMemory >= LEAST_DISCRETE_MEMORY;
+  return {"d3d11", true, name, adapter.DedicatedVideoMemory + (is_discrete ? 0 : adapter.SharedSystemMemory)};
 }
 
 const StructuredBuffer& buffer_of(const void* handle) { return *static_cast<const StructuredBuffer*>(handle); }

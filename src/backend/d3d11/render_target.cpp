@@ -37,8 +37,11 @@ Com<IDXGISwapChain> create_swap_chain(const Gpu& gpu, void* window, int width, i
   description.BufferUsage = DXGI_USAGE_RENDER_TARGET_OUTPUT;
   description.OutputWindow = static_cast<HWND>(window);
   description.Windowed = TRUE;
-  return create<IDXGISwapChain>(
+  auto chain = create<IDXGISwapChain>(
       "making the swap chain", [&](auto out) { return factory->CreateSwapChain(gpu.device.get(), &description, out); });
+  // Alt+Enter would take a chain that is never resized to full screen.
+  factory->MakeWindowAssociation(description.OutputWindow, DXGI_MWA_NO_ALT_ENTER);
+  return chain;
 }
 
 }  // namespace

@@ -56,6 +56,9 @@ struct Fluid {
   std::string inside{};                ///< The container that clips this fluid, if any.
 };
 
+/// How liquid slides along a solid. `automatic` is the law of the wall, which needs no resolved boundary layer.
+enum class Slip { automatic, none, free };
+
 struct Solid {
   std::string name;
   Shape shape;
@@ -63,6 +66,8 @@ struct Solid {
   /// Faces left out of a container, in the shape's own axes: "-x" to "+z" for a box, and for a cylinder "from", "to"
   /// or the direction in which that end faces.
   std::vector<std::string> open{};
+  Slip slip = Slip::automatic;
+  Vec3 surface_velocity{};  ///< Like a belt's: the part along each face drags the liquid, and the solid stays put.
 };
 
 struct Probe {

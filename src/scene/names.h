@@ -12,6 +12,7 @@ constexpr int SCENE_VERSION = 1;
 
 constexpr auto AXIS_NAMES = std::to_array<std::string_view>({"x", "y", "z"});
 constexpr auto GEOMETRY_NAMES = std::to_array<std::string_view>({"box", "sphere", "cylinder", "mesh"});
+constexpr auto SLIP_NAMES = std::to_array<std::string_view>({"auto", "none", "free"});
 constexpr auto PROBE_KIND_NAMES =
     std::to_array<std::string_view>({"pressure", "velocity", "height", "elevation", "force"});
 constexpr auto PARTICLE_FORMAT_NAMES = std::to_array<std::string_view>({"vtu", "csv"});

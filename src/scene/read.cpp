@@ -75,12 +75,14 @@ Fluid read_fluid(const Value& value, const fs::path& folder) {
 }
 
 Solid read_solid(const Value& value, const fs::path& folder) {
-  value.expect_keys(with_shape_keys({"name", "container", "open"}),
+  value.expect_keys(with_shape_keys({"name", "container", "open", "slip", "surface_velocity"}),
                     {"density", "mass", "center_of_mass", "motion", "contact_angle"});
   Solid solid{"", read_shape(value, folder)};
   value.read_optional("name", solid.name);
   value.read_optional("container", solid.container);
   for (const Value& face : value.list("open")) solid.open.push_back(face.as<std::string>());
+  if (const auto slip = value.find("slip")) solid.slip = Slip(slip->choice(SLIP_NAMES));
+  value.read_optional("surface_velocity", solid.surface_velocity);
   return solid;
 }
 

@@ -170,6 +170,9 @@ class Validator {
       fail(key + ".name", fmt::format("duplicate name: an earlier solid is called \"{}\"", solid.name));
     }
     shape(key, solid.shape);
+    finite(key + ".surface_velocity", solid.surface_velocity);
+    require(solid.slip != Slip::free || length(solid.surface_velocity) == 0, key + ".surface_velocity",
+            R"(cannot drag liquid that slips freely; leave out "slip": "free")");
     if (solid.open.empty()) return;
     require(solid.container, key + ".open", R"(only a container has open faces; add "container": true)");
     const std::vector<std::string_view> faces = faces_of(solid.shape);

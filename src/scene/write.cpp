@@ -49,6 +49,8 @@ Json encode(const Solid& solid, const fs::path& folder) {
   json.update(encode(solid.shape, folder));
   json["container"] = solid.container;
   json["open"] = solid.open;
+  json["slip"] = SLIP_NAMES[std::size_t(solid.slip)];
+  json["surface_velocity"] = encode(solid.surface_velocity);
   return json;
 }
 

@@ -44,6 +44,9 @@ void expect_every_key(const Scene& scene) {
   ASSERT_EQ(scene.solids.size(), 3U);
   EXPECT_TRUE(scene.solids[0].container);
   EXPECT_EQ(scene.solids[0].open, std::vector<std::string>{"+y"});
+  EXPECT_EQ(scene.solids[0].slip, Slip::automatic);
+  EXPECT_EQ(scene.solids[2].slip, Slip::none);
+  EXPECT_EQ(scene.solids[2].surface_velocity.z, 2);
   const Shape& rock = scene.solids[1].shape;
   EXPECT_EQ(std::get<Mesh>(rock.geometry).file, "scenes/meshes/rock.stl");
   EXPECT_EQ(rock.scale, (Vec3{0.001, 0.001, 0.001}));

@@ -25,7 +25,7 @@ constexpr std::string_view SCENE_WITH_EVERY_KEY = R"({
     {"name": "tank", "box": {"min": [0, 0, 0], "max": [2, 1, 0.6]}, "container": true, "open": ["+y"]},
     {"name": "rock", "mesh": {"file": "meshes/rock.stl"}, "scale": 0.001, "rotate": [0, 90, 0], "translate": [1, 0, 2]},
     {"cylinder": {"from": [0.6, 0, 0.3], "to": [0.6, 1, 0.3], "radius": 0.05}, "scale": [1, 2, -3],
-     "container": true, "open": ["from", "+y"]}
+     "container": true, "open": ["from", "+y"], "slip": "none", "surface_velocity": [1, 0, 2]}
   ],
   "emitters": [], "sinks": [],
   "probes": [

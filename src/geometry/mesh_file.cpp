@@ -4,32 +4,19 @@
 
 #include <assimp/Importer.hpp>
 #include <cmath>
-#include <fstream>
 #include <map>
 #include <span>
 #include <string>
-#include <system_error>
 #include <utility>
 #include <vector>
 
 #include "geometry/mesh_formats.h"
 #include "geometry/polygon.h"
 #include "octosph/error.h"
+#include "scene/input_file.h"
 
 namespace octosph {
 namespace {
-
-std::string read_bytes(const std::filesystem::path& file) {
-  std::error_code error;
-  const auto size = std::filesystem::file_size(file, error);
-  if (error) throw InputError("cannot be read: " + error.message());
-  if (size == 0) throw InputError("the file is empty");
-  std::string bytes(size, '\0');
-  if (!std::ifstream(file, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
-    throw InputError("cannot be read");
-  }
-  return bytes;
-}
 
 std::vector<Vec3> corners_of(const aiFace& face, const aiMesh& mesh, const aiMatrix4x4& transform) {
   std::vector<Vec3> corners;
@@ -82,7 +69,7 @@ class TriangleCollector {
 
 TriangleMesh read_mesh(const std::filesystem::path& file) {
   const std::string format = mesh_format(file);
-  const std::string bytes = checked_mesh_bytes(read_bytes(file), format);
+  const std::string bytes = checked_mesh_bytes(read_input_file(file), format);
 
   Assimp::Importer importer;
   const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, format.c_str());

@@ -10,27 +10,12 @@
 #include <vector>
 
 #include "octosph/error.h"
+#include "scene/text.h"
 
 namespace octosph {
 namespace {
 
-constexpr std::string_view blanks = " \t\r\n";
 constexpr std::size_t none = std::string_view::npos;
-
-std::string lower_case(std::string text) {
-  for (char& letter : text) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return text;
-}
-
-/// Removes the first word from `text` and returns it.
-std::string_view take_word(std::string_view& text) {
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  const std::string_view word = text.substr(0, text.find_first_of(blanks));
-  text.remove_prefix(word.size());
-  return word;
-}
 
 std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find('\n'));
@@ -185,8 +170,7 @@ std::string mesh_format(const std::filesystem::path& file) {
 }
 
 std::string checked_mesh_bytes(std::string bytes, std::string_view format) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (bytes.starts_with(byte_order_mark)) bytes.erase(0, byte_order_mark.size());
+  if (bytes.starts_with(BYTE_ORDER_MARK)) bytes.erase(0, BYTE_ORDER_MARK.size());
   if (format == "obj") return checked_obj(std::move(bytes));
   return format == "stl" ? checked_stl(std::move(bytes)) : checked_ply(bytes);
 }

@@ -1,0 +1,164 @@
+#include "scene/csv_reader.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "octosph/error.h"
+#include "scene/problem.h"
+#include "scene/text.h"
+
+namespace octosph {
+namespace {
+
+constexpr std::size_t NONE = std::string_view::npos;
+constexpr std::string_view SEPARATORS = ",;\t";
+
+bool ends_line(char letter) { return letter == '\n' || letter == '\r'; }
+
+/// Of the line break that `text` starts with, or 0.
+std::size_t break_size(std::string_view text) {
+  if (text.starts_with("\r\n")) return 2;
+  return !text.empty() && ends_line(text[0]) ? 1 : 0;
+}
+
+/// Where the quotes that `text` starts with close. Two in a row stand for one.
+std::size_t closing_quote(std::string_view text) {
+  std::size_t at = text.find('"', 1);
+  while (at != NONE && text.substr(at).starts_with("\"\"")) at = text.find('"', at + 2);
+  return at;
+}
+
+/// Whether a number such as 1,234 could as well be a whole one with its thousands set off.
+bool may_be_thousands(std::string_view number) {
+  number.remove_prefix(std::min(number.find_first_not_of("+-"), number.size()));
+  const std::size_t comma = number.find(',');
+  return comma >= 1 && comma <= 3 && number[0] != '0' && number.size() == comma + 4 &&
+         number.find_first_of("eE") == NONE;
+}
+
+}  // namespace
+
+CsvReader::CsvReader(std::string_view text, std::span<const std::string_view> required) {
+  if (text.starts_with(BYTE_ORDER_MARK)) text.remove_prefix(BYTE_ORDER_MARK.size());
+  if (text.find('\0') != NONE) throw InputError("is not ASCII or UTF-8 text; save it as \"CSV UTF-8\"");
+  const auto columns_found = [&](char separator) {
+    read_header(text, separator);
+    return std::ranges::count_if(required, [&](std::string_view name) { return find_column(name).has_value(); });
+  };
+  read_header(text, std::ranges::max(SEPARATORS, {}, columns_found));
+  if (names_.empty()) throw InputError("the file is empty");
+  for (const std::string_view name : required) {
+    if (find_column(name)) continue;
+    fail(fmt::format("the header has no column \"{}\": it must name {}, but is {}", name, fmt::join(required, ", "),
+                     excerpt(fmt::format("{}", fmt::join(cells_, std::string(1, separator_))))));
+  }
+  // Spreadsheets take semicolons just where the comma is the decimal mark.
+  comma_is_decimal_ = separator_ == ';';
+}
+
+void CsvReader::read_header(std::string_view text, char separator) {
+  rest_ = text;
+  separator_ = separator;
+  next_line_ = 1;
+  names_.clear();
+  if (rest_.starts_with("sep=")) take_row();           // A hint to Excel.
+  if (rest_.starts_with('#')) rest_.remove_prefix(1);  // As NumPy writes a header.
+  if (!take_filled_row()) return;
+  for (const std::string_view cell : cells_) {
+    names_.push_back(lower_case(std::string(cell)));
+    if (!cell.empty()) named_columns_ = names_.size();
+  }
+}
+
+std::optional<std::size_t> CsvReader::find_column(std::string_view name) const {
+  const auto count = std::ranges::count(names_, name);
+  if (count == 0) return std::nullopt;
+  if (count > 1) fail(fmt::format("the header has {} columns named \"{}\"", count, name));
+  return std::ranges::find(names_, name) - names_.begin();
+}
+
+std::size_t CsvReader::column(std::string_view name) const {
+  if (const auto found = find_column(name)) return *found;
+  fail(fmt::format("the header has no column \"{}\"", name));
+}
+
+bool CsvReader::next_row() {
+  if (!take_filled_row()) {
+    if (comma_line_ == 0 || comma_is_decimal_) return false;
+    line_ = comma_line_;
+    fail("a comma in a number could mark decimals or thousands; save the numbers with decimal points alone");
+  }
+  while (cells_.size() > names_.size() && cells_.back().empty()) cells_.pop_back();
+  if (cells_.size() < named_columns_ || cells_.size() > names_.size()) {
+    fail(fmt::format("the header has {} columns, but this row has {}", named_columns_, cells_.size()));
+  }
+  return true;
+}
+
+bool CsvReader::take_filled_row() {
+  while (!rest_.empty()) {
+    take_row();
+    if (!std::ranges::all_of(cells_, &std::string_view::empty)) return true;
+  }
+  return false;
+}
+
+void CsvReader::take_row() {
+  line_ = next_line_;
+  cells_.assign(1, take_cell());
+  while (rest_.starts_with(separator_)) {
+    rest_.remove_prefix(1);
+    cells_.push_back(take_cell());
+  }
+  rest_.remove_prefix(break_size(rest_));
+  ++next_line_;
+}
+
+std::string_view CsvReader::take_cell() {
+  while (rest_.starts_with(' ')) rest_.remove_prefix(1);
+  const std::size_t quoted = rest_.starts_with('"') ? closing_quote(rest_) : 0;
+  if (quoted == NONE) fail("a quote is never closed");
+  for (std::size_t at = 0; at < quoted; ++at) next_line_ += break_size(rest_.substr(at)) == 1 ? 1 : 0;
+
+  const auto ends_cell = [this](char letter) { return letter == separator_ || ends_line(letter); };
+  const std::string_view whole(rest_.begin(), std::find_if(rest_.begin() + quoted, rest_.end(), ends_cell));
+  rest_.remove_prefix(whole.size());
+  const std::string_view cell = trimmed(whole);
+  return quoted > 0 && cell.size() == quoted + 1 ? trimmed(cell.substr(1, quoted - 1)) : cell;
+}
+
+double CsvReader::number(std::size_t column) {
+  const std::string_view cell = cells_[column];
+  std::optional<double> number = number_in(cell);
+  if (!number) {
+    std::string with_point(cell);
+    std::ranges::replace(with_point, ',', '.');
+    number = number_in(with_point);
+  }
+  if (!number) fail(fmt::format("{} must be a number, not {}", names_[column], excerpt(cell)));
+  if (!(std::abs(*number) <= LARGEST_NUMBER)) {
+    fail(fmt::format("{} must be finite and at most {:g} in size, not {}", names_[column], LARGEST_NUMBER, *number));
+  }
+  note_decimal_mark(cell);
+  return *number;
+}
+
+void CsvReader::note_decimal_mark(std::string_view cell) {
+  if (point_line_ == 0 && cell.find('.') != NONE) point_line_ = line_;
+  if (cell.find(',') != NONE) {
+    if (comma_line_ == 0) comma_line_ = line_;
+    if (!may_be_thousands(cell)) comma_is_decimal_ = true;
+  }
+  if (point_line_ == 0 || comma_line_ == 0) return;
+  fail(
+      fmt::format("a number has a point on line {} and one has a comma on line {}, so either could mark thousands; "
+                  "use one decimal mark alone",
+                  point_line_, comma_line_));
+}
+
+void CsvReader::fail(std::string_view cause) const { throw InputError(fmt::format("line {}: {}", line_, cause)); }
+
+}  // namespace octosph

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace octosph {
+
+/// Reads numbers, a row at a time, from a table with a header, as programs and spreadsheets save it.
+/// Throws InputError with the line and the cause; the caller names the file.
+class CsvReader {
+ public:
+  /// `text` must outlive the reader. The header must have the `required` columns, which is how the separator is told.
+  /// Names are asked for in lower case, and match in any.
+  CsvReader(std::string_view text, std::span<const std::string_view> required);
+
+  [[nodiscard]] std::optional<std::size_t> find_column(std::string_view name) const;
+  [[nodiscard]] std::size_t column(std::string_view name) const;
+
+  /// Moves to the next row that is not blank. Call it until it returns false: only the whole table shows whether a
+  /// comma in a number is a decimal mark.
+  bool next_row();
+
+  /// From the current row. It is finite, and within the limit on a scene's numbers.
+  double number(std::size_t column);
+
+  [[noreturn]] void fail(std::string_view cause) const;
+
+ private:
+  void read_header(std::string_view text, char separator);
+  bool take_filled_row();
+  void take_row();
+  std::string_view take_cell();
+  void note_decimal_mark(std::string_view cell);
+
+  std::string_view rest_;
+  char separator_ = ',';
+  std::size_t line_ = 1;  ///< Where the current row starts.
+  std::size_t next_line_ = 1;
+  std::vector<std::string> names_;
+  std::size_t named_columns_ = 0;  ///< Less the nameless ones at the end.
+  std::vector<std::string_view> cells_;
+
+  // The first line on which a number has each mark, or 0.
+  std::size_t point_line_ = 0;
+  std::size_t comma_line_ = 0;
+  bool comma_is_decimal_ = false;
+};
+
+}  // namespace octosph

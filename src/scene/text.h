@@ -1,0 +1,26 @@
+// What the readers of text files share. None of it depends on the locale.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace octosph {
+
+constexpr std::string_view BYTE_ORDER_MARK = "\xEF\xBB\xBF";
+
+std::string lower_case(std::string text);
+
+bool is_blank(char letter);
+std::string_view trimmed(std::string_view text);
+
+/// Removes the first word from `text` and returns it.
+std::string_view take_word(std::string_view& text);
+
+/// Nothing unless all of `word` is one number. That may be NaN or infinite.
+std::optional<double> number_in(std::string_view word);
+
+/// In quotes, and cut short and made printable for a message.
+std::string excerpt(std::string_view text);
+
+}  // namespace octosph

@@ -1,0 +1,77 @@
+#include "scene/csv_reader.h"
+
+#include <gmock/gmock.h>
+
+#include <array>
+
+#include "octosph/error.h"
+
+namespace octosph {
+namespace {
+
+using testing::StartsWith;
+using namespace std::string_view_literals;
+
+std::vector<double> numbers_in(std::string_view text) {
+  CsvReader table(text, std::array{"time"sv, "x"sv});
+  std::vector<double> numbers;
+  while (table.next_row()) {
+    for (const char* name : {"time", "x"}) numbers.push_back(table.number(table.column(name)));
+  }
+  return numbers;
+}
+
+std::string refusal_of(std::string_view text) {
+  try {
+    numbers_in(text);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
+TEST(CsvReader, EveryDialectGivesTheSameNumbers) {
+  for (const char* text : {
+           "time,x\n0.5,-1.125\n2,300\n",
+           "x,note,time\n-1.125,,0.5\n3E+2,two words,+2",
+           "\xEF\xBB\xBF\"Time\",\"X\"\r\n\"0.5\",\"-1.125\"\r\n2,300\r\n",
+           "time,x\r0.5,-1.125\r2,300\r",
+           "\n time , x \n\n .5 , \"-1.125\" \n,\n  \n2.,300\n\n",
+           "time,x,,\n0.5,-1.125\n2,300,,remark,\n",
+           "time;x;size, roughly\n0.5;-1.125;1,5\n2;300;\n",
+           "time;x\n0,5;-1,125\n2;300\n",
+           "sep=;\r\ntime;x\r\n0,5;-1,125\r\n2;300\r\n",
+           "time\tx\n0,5\t-1,125\n2\t300\n",
+           "time,x\n\"0,5\",\"-1,125\"\n2,300\n",
+           "# time,x\n0.5,-1.125\n2,300\n",
+           "note,time,x\n\"a \"\"b\"\", c\nd\",0.5,-1.125\n5\" pipe,2,300\n",
+       }) {
+    EXPECT_THAT(numbers_in(text), testing::ElementsAre(0.5, -1.125, 2, 300)) << text;
+  }
+}
+
+TEST(CsvReader, AFaultGivesItsLine) {
+  for (const auto& [text, message] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"1,2\n3,4\n", "line 1: the header has no column \"time\""},
+           {"\ntime;y\n", "line 2: the header has no column \"x\""},
+           {"time,x,X\n", "line 1: the header has 2 columns named \"x\""},
+           {"time,x\r\n\r\n1,2\r\n3\r\n", "line 4: the header has 2 columns, but this row has 1"},
+           {"time,x\n0,5,1,5\n", "line 2: the header has 2 columns, but this row has 4"},
+           {"time,x\n1,\n", "line 2: x must be a number, not \"\""},
+           {"time,x\n1,2 m\n", "line 2: x must be a number"},
+           {"time,x\n1,\"2\"3\n", "line 2: x must be a number"},
+           {"time,x,note\n1,2,\"a\r\nb\"\n1,NaN,\n", "line 4: x must be finite"},
+           {"time,x\n-inf,1\n", "line 2: time must be finite"},
+           {"time,x\n1,\"2\n", "line 2: a quote is never closed"},
+           {"time;x\n1;1.234,5\n", "line 2: x must be a number"},
+           {"time;x\n0,5;1\n1;1.234\n", "line 3: a number has a point on line 3 and one has a comma on line 2"},
+           {"time,x\n1,2\n2,\"1,234\"\n3,4\n", "line 3: a comma in a number could mark decimals or thousands"},
+       }) {
+    EXPECT_THAT(refusal_of(text), StartsWith(message));
+  }
+  EXPECT_EQ(refusal_of("\xEF\xBB\xBF\r\n"), "the file is empty");
+  EXPECT_THAT(refusal_of("\xFF\xFEx\0"sv), StartsWith("is not ASCII or UTF-8"));
+}
+
+}  // namespace
+}  // namespace octosph

@@ -41,6 +41,12 @@ if(NOT STB_INCLUDE_DIR)
   set(STB_INCLUDE_DIR ${stb_parent}/stb)
 endif()
 
+find_path(RAPIDXML_INCLUDE_DIR rapidxml.hpp PATH_SUFFIXES rapidxml)
+if(NOT RAPIDXML_INCLUDE_DIR)
+  octosph_borrow_headers(rapidxml_parent rapidxml rapidxml.hpp)
+  set(RAPIDXML_INCLUDE_DIR ${rapidxml_parent}/rapidxml)
+endif()
+
 if(MINGW AND CMAKE_EXE_LINKER_FLAGS MATCHES "-static( |$)")
   set(CMAKE_FIND_LIBRARY_SUFFIXES .a)  # Or a DLL's import library would be found first.
 endif()

@@ -29,9 +29,16 @@ struct Mesh {
   std::filesystem::path file;  ///< OBJ, STL or PLY. Loading a scene resolves it against the scene's folder.
 };
 
+/// Particles given one by one, in a file or else in memory. Only a fluid may have them.
+struct Points {
+  std::filesystem::path file{};  ///< VTU or CSV. Loading a scene resolves it against the scene's folder.
+  std::vector<Vec3> positions{};
+  std::vector<Vec3> velocities{};  ///< None, or one for each position.
+};
+
 /// A geometry that is scaled, then rotated about x, y and z in turn, then translated.
 struct Shape {
-  std::variant<Box, Sphere, Cylinder, Mesh> geometry;
+  std::variant<Box, Sphere, Cylinder, Mesh, Points> geometry;
   Vec3 scale{1, 1, 1};
   Vec3 rotate{};
   Vec3 translate{};
@@ -51,7 +58,7 @@ struct RandomFill {
 struct Fluid {
   Shape shape;
   std::string material = "water";
-  Vec3 velocity{};
+  Vec3 velocity{};                     ///< Added to those of `Points`.
   std::optional<RandomFill> random{};  ///< Without it the shape is filled with a lattice.
   std::string inside{};                ///< The container that clips this fluid, if any.
 };

@@ -1,8 +1,11 @@
 octosph_library(geometry
   SOURCES
     box_tree.cpp containers.cpp fluid_fill.cpp lattice.cpp layout.cpp mesh_interior.cpp
-    obstacles.cpp polygon.cpp random_fill.cpp region.cpp scene_shapes.cpp sealing.cpp surfaces.cpp
+    obstacles.cpp point_fill.cpp point_tree.cpp points_file.cpp polygon.cpp random_fill.cpp region.cpp scene_shapes.cpp
+    sealing.cpp shape_fill.cpp surfaces.cpp vtu_arrays.cpp vtu_points.cpp
   LINK octosph_core octosph_scene)
+target_link_libraries(octosph_geometry PRIVATE ZLIB::ZLIB)
+target_include_directories(octosph_geometry SYSTEM PRIVATE ${RAPIDXML_INCLUDE_DIR})
 if(OCTOSPH_MESH_FILES)
   target_sources(octosph_geometry PRIVATE mesh_file.cpp mesh_formats.cpp)
   target_link_libraries(octosph_geometry PRIVATE assimp::assimp)

@@ -6,6 +6,7 @@
 
 #include "geometry/bounds.h"
 #include "geometry/random_fill.h"
+#include "scene/shape_source.h"
 
 namespace octosph {
 namespace {
@@ -96,25 +97,27 @@ std::optional<double> closed_volume(const Scene& scene, const Region& container,
   return std::ranges::all_of(open, is_shut) ? std::optional(volume) : std::nullopt;
 }
 
-std::uint64_t remove_overflow(const Scene& scene, const Region& container, double volume,
-                              std::span<const Obstacle> solids, std::vector<std::vector<Vec3>>& fluids) {
+Overflow remove_overflow(const Scene& scene, const Region& container, double volume, std::span<const Obstacle> solids,
+                         std::vector<std::vector<Vec3>>& fluids) {
   const double nearby = count_within(container.hull().bounds(), fluids);
-  if (nearby == 0) return 0;
+  if (nearby == 0) return {};
   const double capacity = volume * free_share(container, solids) / std::pow(scene.spacing, 3);
   const double most = std::max(1.0, std::floor(fullest_share * capacity));
-  if (nearby <= most) return 0;
+  if (nearby <= most) return {};
 
   std::vector<Held> held = held_by(container, fluids, scene.gravity);
   const auto count = static_cast<double>(held.size());
   const bool fits_exactly = std::abs(count - capacity) < 1e-6 * capacity;
-  if (count <= most || fits_exactly) return 0;
+  if (count <= most || fits_exactly) return {};
 
-  const auto excess = static_cast<std::ptrdiff_t>(count - most);
+  const auto points =
+      static_cast<double>(std::erase_if(held, [&](const Held& one) { return has_points(scene.fluids[one.fluid]); }));
+  const auto excess = static_cast<std::ptrdiff_t>(count - std::max(most, points));
   std::ranges::nth_element(held, held.begin() + excess, {},
                            [](const Held& one) { return std::tie(one.depth, one.scatter); });
   for (const Held& one : std::span(held).first(excess)) fluids[one.fluid][one.particle].x = HUGE_VAL;
-  for (auto& points : fluids) std::erase_if(points, [](Vec3 point) { return point.x == HUGE_VAL; });
-  return excess;
+  for (auto& particles : fluids) std::erase_if(particles, [](Vec3 point) { return point.x == HUGE_VAL; });
+  return {static_cast<std::uint64_t>(excess), static_cast<std::uint64_t>(std::max(0.0, points - std::round(capacity)))};
 }
 
 bool lies_in_hollow(const Region& fluid, const Region& container) {

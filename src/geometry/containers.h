@@ -17,10 +17,15 @@ namespace octosph {
 /// shuts the ends of a box or cylinder that runs through it.
 std::optional<double> closed_volume(const Scene& scene, const Region& container, std::span<const std::string> open);
 
+struct Overflow {
+  std::uint64_t removed = 0;
+  std::uint64_t too_many_points = 0;  ///< Given one by one, and so kept, though they do not fit.
+};
+
 /// Liquid cannot be compressed, and a lattice may round up. So where a closed container would be overfull, this removes
-/// its highest particles from `fluids`, and returns their number. `solids` take up room in it.
-std::uint64_t remove_overflow(const Scene& scene, const Region& container, double volume,
-                              std::span<const Obstacle> solids, std::vector<std::vector<Vec3>>& fluids);
+/// its highest particles from `fluids`, which has a list for each of the scene's. `solids` take up room in it.
+Overflow remove_overflow(const Scene& scene, const Region& container, double volume, std::span<const Obstacle> solids,
+                         std::vector<std::vector<Vec3>>& fluids);
 
 /// Whether much of `fluid` lies in a hollow of a mesh, such as a thick-walled cup's, which is not inside that mesh.
 bool lies_in_hollow(const Region& fluid, const Region& container);

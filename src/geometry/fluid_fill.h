@@ -1,15 +1,16 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "geometry/lattice.h"
 #include "geometry/obstacles.h"
 #include "geometry/scene_shapes.h"
 
 namespace octosph {
+
+/// Particles of two fluids start no nearer than this many spacings.
+inline constexpr double least_gap = 0.7;
 
 /// An obstacle, and where a particle that it covers is said to lie: "inside solid ...".
 struct NamedObstacles {
@@ -17,56 +18,48 @@ struct NamedObstacles {
   std::vector<std::string> places;
 };
 
-/// One fluid on its way to particles. Making it is quick and allocates none.
+/// One fluid on its way to particles.
 class FluidFill {
  public:
-  FluidFill(const Scene& scene, std::size_t index, SceneShapes& shapes);
+  virtual ~FluidFill() = default;
 
-  /// The particles to expect, before any obstacle takes some. For a clipped fluid it errs high.
-  [[nodiscard]] double expected_count() const;
+  /// The particles to expect, before any obstacle takes some.
+  [[nodiscard]] virtual double expected_count() const = 0;
+  [[nodiscard]] virtual bool count_errs_high() const { return false; }
 
-  /// Places the particles, less those that `blockers` cover. `room` is what is left of `limit`.
-  std::vector<Vec3> fill(const NamedObstacles& blockers, std::uint64_t room, std::uint64_t limit);
+  /// Places the particles, less those that `blockers` cover. `room` is what is left of `limit`. Call it once.
+  virtual Points fill(const NamedObstacles& blockers, std::uint64_t room, std::uint64_t limit) = 0;
 
   /// The space that the filled fluid denies to later ones.
-  [[nodiscard]] Side side_of(const Box& box) const;
+  [[nodiscard]] virtual Side side_of(const Box& box) const = 0;
 
-  [[nodiscard]] bool is_clipped() const { return !clips_.empty(); }
+  /// Throws the InputError for bringing the scene to `count` particles.
+  virtual void refuse_count(double count, std::uint64_t limit) const = 0;
+
   [[nodiscard]] double left_out() const { return left_out_; }
   [[nodiscard]] const std::string& why_empty() const { return why_empty_; }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
-  [[noreturn]] void refuse_count(double count, std::uint64_t limit) const;
+ protected:
+  FluidFill(const Scene& scene, std::size_t index);
 
- private:
-  struct Clip {
-    Region region;
-    std::string name;
-  };
+  /// The inside of the solid that the fluid's `inside` names.
+  [[nodiscard]] Region container(SceneShapes& shapes) const;
 
-  void add_clips(SceneShapes& shapes);
-  void add_warnings(SceneShapes& shapes);
-  std::vector<Vec3> lattice_points(std::uint64_t room, std::uint64_t limit);
-  std::vector<Vec3> clipped_random_points(const RandomFill& random);
-  [[nodiscard]] std::vector<const Region*> own_regions() const;
-  [[nodiscard]] double unclipped_count() const;
-  [[nodiscard]] Side side_of_clips(const Block& block) const;
-  [[nodiscard]] bool has_particle_near(Vec3 point) const;
+  /// Removes and counts the points that `blockers` cover. Returns which it kept.
+  std::vector<bool> leave_out(std::vector<Vec3>& points, const NamedObstacles& blockers);
+
+  static std::string too_many(double count, std::uint64_t limit);
 
   const Scene& scene_;
   const Fluid& fluid_;
   std::string key_;
-  Region region_;
-  double volume_;
-  double count_by_volume_;
-  std::vector<Clip> clips_;  ///< Only those that may cut something off.
-  Lattice lattice_{};
-  SiteRange window_{};  ///< The sites within the bounds of every clip.
-  SiteSet sites_;
-  std::vector<bool> kept_;  ///< For each of `sites_`.
   double left_out_ = 0;
   std::string why_empty_;
   std::vector<std::string> warnings_;
 };
+
+/// Removes the items that are not `kept`, and keeps the order of the rest.
+void keep_only(std::vector<Vec3>& items, const std::vector<bool>& kept);
 
 }  // namespace octosph

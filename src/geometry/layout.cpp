@@ -3,13 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <utility>
 
 #include "geometry/containers.h"
-#include "geometry/fluid_fill.h"
+#include "geometry/point_fill.h"
 #include "geometry/scene_shapes.h"
+#include "geometry/shape_fill.h"
 #include "scene/problem.h"
+#include "scene/shape_source.h"
 
 namespace octosph {
 namespace {
@@ -18,16 +21,22 @@ std::string warning(const Scene& scene, const std::string& key, const std::strin
   return scene_error(scene, key, text).what();
 }
 
+using Fills = std::vector<std::unique_ptr<FluidFill>>;
+
 /// A clipped fluid's count is only an upper bound, so unless it is far over, the fill itself decides.
-std::vector<FluidFill> planned_fills(const Scene& scene, SceneShapes& shapes, std::uint64_t particle_limit) {
+Fills planned_fills(const Scene& scene, SceneShapes& shapes, std::uint64_t particle_limit) {
   const auto limit = static_cast<double>(particle_limit);
-  std::vector<FluidFill> fills;
-  fills.reserve(scene.fluids.size());
+  Fills fills;
   double total = 0;
   for (std::size_t fluid = 0; fluid < scene.fluids.size(); ++fluid) {
-    const FluidFill& fill = fills.emplace_back(scene, fluid, shapes);
+    if (has_points(scene.fluids[fluid])) {
+      fills.push_back(std::make_unique<PointFill>(scene, fluid, shapes, particle_limit));
+    } else {
+      fills.push_back(std::make_unique<ShapeFill>(scene, fluid, shapes));
+    }
+    const FluidFill& fill = *fills.back();
     const double count = fill.expected_count();
-    const bool is_bound = fill.is_clipped() && !scene.fluids[fluid].random;
+    const bool is_bound = fill.count_errs_high();
     if (total + (is_bound ? count / 8 : count) > limit) fill.refuse_count(total + count, particle_limit);
     if (!is_bound) total += count;
   }
@@ -80,7 +89,14 @@ std::uint64_t relieve_closed_containers(const Scene& scene, SceneShapes& shapes,
   std::uint64_t total = 0;
   const auto relieve = [&](const Region& region, std::span<const std::string> open, const std::string& key) {
     const std::optional<double> volume = closed_volume(scene, region, open);
-    const std::uint64_t removed = volume ? remove_overflow(scene, region, *volume, solids, layout.particles) : 0;
+    if (!volume) return;
+    const auto [removed, too_many_points] = remove_overflow(scene, region, *volume, solids, layout.particles);
+    if (too_many_points > 0) {
+      layout.warnings.push_back(
+          warning(scene, key,
+                  fmt::format("is closed and holds {} more points than fit at this spacing, so the run may be unstable",
+                              too_many_points)));
+    }
     if (removed == 0) return;
     total += removed;
     layout.warnings.push_back(warning(
@@ -124,7 +140,7 @@ void warn_of_large_solids(const Scene& scene, Layout& layout) {
 Layout lay_out(const Scene& scene, std::uint64_t particle_limit) {
   if (scene.fluids.empty()) throw scene_error(scene, "fluids", "there is no liquid");
   SceneShapes shapes(scene);
-  std::vector<FluidFill> fills = planned_fills(scene, shapes, particle_limit);
+  const Fills fills = planned_fills(scene, shapes, particle_limit);
   Layout layout;
   layout.surfaces = shapes.solid_surfaces();
 
@@ -132,9 +148,12 @@ Layout lay_out(const Scene& scene, std::uint64_t particle_limit) {
   const std::vector<Obstacle> solids = blockers.obstacles;
   std::uint64_t room = particle_limit;
   double left_out = 0;
-  for (FluidFill& fill : fills) {
+  for (const auto& each : fills) {
+    FluidFill& fill = *each;
     const std::string key = fluid_key(layout.particles.size());
-    const std::size_t count = layout.particles.emplace_back(fill.fill(blockers, room, particle_limit)).size();
+    Points placed = fill.fill(blockers, room, particle_limit);
+    const std::size_t count = layout.particles.emplace_back(std::move(placed.positions)).size();
+    layout.velocities.push_back(std::move(placed.velocities));
     room -= count;
     left_out += fill.left_out();
     if (count == 0) {
@@ -145,7 +164,7 @@ Layout lay_out(const Scene& scene, std::uint64_t particle_limit) {
     blockers.obstacles.emplace_back([&fill](const Box& box) { return fill.side_of(box); });
     blockers.places.push_back("over the earlier " + key);
   }
-  if (room == particle_limit) throw scene_error(scene, fluid_key(0), "no liquid is left: " + fills[0].why_empty());
+  if (room == particle_limit) throw scene_error(scene, fluid_key(0), "no liquid is left: " + fills[0]->why_empty());
   left_out += static_cast<double>(relieve_closed_containers(scene, shapes, solids, layout));
   layout.left_out = static_cast<std::uint64_t>(std::min(left_out, 0x1p63));
   warn_of_large_solids(scene, layout);

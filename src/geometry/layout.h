@@ -15,9 +15,10 @@ struct Layout {
   std::vector<TriangleMesh> surfaces;        ///< One per solid, less its open faces.
   std::uint64_t left_out = 0;                ///< Liquid that lay inside a solid or over earlier liquid.
   std::vector<std::string> warnings;
+  std::vector<std::vector<Vec3>> velocities;  ///< Per fluid: none, or what each particle adds to the fluid's own.
 };
 
-/// Throws InputError for a bad mesh, for no liquid, and at once for more than `particle_limit` particles.
+/// Throws InputError for a bad file, for no liquid, and at once for more than `particle_limit` particles.
 Layout lay_out(const Scene& scene, std::uint64_t particle_limit);
 
 /// The `surfaces` of the layout alone.

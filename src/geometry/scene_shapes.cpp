@@ -35,6 +35,15 @@ std::optional<Region> SceneShapes::region(const Shape& shape, const std::string&
   return region;
 }
 
+Region SceneShapes::enclosed_region(const Shape& shape, const std::string& key) {
+  std::optional<Region> enclosed = region(shape, key, MeshInterior::Sheets::capped);
+  if (!enclosed) {
+    throw scene_error(scene_, key + ".mesh.file",
+                      std::get<Mesh>(shape.geometry).file.string() + ": encloses nothing, so it can hold no liquid");
+  }
+  return std::move(*enclosed);
+}
+
 std::shared_ptr<const MeshInterior> SceneShapes::interior(const Mesh& mesh, const std::string& key,
                                                           MeshInterior::Sheets sheets) {
   auto& interior = interiors_[{mesh.file, sheets}];

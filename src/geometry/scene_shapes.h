@@ -28,11 +28,16 @@ class SceneShapes {
   /// Gives nothing for a mesh that encloses nothing.
   std::optional<Region> region(const Shape& shape, const std::string& key, MeshInterior::Sheets sheets);
 
+  /// The space that a shape can hold liquid in, with open sheets capped. Throws InputError if there is none.
+  Region enclosed_region(const Shape& shape, const std::string& key);
+
   std::shared_ptr<const MeshInterior> interior(const Mesh& mesh, const std::string& key, MeshInterior::Sheets sheets);
+
+  /// Throws InputError for a point too far away to place a particle at.
+  void check_reach(Vec3 point, const std::string& key) const;
 
  private:
   const TriangleMesh& triangles(const Mesh& mesh, const std::string& key);
-  void check_reach(Vec3 point, const std::string& key) const;
 
   const Scene& scene_;
   std::map<std::filesystem::path, TriangleMesh> meshes_;

@@ -25,6 +25,11 @@ struct Transform {
   [[nodiscard]] Vec3 vector(Vec3 v) const { return rotated({v.x * scale.x, v.y * scale.y, v.z * scale.z}); }
   [[nodiscard]] Vec3 point(Vec3 p) const { return vector(p) + translation; }
 
+  /// Mirrored and rotated, but as long as before.
+  [[nodiscard]] Vec3 direction(Vec3 v) const {
+    return rotated({scale.x < 0 ? -v.x : v.x, scale.y < 0 ? -v.y : v.y, scale.z < 0 ? -v.z : v.z});
+  }
+
   [[nodiscard]] Vec3 inverse_vector(Vec3 v) const {
     return {dot(v, axes[0]) / scale.x, dot(v, axes[1]) / scale.y, dot(v, axes[2]) / scale.z};
   }

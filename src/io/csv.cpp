@@ -37,6 +37,16 @@ void write_csv(std::ostream& stream, const Frame& frame) {
   }
 }
 
+void write_csv(std::ostream& stream, const Points& points) {
+  stream << "x,y,z,vx,vy,vz\n";
+  for (std::size_t i = 0; i < points.positions.size(); ++i) {
+    const Vec3 position = points.positions[i];
+    const Vec3 velocity = points.velocities.empty() ? Vec3{} : points.velocities[i];
+    stream << fmt::format("{},{},{},{},{},{}\n", position.x, position.y, position.z, velocity.x, velocity.y,
+                          velocity.z);
+  }
+}
+
 ProbeTable::ProbeTable(std::filesystem::path file, std::span<const std::string> columns) : file_(std::move(file)) {
   std::string header = "time";
   for (const std::string& column : columns) header += ',' + text_cell(column);

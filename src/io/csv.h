@@ -7,11 +7,15 @@
 #include <string>
 
 #include "octosph/frame.h"
+#include "octosph/scene.h"
 
 namespace octosph {
 
 /// A row per particle, with the digits that read back to the same numbers.
 void write_csv(std::ostream& stream, const Frame& frame);
+
+/// The same for points held in memory, as a file that a fluid's `points` can name.
+void write_csv(std::ostream& stream, const Points& points);
 
 /// probes.csv. It grows a whole row at a time, so that it can be plotted during the run and survives a kill.
 class ProbeTable {

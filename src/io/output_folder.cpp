@@ -6,10 +6,13 @@
 #include <fstream>
 #include <regex>
 #include <sstream>
+#include <utility>
 
+#include "io/csv.h"
 #include "io/file.h"
 #include "octosph/error.h"
 #include "scene/names.h"
+#include "scene/shape_source.h"
 
 namespace octosph {
 namespace {
@@ -22,7 +25,8 @@ constexpr auto SUBFOLDERS = std::to_array<std::string_view>({"particles", "image
 std::vector<fs::path> files_of_a_run(const fs::path& folder) {
   const std::regex written(
       fmt::format(R"((summary\.json|probes\.csv|particles\.pvd|particles/frame_\d{{5}}\.(vtu|csv)|)"
-                  R"(images/frame_\d{{5}}\.png|resolved/(scene\.json|(fluid|solid)_\d+\.(obj|stl|ply)))(\{})?)",
+                  R"(images/frame_\d{{5}}\.png|resolved/(scene\.json|(fluid|solid)_\d+\.(obj|stl|ply)|)"
+                  R"(fluid_\d+\.(vtu|csv)))(\{})?)",
                   PARTIAL_SUFFIX),
       std::regex::icase);
   std::vector<fs::path> files;
@@ -70,21 +74,23 @@ OutputFolder::OutputFolder(const fs::path& folder, const Scene& scene, bool over
   resolved.source = folder / RESOLVED_SCENE_FILE;
   std::vector<fs::path> inputs{scene.source};
   std::map<fs::path, fs::path> copy_of;
-  const auto adopt_mesh = [&](Shape& shape, const std::string& name) {
-    auto* mesh = std::get_if<Mesh>(&shape.geometry);
-    if (mesh == nullptr) return;
-    const auto [entry, is_new] =
-        copy_of.emplace(mesh->file, resolved.source.parent_path() / name += mesh->file.extension());
-    if (is_new) {
-      inputs.push_back(mesh->file);
-      original_of_[entry->second] = mesh->file;
+  const auto adopt = [&](Shape& shape, const std::string& name) {
+    fs::path copy = resolved.source.parent_path() / name;
+    if (fs::path* file = file_of(shape)) {
+      const auto [entry, is_new] = copy_of.emplace(*file, copy += file->extension());
+      if (is_new) {
+        inputs.push_back(*file);
+        original_of_[entry->second] = *file;
+      }
+      *file = entry->second;
+    } else if (auto* points = std::get_if<Points>(&shape.geometry)) {
+      // Written into the scene, they could pass the limit on its size.
+      copy += ".csv";
+      points_for_[copy] = std::exchange(*points, Points{copy});
     }
-    mesh->file = entry->second;
   };
-  for (std::size_t i = 0; i < scene.fluids.size(); ++i)
-    adopt_mesh(resolved.fluids[i].shape, fmt::format("fluid_{}", i));
-  for (std::size_t i = 0; i < scene.solids.size(); ++i)
-    adopt_mesh(resolved.solids[i].shape, fmt::format("solid_{}", i));
+  for (std::size_t i = 0; i < scene.fluids.size(); ++i) adopt(resolved.fluids[i].shape, fmt::format("fluid_{}", i));
+  for (std::size_t i = 0; i < scene.solids.size(); ++i) adopt(resolved.solids[i].shape, fmt::format("solid_{}", i));
   resolved_scene_ = resolved.to_json();
 
   for (const fs::path& file : files_of_a_run(folder)) {
@@ -121,9 +127,12 @@ void OutputFolder::prepare() const {
     // Fails, as it should, on a folder that still holds the user's files.
     if (fs::is_directory(fs::symlink_status(folder_ / subfolder, error))) fs::remove(folder_ / subfolder, error);
   }
-  for (const auto& mesh : original_of_) {
-    if (is_same_file(mesh.first, mesh.second)) continue;
-    write_file(mesh.first, [&](std::ostream& stream) { copy_contents(mesh.second, stream); });
+  for (const auto& copy : original_of_) {
+    if (is_same_file(copy.first, copy.second)) continue;
+    write_file(copy.first, [&](std::ostream& stream) { copy_contents(copy.second, stream); });
+  }
+  for (const auto& table : points_for_) {
+    write_file(table.first, [&](std::ostream& stream) { write_csv(stream, table.second); });
   }
   write_file(folder_ / RESOLVED_SCENE_FILE, resolved_scene_);
 }

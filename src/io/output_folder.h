@@ -27,7 +27,7 @@ class OutputFolder {
   /// would replace one of its own inputs.
   OutputFolder(const std::filesystem::path& folder, const Scene& scene, bool overwrite);
 
-  /// Removes the earlier run, and writes the resolved scene with copies of its meshes.
+  /// Removes the earlier run, and writes the resolved scene with copies of its meshes and points.
   void prepare() const;
 
  private:
@@ -35,7 +35,8 @@ class OutputFolder {
 
   std::filesystem::path folder_;
   std::string resolved_scene_;
-  std::map<std::filesystem::path, std::filesystem::path> original_of_;  ///< For each copy of a mesh.
+  std::map<std::filesystem::path, std::filesystem::path> original_of_;  ///< For each copy of a file.
+  std::map<std::filesystem::path, Points> points_for_;  ///< For each file made of points held in memory.
   std::vector<std::filesystem::path> to_remove_;
 };
 

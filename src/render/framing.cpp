@@ -5,6 +5,7 @@
 
 #include "geometry/bounds.h"
 #include "render/view.h"
+#include "scene/shape_source.h"
 
 namespace octosph {
 namespace {
@@ -82,10 +83,20 @@ Subject find_subject(const Scene& scene, const std::vector<TriangleMesh>& solid_
       room.min[axis] = scene.periodic[axis]->min;
       room.max[axis] = scene.periodic[axis]->max;
     }
+    const auto follow = [&](const Box& start, Vec3 velocity) {
+      const Vec3 travel = (velocity + scene.gravity * (scene.duration / 2)) * scene.duration;
+      grow(whole, nearest_in(room, start.min + travel));
+      grow(whole, nearest_in(room, start.max + travel));
+    };
     for (const Fluid& fluid : scene.fluids) {
-      const Vec3 travel = (fluid.velocity + scene.gravity * (scene.duration / 2)) * scene.duration;
-      grow(whole, nearest_in(room, liquid.min + travel));
-      grow(whole, nearest_in(room, liquid.max + travel));
+      if (!has_points(fluid)) follow(liquid, fluid.velocity);
+    }
+    if (std::ranges::any_of(scene.fluids, has_points)) {
+      for (std::size_t particle = 0; particle < first.size(); ++particle) {
+        const Box start{first.positions[particle], first.positions[particle]};
+        const auto& [x, y, z] = first.velocities[particle];
+        if (contains(liquid, start)) follow(padded(start, scene.spacing / 2), {x, y, z});
+      }
     }
   }
   return {liquid, whole};

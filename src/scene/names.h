@@ -11,7 +11,8 @@ namespace octosph {
 constexpr int SCENE_VERSION = 1;
 
 constexpr auto AXIS_NAMES = std::to_array<std::string_view>({"x", "y", "z"});
-constexpr auto GEOMETRY_NAMES = std::to_array<std::string_view>({"box", "sphere", "cylinder", "mesh"});
+constexpr auto GEOMETRY_NAMES = std::to_array<std::string_view>({"box", "sphere", "cylinder", "mesh", "points"});
+constexpr auto SOLID_GEOMETRY_NAMES = std::span(GEOMETRY_NAMES).first<4>();
 constexpr auto SLIP_NAMES = std::to_array<std::string_view>({"auto", "none", "free"});
 constexpr auto PROBE_KIND_NAMES =
     std::to_array<std::string_view>({"pressure", "velocity", "height", "elevation", "force"});

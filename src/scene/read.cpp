@@ -31,11 +31,25 @@ Cylinder read_cylinder(const Value& value) {
   return {value.at("from").as<Vec3>(), value.at("to").as<Vec3>(), value.at("radius").as<double>()};
 }
 
+fs::path read_path(const Value& value, const fs::path& folder) {
+  const auto file = value.as<std::string>();
+  if (file.empty()) return {};
+  return folder / std::u8string(file.begin(), file.end());
+}
+
 Mesh read_mesh(const Value& value, const fs::path& folder) {
   value.expect_keys({"file"});
-  const auto file = value.at("file").as<std::string>();
-  if (file.empty()) return {};
-  return {folder / std::u8string(file.begin(), file.end())};
+  return {read_path(value.at("file"), folder)};
+}
+
+Points read_points(const Value& value, const fs::path& folder) {
+  if (!value.is_object()) return {read_path(value, folder)};
+  value.expect_keys({"file", "positions", "velocities"});
+  Points points;
+  if (const auto file = value.find("file")) points.file = read_path(*file, folder);
+  for (const Value& position : value.list("positions")) points.positions.push_back(position.as<Vec3>());
+  for (const Value& velocity : value.list("velocities")) points.velocities.push_back(velocity.as<Vec3>());
+  return points;
 }
 
 Names with_shape_keys(Names names) {
@@ -44,13 +58,14 @@ Names with_shape_keys(Names names) {
   return names;
 }
 
-Shape read_shape(const Value& value, const fs::path& folder) {
+Shape read_shape(const Value& value, const fs::path& folder, std::span<const std::string_view> kinds) {
   Shape shape;
-  const std::string_view kind = GEOMETRY_NAMES[value.one_of(GEOMETRY_NAMES)];
+  const std::string_view kind = kinds[value.one_of(kinds)];
   if (kind == "box") shape.geometry = read_box(value.at(kind));
   if (kind == "sphere") shape.geometry = read_sphere(value.at(kind));
   if (kind == "cylinder") shape.geometry = read_cylinder(value.at(kind));
   if (kind == "mesh") shape.geometry = read_mesh(value.at(kind), folder);
+  if (kind == "points") shape.geometry = read_points(value.at(kind), folder);
   if (const auto scale = value.find("scale")) {
     shape.scale = scale->is_number() ? Vec3{1, 1, 1} * scale->as<double>() : scale->as<Vec3>();
   }
@@ -60,8 +75,8 @@ Shape read_shape(const Value& value, const fs::path& folder) {
 }
 
 Fluid read_fluid(const Value& value, const fs::path& folder) {
-  value.expect_keys(with_shape_keys({"material", "velocity", "random", "inside"}), {"points"});
-  Fluid fluid{read_shape(value, folder)};
+  value.expect_keys(with_shape_keys({"material", "velocity", "random", "inside"}));
+  Fluid fluid{read_shape(value, folder, GEOMETRY_NAMES)};
   value.read_optional("material", fluid.material);
   value.read_optional("velocity", fluid.velocity);
   value.read_optional("inside", fluid.inside);
@@ -77,7 +92,8 @@ Fluid read_fluid(const Value& value, const fs::path& folder) {
 Solid read_solid(const Value& value, const fs::path& folder) {
   value.expect_keys(with_shape_keys({"name", "container", "open", "slip", "surface_velocity"}),
                     {"density", "mass", "center_of_mass", "motion", "contact_angle"});
-  Solid solid{"", read_shape(value, folder)};
+  if (const auto points = value.find("points")) points->fail(POINTS_ON_A_SOLID);
+  Solid solid{"", read_shape(value, folder, SOLID_GEOMETRY_NAMES)};
   value.read_optional("name", solid.name);
   value.read_optional("container", solid.container);
   for (const Value& face : value.list("open")) solid.open.push_back(face.as<std::string>());

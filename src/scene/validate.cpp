@@ -15,8 +15,6 @@
 namespace octosph {
 namespace {
 
-// Products of a few such numbers still fit the solver's floats.
-constexpr double LARGEST = 1e12;
 constexpr double SMALLEST = 1e-12;
 
 constexpr double MAX_FRAMES = 100'000;  // Their numbers have five digits.
@@ -78,8 +76,8 @@ class Validator {
   }
 
   void finite(Key key, double value) const {
-    if (std::abs(value) <= LARGEST) return;
-    fail(key, fmt::format("must be finite and at most {:g} in size, not {}", LARGEST, value));
+    if (std::abs(value) <= LARGEST_NUMBER) return;
+    fail(key, fmt::format("must be finite and at most {:g} in size, not {}", LARGEST_NUMBER, value));
   }
 
   void finite(Key key, Vec3 vector) const {
@@ -147,6 +145,24 @@ class Validator {
 
   void geometry(Key key, const Mesh& mesh) const { require(!mesh.file.empty(), key + ".file", "must not be empty"); }
 
+  void all_finite(Key key, const std::vector<Vec3>& vectors) const {
+    for (std::size_t i = 0; i < vectors.size(); ++i) {
+      // Making a key for each of millions would be slow.
+      if (!(length(vectors[i]) <= LARGEST_NUMBER)) finite(fmt::format("{}.{}", key, i), vectors[i]);
+    }
+  }
+
+  void geometry(Key key, const Points& points) const {
+    const auto& [file, positions, velocities] = points;
+    require(!file.empty() || !positions.empty(), key, "needs a file's name, or at least one position");
+    require(file.empty() || (positions.empty() && velocities.empty()), key,
+            "takes a file, or positions and velocities, but not both");
+    require(velocities.empty() || velocities.size() == positions.size(), key + ".velocities",
+            fmt::format("must have one for each of the {} positions, not {}", positions.size(), velocities.size()));
+    all_finite(key + ".positions", positions);
+    all_finite(key + ".velocities", velocities);
+  }
+
   void shape(Key key, const Shape& shape) const {
     const std::string geometry_key = fmt::format("{}.{}", key, GEOMETRY_NAMES[shape.geometry.index()]);
     std::visit([&](const auto& each) { this->geometry(geometry_key, each); }, shape.geometry);
@@ -169,6 +185,7 @@ class Validator {
     if (!solid.name.empty() && !solids_.emplace(solid.name, &solid).second) {
       fail(key + ".name", fmt::format("duplicate name: an earlier solid is called \"{}\"", solid.name));
     }
+    require(!std::holds_alternative<Points>(solid.shape.geometry), key + ".points", POINTS_ON_A_SOLID);
     shape(key, solid.shape);
     finite(key + ".surface_velocity", solid.surface_velocity);
     require(solid.slip != Slip::free || length(solid.surface_velocity) == 0, key + ".surface_velocity",
@@ -197,6 +214,8 @@ class Validator {
     shape(key, fluid.shape);
     if (!materials_.contains(fluid.material)) fail(key + ".material", unknown("material", fluid.material, materials_));
     finite(key + ".velocity", fluid.velocity);
+    require(!fluid.random || !std::holds_alternative<Points>(fluid.shape.geometry), key + ".random",
+            R"(cannot be used with "points", which already places every particle)");
     if (fluid.random) require(fluid.random->count > 0, key + ".random.count", "must be positive, not 0");
     if (!fluid.inside.empty() && !named_solid(key + ".inside", fluid.inside).container) {
       fail(key + ".inside", fmt::format("\"{}\" is not a container", fluid.inside));

@@ -86,6 +86,8 @@ std::vector<Value> Value::list(std::string_view name) const {
 
 bool Value::is_number() const { return json_->is_number(); }
 
+bool Value::is_object() const { return json_->is_object(); }
+
 bool Value::is_numbers(std::size_t count) const {
   return json_->is_array() && json_->size() == count &&
          std::all_of(json_->begin(), json_->end(), [](const auto& element) { return element.is_number(); });

@@ -39,6 +39,7 @@ class Value {
   [[nodiscard]] std::vector<Value> list(std::string_view name) const;
 
   [[nodiscard]] bool is_number() const;
+  [[nodiscard]] bool is_object() const;
 
   /// The index of this text among `names`.
   [[nodiscard]] std::size_t choice(std::span<const std::string_view> names) const;

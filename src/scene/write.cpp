@@ -2,6 +2,7 @@
 
 #include "octosph/scene.h"
 #include "scene/names.h"
+#include "scene/shape_source.h"
 
 namespace octosph {
 namespace {
@@ -18,13 +19,23 @@ Json encode(const Cylinder& cylinder) {
   return {{"from", encode(cylinder.from)}, {"to", encode(cylinder.to)}, {"radius", cylinder.radius}};
 }
 
-Json encode(const Mesh& mesh) {
-  const std::u8string file = mesh.file.generic_u8string();
-  return {{"file", std::string(file.begin(), file.end())}};
+Json encode(const fs::path& path) {
+  const std::u8string file = path.generic_u8string();
+  return std::string(file.begin(), file.end());
+}
+
+Json encode(const Mesh& mesh) { return {{"file", encode(mesh.file)}}; }
+
+Json encode(const Points& points) {
+  if (!points.file.empty()) return encode(points.file);
+  Json json{{"positions", Json::array()}};
+  for (const Vec3 position : points.positions) json["positions"].push_back(encode(position));
+  for (const Vec3 velocity : points.velocities) json["velocities"].push_back(encode(velocity));
+  return json;
 }
 
 Json encode(Shape shape, const fs::path& folder) {
-  if (auto* mesh = std::get_if<Mesh>(&shape.geometry)) mesh->file = mesh->file.lexically_proximate(folder);
+  if (fs::path* file = file_of(shape)) *file = file->lexically_proximate(folder);
   Json json;
   json[std::string(GEOMETRY_NAMES[shape.geometry.index()])] =
       std::visit([](const auto& geometry) { return encode(geometry); }, shape.geometry);

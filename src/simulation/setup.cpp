@@ -9,6 +9,7 @@
 #include "geometry/layout.h"
 #include "geometry/wall_builder.h"
 #include "scene/problem.h"
+#include "scene/shape_source.h"
 #include "tree/host_builder.h"
 
 namespace octosph {
@@ -82,22 +83,24 @@ void warn_of_thick_liquids(const Scene& scene, Setup& setup) {
   }
 }
 
-void add_particles(const Scene& scene, std::size_t fluid_index, const std::vector<Vec3>& points, Setup& setup) {
+void add_particles(const Scene& scene, std::size_t fluid_index, const Layout& layout, Setup& setup) {
   const Coordinates& coordinates = setup.units.coordinates;
   const Fluid& fluid = scene.fluids[fluid_index];
   const uint material = material_of(scene, fluid);
-  const uint4 velocity =
-      vector_record(coordinates.in_spacings(fluid.velocity), traits_of(setup.problem.liquids[material]));
+  const uint traits = traits_of(setup.problem.liquids[material]);
+  const std::vector<Vec3>& points = layout.particles[fluid_index];
+  const std::vector<Vec3>& velocities = layout.velocities[fluid_index];
   Particles& particles = setup.problem.particles;
-  for (const Vec3& point : points) {
-    if (!coordinates.holds(point)) {
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (!coordinates.holds(points[i])) {
       throw scene_error(scene, fmt::format("fluids.{}", fluid_index),
                         "lies more than two billion spacings from the first liquid");
     }
-    const Position position = coordinates.position(point);
+    const Position position = coordinates.position(points[i]);
+    const Vec3 velocity = velocities.empty() ? fluid.velocity : fluid.velocity + velocities[i];
     particles[CELLS].push_back(cell_record(position, uint(particles[CELLS].size())));
     particles[PLACES].push_back(place_record(position, 0));
-    particles[VELOCITIES].push_back(velocity);
+    particles[VELOCITIES].push_back(vector_record(coordinates.in_spacings(velocity), traits));
     particles[DETAILS].emplace_back(material, 0, 0, 0);
   }
 }
@@ -127,10 +130,11 @@ Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder) 
   problem.liquids = liquids_of(scene, setup.units);
   warn_of_thick_liquids(scene, setup);
   problem.solids = build_walls(scene, layout.surfaces, coordinates);
-  problem.settle = std::ranges::none_of(scene.fluids, [](const Fluid& fluid) { return fluid.random.has_value(); });
+  problem.settle =
+      std::ranges::none_of(scene.fluids, [](const Fluid& fluid) { return fluid.random || has_points(fluid); });
   for (auto& records : problem.particles) records.reserve(report.particles);
   for (std::size_t index = 0; index < scene.fluids.size(); ++index) {
-    add_particles(scene, index, layout.particles[index], setup);
+    add_particles(scene, index, layout, setup);
   }
   report.memory_bytes = report.particles * device_bytes_per_particle(builder) + problem.solids.size() * sizeof(uint4);
   return setup;

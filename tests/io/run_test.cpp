@@ -99,5 +99,14 @@ TEST_F(WholeRun, WarnsOfLiquidLeftOutAndRemoved) {
   EXPECT_NE(warnings.find("9 particles left the bounds"), std::string::npos) << warnings;
 }
 
+TEST_F(WholeRun, PointsFromMemoryAreSavedForARepeat) {
+  scene.fluids[0].shape.geometry =
+      Points{.positions = {{0, 0, 1.0 / 3}, {0.1, 0, 0.3}}, .velocities = {{1, 0, 0}, {0, 0.7, 0}}};
+  const std::string hash = run(scene, options).state_hash;
+  EXPECT_TRUE(files().contains("resolved/fluid_0.csv"));
+  options.overwrite = true;
+  EXPECT_EQ(run(Scene::load(folder / "resolved/scene.json"), options).state_hash, hash);
+}
+
 }  // namespace
 }  // namespace octosph

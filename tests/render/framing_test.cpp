@@ -93,5 +93,13 @@ TEST_F(Framing, SceneMayFixTheColorRange) {
   EXPECT_EQ(scale.ticks(), (std::vector<double>{-2, 0, 2, 4, 6, 8}));
 }
 
+TEST_F(Framing, FreePointsGetRoomWhereTheirOwnVelocitiesLead) {
+  scene.gravity = {};
+  scene.fluids[0].shape.geometry = Points{"start.vtu"};
+  first.velocities.assign(first.size(), {0.25F, 0, 0});
+  EXPECT_NEAR(shown().max.x, 1, 1e-9);
+  EXPECT_NEAR(shown().min.x, 0, 1e-9);
+}
+
 }  // namespace
 }  // namespace octosph

@@ -41,6 +41,24 @@ TEST(SceneRefusal, UnreadableFile) {
   expect_refusal([] { Scene::load("."); }, ".: cannot be read");
 }
 
+TEST(SceneRefusal, MisusedPoints) {
+  expect_changes_refused({
+      {"fluids.0.points=a.vtu", "fluids.0: needs exactly one of"},
+      {"solids.0.points=a.vtu", "solids.0.points: only a fluid"},
+      {R"(fluids.0={"points": "a.vtu", "random": {"count": 5}})", "fluids.0.random: cannot be used with"},
+      {R"(fluids.0={"points": ""})", "fluids.0.points: needs a file"},
+      {R"(fluids.0={"points": 3})", "fluids.0.points: must be text"},
+      {R"(fluids.0={"points": {"file": "a.vtu", "positions": [[0, 0, 0]]}})", "fluids.0.points: takes a file, or"},
+      {R"(fluids.0={"points": {"positions": [[0, 0, 0], [1, 1, 1]], "velocities": [[0, 0, 0]]}})",
+       "fluids.0.points.velocities: must have one for each"},
+  });
+  Scene scene = Scene::parse(SMALLEST_SCENE);
+  scene.fluids[0].shape.geometry = Points{.positions = {{}, {0, std::numeric_limits<double>::quiet_NaN(), 0}}};
+  expect_refusal([&] { scene.validate(); }, "fluids.0.points.positions.1: must be finite");
+  scene.solids.push_back({"", {Points{"a.vtu"}}});
+  expect_refusal([&] { scene.validate(); }, "solids.0.points: only a fluid");
+}
+
 TEST(SceneRefusal, BadSyntaxGivesTheLine) {
   expect_text_refused("", "line 1: not valid JSON");
   expect_text_refused("{\r\n\"version\": 1\r\n\"spacing\": 1}", "line 3: not valid JSON");
@@ -158,7 +176,6 @@ TEST(SceneRefusal, WhatThisVersionLacks) {
   expect_changes_refused({
       {"emitters=[{}]", "emitters: this version"},
       {"sinks=[{}]", "sinks: this version"},
-      {"fluids.0.points=a.vtu", "fluids.0.points: this version"},
       {"materials.oil.surface_tension=0.03", "materials.oil.surface_tension: this version"},
       {"solids.1.density=500", "solids.1.density: this version"},
       {"solids.1.motion={}", "solids.1.motion: this version"},

@@ -152,5 +152,15 @@ TEST(Schedule, EndsOnEveryDurationThatIsAWholeNumberOfIntervals) {
   EXPECT_EQ((Schedule{30, 0.99}.count()), 30);
 }
 
+TEST(ScenePoints, SurviveBeingWritten) {
+  Scene scene = Scene::parse(SMALLEST_SCENE, "scenes/a.json", {R"(fluids.0={"points": "data/start.vtu"})"});
+  const Points given{.positions = {{0.1, 0.2, 1.0 / 3}, {4, 5, 6}}, .velocities = {{1, 2, 3}, {0, 0, -1}}};
+  scene.fluids.emplace_back().shape.geometry = given;
+  const Scene again = Scene::parse(scene.to_json(), scene.source);
+  EXPECT_EQ(std::get<Points>(again.fluids.at(0).shape.geometry).file, "scenes/data/start.vtu");
+  EXPECT_EQ(std::get<Points>(again.fluids.at(1).shape.geometry).positions, given.positions);
+  EXPECT_EQ(std::get<Points>(again.fluids.at(1).shape.geometry).velocities, given.velocities);
+}
+
 }  // namespace
 }  // namespace octosph

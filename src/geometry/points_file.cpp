@@ -1,0 +1,60 @@
+#include "geometry/points_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "geometry/vtu_points.h"
+#include "octosph/error.h"
+#include "scene/csv_reader.h"
+#include "scene/input_file.h"
+#include "scene/names.h"
+#include "scene/text.h"
+
+namespace octosph {
+namespace {
+
+using Names = std::array<std::string_view, 3>;
+using Columns = std::array<std::size_t, 3>;
+
+constexpr Names velocity_names{"vx", "vy", "vz"};
+
+Points read_csv_points(std::string_view text, std::uint64_t limit) {
+  CsvReader table(text, AXIS_NAMES);
+  const auto columns = [&](const Names& names) {
+    return Columns{table.column(names[0]), table.column(names[1]), table.column(names[2])};
+  };
+  const auto vector_in = [&](const Columns& at) {
+    return Vec3{table.number(at[0]), table.number(at[1]), table.number(at[2])};
+  };
+  // With only some of the three, a misspelt one would pass for zero.
+  const bool has_velocities =
+      std::ranges::any_of(velocity_names, [&](std::string_view name) { return table.find_column(name).has_value(); });
+  const Columns position = columns(AXIS_NAMES);
+  const Columns velocity = has_velocities ? columns(velocity_names) : Columns{};
+
+  Points points;
+  while (table.next_row()) {
+    if (points.positions.size() == limit) {
+      table.fail(fmt::format("the file has too many points: memory holds at most {} particles", limit));
+    }
+    points.positions.push_back(vector_in(position));
+    if (has_velocities) points.velocities.push_back(vector_in(velocity));
+  }
+  return points;
+}
+
+}  // namespace
+
+Points read_points_file(const std::filesystem::path& file, std::uint64_t limit) {
+  const std::string extension = lower_case(file.extension().string());
+  if (extension != ".vtu" && extension != ".csv") throw InputError("must be a .vtu or .csv file");
+  Points points = extension == ".vtu" ? read_vtu_points(read_input_file(file), limit)
+                                      : read_csv_points(read_input_file(file), limit);
+  if (points.positions.empty()) throw InputError("the file holds no points");
+  return points;
+}
+
+}  // namespace octosph

@@ -1,0 +1,26 @@
+// The ways in which a VTK XML file stores the numbers of an array.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "octosph/vec3.h"
+
+namespace octosph {
+
+struct VtuArray {
+  enum class Encoding { ascii, base64, raw };
+
+  std::string_view data;  ///< From the array's start. Binary data may run on past its end.
+  Encoding encoding = Encoding::ascii;
+  std::string_view type;     ///< Such as "Float32".
+  bool wide_header = false;  ///< Sizes have 64 bits, not 32.
+  bool compressed = false;   ///< With zlib.
+};
+
+/// Appends the array's `count` vectors. Memory is taken only as data turns up, whatever the headers promise.
+/// Throws InputError with the cause alone.
+void append_vectors(const VtuArray& array, std::uint64_t count, std::vector<Vec3>& vectors);
+
+}  // namespace octosph

@@ -1,0 +1,198 @@
+#include "geometry/vtu_points.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <memory>
+#include <rapidxml.hpp>
+#include <utility>
+#include <vector>
+
+#include "geometry/vtu_arrays.h"
+#include "octosph/error.h"
+#include "scene/problem.h"
+#include "scene/text.h"
+
+namespace octosph {
+namespace {
+
+using Element = rapidxml::xml_node<>;
+
+constexpr std::size_t none = std::string_view::npos;
+
+std::string_view attribute(const Element& element, const char* name, std::string_view otherwise = {}) {
+  const auto* found = element.first_attribute(name);
+  return found == nullptr ? otherwise : trimmed({found->value(), found->value_size()});
+}
+
+std::uint64_t whole_attribute(const Element& element, const char* name) {
+  const std::string_view text = attribute(element, name);
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || end != text.data() + text.size()) {
+    throw InputError(fmt::format("the file is damaged: {} must be a whole number, not {}", name, excerpt(text)));
+  }
+  return number;
+}
+
+std::vector<const Element*> children(const Element* parent, const char* name) {
+  std::vector<const Element*> all;
+  if (parent == nullptr) return all;
+  for (const Element* child = parent->first_node(name); child != nullptr; child = child->next_sibling(name)) {
+    all.push_back(child);
+  }
+  return all;
+}
+
+const Element* velocity_of(const Element& piece) {
+  const Element* velocity = nullptr;
+  for (const Element* array : children(piece.first_node("PointData"), "DataArray")) {
+    const std::string name(attribute(*array, "Name"));
+    if (name == "velocity") return array;
+    if (velocity == nullptr && lower_case(name) == "velocity") velocity = array;
+  }
+  return velocity;
+}
+
+/// The parser recurses, so tags that never close would overflow the stack.
+void check_nesting(std::string_view xml) {
+  constexpr int deepest = 100;
+  int depth = 0;
+  for (std::size_t at = xml.find('<'); at != none; at = xml.find('<', at + 1)) {
+    const std::string_view tag = xml.substr(at, xml.find('>', at) - at);
+    if (tag.starts_with("</")) {
+      depth = std::max(depth - 1, 0);
+    } else if (!tag.ends_with('/') && !tag.starts_with("<!") && ++depth > deepest) {
+      throw InputError("the file is damaged: its tags are nested too deeply");
+    }
+  }
+}
+
+class VtuFile {
+ public:
+  explicit VtuFile(std::string bytes) : bytes_(std::move(bytes)) {
+    if (bytes_.find("<VTKFile") == none) {
+      throw InputError("is not a VTK XML file; save it as an unstructured grid (.vtu)");
+    }
+    parse(split_off_appended_data());
+    const std::string_view type = attribute(*root_, "type");
+    if (type != "UnstructuredGrid") {
+      throw InputError(fmt::format("holds {}; save it as an unstructured grid (.vtu)", excerpt(type)));
+    }
+  }
+
+  [[nodiscard]] std::vector<const Element*> pieces() const {
+    return children(root_->first_node("UnstructuredGrid"), "Piece");
+  }
+
+  /// `what` names one of the vectors in messages.
+  void append(const Element& array, std::uint64_t count, std::string_view what, std::vector<Vec3>& vectors) const {
+    if (const std::string_view components = attribute(array, "NumberOfComponents", "1"); components != "3") {
+      throw InputError(fmt::format("a {} must have 3 components, not {}", what, excerpt(components)));
+    }
+    const std::size_t first = vectors.size();
+    append_vectors(stored(array), count, vectors);
+    for (std::size_t point = first; point < vectors.size(); ++point) {
+      for (int axis = 0; axis < 3; ++axis) {
+        if (std::abs(vectors[point][axis]) <= LARGEST_NUMBER) continue;
+        throw InputError(fmt::format("the {} of point {} must be finite and at most {:g} in size, not {}", what, point,
+                                     LARGEST_NUMBER, vectors[point][axis]));
+      }
+    }
+  }
+
+ private:
+  /// Raw data is not XML, so the parser gets what comes before it, with the tags closed.
+  std::string& split_off_appended_data() {
+    const std::size_t tag = bytes_.find("<AppendedData");
+    if (tag == none) return bytes_;
+    const std::size_t mark = bytes_.find('_', tag);
+    const std::size_t end = bytes_.rfind("</AppendedData>");
+    if (end == none || end < tag) throw InputError("the file is truncated: its appended data has no end");
+    if (mark < end) appended_ = std::string_view(bytes_).substr(mark + 1, end - mark - 1);
+    head_ = bytes_.substr(0, std::min(mark, end)) + "</AppendedData></VTKFile>";
+    return head_;
+  }
+
+  void parse(std::string& xml) {
+    check_nesting(xml);
+    try {
+      document_->parse<rapidxml::parse_non_destructive | rapidxml::parse_validate_closing_tags>(xml.data());
+    } catch (const rapidxml::parse_error& error) {
+      const auto line = std::count(xml.data(), error.where<char>(), '\n') + 1;
+      throw InputError(fmt::format("line {}: the file is truncated or damaged: {}", line, error.what()));
+    }
+    root_ = document_->first_node("VTKFile");
+    if (root_ == nullptr) throw InputError("the file is damaged: it does not start with <VTKFile>");
+  }
+
+  [[nodiscard]] VtuArray stored(const Element& array) const {
+    VtuArray stored{.data = {array.value(), array.value_size()}, .type = attribute(array, "type")};
+    const std::string_view format = attribute(array, "format", "ascii");
+    if (format == "ascii") return stored;
+    describe_binary(stored);
+    stored.encoding = VtuArray::Encoding::base64;
+    if (format == "binary") return stored;
+    if (format != "appended") throw InputError("an array has the unknown format " + excerpt(format));
+
+    const Element* appended = root_->first_node("AppendedData");
+    const std::uint64_t offset = whole_attribute(array, "offset");
+    if (appended == nullptr || offset > appended_.size()) {
+      throw InputError("the file is truncated or damaged: an array lies outside the appended data");
+    }
+    if (attribute(*appended, "encoding") == "raw") stored.encoding = VtuArray::Encoding::raw;
+    stored.data = appended_.substr(offset);
+    return stored;
+  }
+
+  // VTK states these in a file of text too, where they mean nothing.
+  void describe_binary(VtuArray& stored) const {
+    if (attribute(*root_, "byte_order") == "BigEndian") {
+      throw InputError("is big-endian, which is not supported; save it as little-endian or as ASCII");
+    }
+    const std::string_view compressor = attribute(*root_, "compressor");
+    stored.compressed = !compressor.empty();
+    if (stored.compressed && compressor != "vtkZLibDataCompressor") {
+      throw InputError(fmt::format("uses the compressor {}, which is not supported; save it with zlib or with none",
+                                   excerpt(compressor)));
+    }
+    const std::string_view header = attribute(*root_, "header_type", "UInt32");
+    stored.wide_header = header == "UInt64";
+    if (!stored.wide_header && header != "UInt32") throw InputError("has the unknown header type " + excerpt(header));
+  }
+
+  std::string bytes_;
+  std::string head_;
+  std::string_view appended_;
+  std::unique_ptr<rapidxml::xml_document<>> document_ = std::make_unique<rapidxml::xml_document<>>();
+  const Element* root_ = nullptr;
+};
+
+}  // namespace
+
+Points read_vtu_points(std::string bytes, std::uint64_t limit) {
+  const VtuFile file(std::move(bytes));
+  double total = 0;
+  for (const Element* piece : file.pieces()) total += static_cast<double>(whole_attribute(*piece, "NumberOfPoints"));
+  if (total > static_cast<double>(limit)) {
+    throw InputError(fmt::format("the file has {:.0f} points, but memory holds at most {} particles", total, limit));
+  }
+
+  Points points;
+  for (const Element* piece : file.pieces()) {
+    const std::uint64_t count = whole_attribute(*piece, "NumberOfPoints");
+    if (count == 0) continue;
+    const std::vector<const Element*> positions = children(piece->first_node("Points"), "DataArray");
+    if (positions.empty()) throw InputError("the file is damaged: a piece has no array of points");
+    file.append(*positions[0], count, "position", points.positions);
+    if (const Element* velocity = velocity_of(*piece)) file.append(*velocity, count, "velocity", points.velocities);
+  }
+  if (!points.velocities.empty() && points.velocities.size() != points.positions.size()) {
+    throw InputError("only some of the file's pieces have a velocity");
+  }
+  return points;
+}
+
+}  // namespace octosph

@@ -135,7 +135,7 @@ void PointFill::warn_of_spacing() {
 void PointFill::warn_of_repeats() {
   std::vector<Vec3> points = placed_.positions;
   std::ranges::sort(points, {}, [](const Vec3& point) { return std::tie(point.x, point.y, point.z); });
-  const std::size_t repeats = std::ranges::unique(points).size();
+  const auto repeats = points.end() - std::unique(points.begin(), points.end());
   if (repeats > 0) warnings_.push_back(fmt::format("{} of its points repeat the position of another", repeats));
 }
 

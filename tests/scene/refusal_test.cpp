@@ -156,7 +156,7 @@ TEST(SceneRefusal, ImpossibleValue) {
       {"solids.1.name=tank", "solids.1.name: duplicate name"},
       {"solids.2.cylinder.to.1=0", "solids.2.cylinder: from and to must differ"},
       {"solids.0.container=false", "solids.0.open: only a container"},
-      {"solids.0.slip=fre", R"(did you mean "free"?)"},
+      {"solids.0.slip=fre", R"(solids.0.slip: unknown value "fre"; did you mean "free"?)"},
       {"solids.2.slip=free", "solids.2.surface_velocity: cannot drag"},
       {"solids.0.open.0=top", R"(solids.0.open.0: unknown face "top")"},
       {"solids.2.open.1=+x", R"(solids.2.open.1: unknown face "+x")"},

@@ -15,11 +15,17 @@ namespace {
 // In spacings: the squares of larger lengths would come near to overflowing a float.
 constexpr double LARGEST_SOLID = 1e15;
 
+static_assert(uint(Slip::none) == SLIP_NONE && uint(Slip::free) == SLIP_FREE);
+
 float3 rounded(Vec3 v) { return {float(v.x), float(v.y), float(v.z)}; }
 
 BoxedFacet anchored(const WorldFacet& world, Vec3 anchor, const Coordinates& coordinates) {
-  const Facet facet{world.kind, coordinates.in_spacings(world.origin - anchor), rounded(world.x_axis),
-                    rounded(world.z_axis), coordinates.in_spacings(world.size)};
+  const Facet facet{world.kind,
+                    coordinates.in_spacings(world.origin - anchor),
+                    rounded(world.x_axis),
+                    rounded(world.z_axis),
+                    coordinates.in_spacings(world.size),
+                    float(dot(world.curvature, world.z_axis) * coordinates.spacing())};
   const float margin = 2 * facet_overlap(facet);
   return {facet, coordinates.in_spacings(world.bounds.min - anchor) - margin,
           coordinates.in_spacings(world.bounds.max - anchor) + margin};
@@ -64,6 +70,8 @@ std::vector<uint4> build_walls(const Scene& scene, const std::vector<TriangleMes
     walls[index] = {uint(anchor.cell.x), uint(anchor.cell.y), uint(anchor.cell.z), first_node};
     walls[index + 1] = wall_record(anchor.fraction, uint(walls.size()));
     walls[index + 2] = wall_record(half_size, 0);
+    walls[index + 3] =
+        wall_record(coordinates.in_spacings(scene.solids[solid].surface_velocity), uint(scene.solids[solid].slip));
   }
   return walls;
 }

@@ -20,18 +20,26 @@ CONSTANT float FACET_ROUNDING = 4e-7f;
 // A length that counts as none, and whose square is still an ordinary float.
 CONSTANT float NEGLIGIBLE_LENGTH = 1e-12f;
 
+// A layer is no smooth surface around a tighter curve.
+CONSTANT float MOST_SPREAD = 1.4f;
+
 struct Facet {
   uint kind;
   float3 origin;
   float3 x_axis;
   float3 z_axis;
   float3 size;
+  float curvature;  // Of the surface that a triangle stands for; positive if that is hollow on the side of z.
 };
+
+// The kind takes the place of the curvature's lowest byte.
+FUNCTION uint kind_and_curvature(Facet facet) { return (asuint(facet.curvature) >> 8 << 8) | facet.kind; }
 
 struct WallPoint {
   float3 normal;  // A unit vector from the wall's closest point towards the point that was asked about.
   float gap;
-  uint solid;  // An index into Scene::solids.
+  uint solid;    // An index into Scene::solids.
+  float spread;  // The area of a curved wall, over that of the layer along it through the point.
 };
 
 FUNCTION float sum_of_magnitudes(float3 v) { return abs(v.x) + abs(v.y) + abs(v.z); }
@@ -72,9 +80,11 @@ FUNCTION WallPoint closest_wall_point(Facet facet, uint solid, float3 place) {
   // height exact however wide the facet is.
   float3 normal = float3(0.0f, 0.0f, 1.0f);
   float height = local.z;
+  float spread = 1.0f;
   float3 beyond = float3(0.0f, 0.0f, 0.0f);
   if (facet.kind == FACET_TRIANGLE) {
     beyond = beyond_triangle(facet.size, local.x, local.y);
+    spread += facet.curvature * height;
   } else if (facet.kind == FACET_RECTANGLE) {
     beyond.x = local.x - clamp(local.x, -facet.size.x, facet.size.x);
     beyond.y = local.y - clamp(local.y, -facet.size.y, facet.size.y);
@@ -88,12 +98,15 @@ FUNCTION WallPoint closest_wall_point(Facet facet, uint solid, float3 place) {
     } else {
       normal = outward;
       height = radius - facet.size.x;
+      spread = facet.size.x / max(radius, 0.1f * facet.size.x);
+      if (facet.kind == FACET_SPHERE) spread *= spread;
       if (facet.kind == FACET_TUBE) beyond.z = local.z - clamp(local.z, -facet.size.y, facet.size.y);
     }
   }
 
   WallPoint closest;
   closest.solid = solid;
+  closest.spread = clamp(spread, 1.0f / MOST_SPREAD, MOST_SPREAD);
   float overlap = facet_overlap(facet);
   if (dot(beyond, beyond) > overlap * overlap) {
     float3 offset = normal * height + beyond;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "geometry/curvature.h"
 #include "geometry/open_faces.h"
 #include "geometry/transform.h"
 
@@ -149,6 +150,8 @@ std::vector<WorldFacet> uncut_facets(const Scene& scene, const Solid& solid, con
   facets.reserve(surface.triangles.size());
   const auto vertex = [&](std::uint32_t index) { return snapped(scene, surface.vertices[index]); };
   for (const auto& [a, b, c] : surface.triangles) facets.push_back(triangle_facet({vertex(a), vertex(b), vertex(c)}));
+  const std::vector<Vec3> curvatures = curvatures_of(surface);
+  for (std::size_t index = 0; index < facets.size(); ++index) facets[index].curvature = curvatures[index];
   return facets;
 }
 

@@ -17,6 +17,7 @@ struct WorldFacet {
   Vec3 z_axis;
   Vec3 size;
   Box bounds;
+  Vec3 curvature{};  ///< Of a triangle, as geometry/curvature.h gives it.
 };
 
 /// Exact facets where the shape has them, and otherwise the triangles of `surface`, cut to the scene's periods.

@@ -112,7 +112,8 @@ struct TreeWriter {
     const std::size_t node = walls.size();
     if (has_node) {
       walls.push_back(wall_record(bounds.low, 0));
-      walls.push_back(wall_record(bounds.high, is_leaf ? facets[leaves[0].facet].facet.kind : WALL_BRANCH));
+      walls.push_back(
+          wall_record(bounds.high, is_leaf ? kind_and_curvature(facets[leaves[0].facet].facet) : WALL_BRANCH));
     }
     if (is_leaf) {
       const Facet& facet = facets[leaves[0].facet].facet;

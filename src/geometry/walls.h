@@ -2,7 +2,8 @@
 //
 //   header  (number of solids)
 //   solids  (anchor's cell, first node) (anchor's fraction, end of its nodes) (half the size of its bounds)
-//   nodes   (box's low corner, skip) (box's high corner, kind)
+//           (surface velocity, slip)
+//   nodes   (box's low corner, skip) (box's high corner, kind and curvature)
 //           and for a leaf its one facet: (origin, size.x) (x axis, size.y) (z axis, size.z)
 //
 // A solid's anchor is the centre of its bounds, and its boxes and facets are relative to that. Its nodes are a
@@ -17,7 +18,7 @@
 BEGIN_SHARED
 
 CONSTANT uint WALL_HEADER_RECORDS = 1u;
-CONSTANT uint WALL_SOLID_RECORDS = 3u;
+CONSTANT uint WALL_SOLID_RECORDS = 4u;
 CONSTANT uint WALL_NODE_RECORDS = 2u;
 CONSTANT uint WALL_FACET_RECORDS = 3u;
 
@@ -26,6 +27,15 @@ CONSTANT uint WALL_BRANCH = 0u;
 
 // A solid with more records than this is worth a first guess at its distance.
 CONSTANT uint WALL_RECORDS_WORTH_A_GUESS = 256u;
+
+// The values of `Slip`, past the automatic one.
+CONSTANT uint SLIP_NONE = 1u;
+CONSTANT uint SLIP_FREE = 2u;
+
+struct WallSurface {
+  float3 velocity;
+  uint slip;
+};
 
 struct WallNode {
   float3 low;
@@ -48,6 +58,14 @@ struct FacetCursor {
 
 FUNCTION float3 wall_vector(uint4 bits) { return float3(asfloat(bits.x), asfloat(bits.y), asfloat(bits.z)); }
 
+FUNCTION WallSurface wall_surface(READS(uint4) walls, uint solid) {
+  uint4 bits = gather(walls, WALL_HEADER_RECORDS + solid * WALL_SOLID_RECORDS + 3u);
+  WallSurface surface;
+  surface.velocity = wall_vector(bits);
+  surface.slip = bits.w;
+  return surface;
+}
+
 FUNCTION WallNode wall_node(READS(uint4) walls, uint index) {
   uint4 low = gather(walls, index);
   uint4 high = gather(walls, index + 1u);
@@ -65,7 +83,8 @@ FUNCTION Facet current_facet(READS(uint4) walls, FacetCursor cursor) {
   uint4 x_axis = gather(walls, index + 1u);
   uint4 z_axis = gather(walls, index + 2u);
   Facet facet;
-  facet.kind = cursor.kind;
+  facet.kind = cursor.kind & 255u;
+  facet.curvature = asfloat(cursor.kind >> 8 << 8);
   facet.origin = wall_vector(origin);
   facet.x_axis = wall_vector(x_axis);
   facet.z_axis = wall_vector(z_axis);

@@ -131,7 +131,8 @@ Frame Simulation::frame() const {
   });
   fill(frame.densities,
        [&](uint i) { return float(equations[i].density * state.scene.materials[details[i].x].density); });
-  fill(frame.pressures, [&](uint i) { return float(state.units.pressure(asfloat(places[i].w))); });
+  fill(frame.pressures,
+       [&](uint i) { return float(state.units.pressure(asfloat(places[i].w) - state.solver.zero_pressure())); });
   fill(frame.materials, [&](uint i) { return details[i].x; });
   return frame;
 }
@@ -145,9 +146,8 @@ std::vector<double> Simulation::probe_values() const {
 std::string Simulation::state_hash() const {
   const Solver& solver = state_->solver;
   Digest digest;
-  for (const double value : {time(), solver.control().dt(), solver.control().effort()}) {
-    digest.add(std::bit_cast<std::uint64_t>(value));
-  }
+  digest.add(std::bit_cast<std::uint64_t>(time()));
+  for (const double value : solver.carried_scalars()) digest.add(std::bit_cast<std::uint64_t>(value));
   for (int records = 0; records < CARRIED_COUNT; ++records) {
     for (const uint4& bits : solver.read(Carried(records))) {
       digest.add(std::uint64_t(bits.x) << 32 | bits.y);

@@ -1,8 +1,10 @@
-// Density and the equations' diagonal at the new positions, fused with the first round of the divergence-free solve.
+// Density, lacking stress and the equations' diagonal at the new positions, fused with the first round of the
+// divergence-free solve.
 #ifndef OCTOSPH_SPH_DENSITY_H
 #define OCTOSPH_SPH_DENSITY_H
 
-#include "sph/pressure.h"
+#include "sph/stress_correction.h"
+#include "sph/viscosity.h"
 
 BEGIN_SHARED
 
@@ -16,12 +18,15 @@ PAIR_PASS(Density)
   WRITES(Equation) equations;  // Comes with the walls' density.
   WRITES(uint4) trials;
   WRITES(uint4) loads;
-  TALLIES(3, 2)
+  WRITES(uint4) lacks;  // Comes with the walls' stress, if they add density.
+  TALLIES(2, 2)
 
   struct Pairs {
     record place;
     record velocity;
     real3 gradient;
+    real3 normal_stress;
+    real3 shear_stress;
     real squared_gradients;
     real density;
     real density_rate;
@@ -45,6 +50,8 @@ PAIR_PASS(Density)
     real is_near = saturate(slope * -1e30f);
     pairs.density += is_other * kernel_weight(squared * inverse_length(offset));
     pairs.gradient += slope * offset;
+    pairs.normal_stress += diagonal_of(-slope * offset, offset);
+    pairs.shear_stress += off_diagonal_of(-slope * offset, offset);
     pairs.squared_gradients += rough_inverse_mass_in(velocity) * slope * slope * squared;
     pairs.density_rate += pair_density_rate(offset, slope, relative_velocity);
     pairs.squared_speed = max(pairs.squared_speed, is_near * dot(relative_velocity, relative_velocity));
@@ -55,16 +62,21 @@ PAIR_PASS(Density)
     float3 gradient = pairs.gradient + vector_in(wall);
     float diagonal = asfloat(wall.w) * dot(gradient, gradient) + pairs.squared_gradients;
 
+    float wall_density = equations[i].density;
+    uint4 wall_stress = uint4(0u, 0u, 0u, 0u);
+    if (wall_density > 0.0f) wall_stress = lacks[i];
+    lacks[i] = with_value(lack_record(pairs.normal_stress, pairs.shear_stress, wall_stress),
+                          wall_density > 0.0f ? 1.0f : viscosity_scale(pairs.normal_stress));
+
     Equation equation;
-    equation.density = equations[i].density + SELF_WEIGHT + pairs.density;
+    equation.density = wall_density + SELF_WEIGHT + pairs.density;
     equation.gain = diagonal > 1e-4f * asfloat(wall.w) ? 1.0f / diagonal : 0.0f;
     equation.pressure = asfloat(pairs.place.w);
     // Liquid under no pressure is free to close the gaps it has.
-    equation.source = equation.pressure > 0.0f ? 0.0f : slack_of(equation.density);
+    equation.source = equation.pressure > 0.0f ? 0.0f : slack_of(timing, equation.density);
 
     float density_rate = pairs.density_rate + dot(vector_in(pairs.velocity), vector_in(wall));
     tally.sum[ERROR_SUM] = predicted_error(timing, equation, density_rate);
-    tally.sum[COMPRESSION_SUM] = error_size(timing, equation, equation.density - 1.0f);
     float pressure_per_step = equation.pressure * asfloat(wall.w) * timing.dt * timing.dt;
     tally.sum[SQUARED_PRESSURE_SUM] = pressure_per_step * pressure_per_step;
     tally.peak[CLOSING_SPEED_PEAK] = asint(sqrt(pairs.squared_speed));

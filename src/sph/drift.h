@@ -100,9 +100,9 @@ PASS(Drift)
     sweep(position, velocity, clearance, move);
     bool stays = within(bounds, position);
     moved_cells[i] = cell_record(position, stays ? cell.w : REMOVED);
-    moved_places[i] = place_record(position, timing.settling != 0u ? 0.0f : equations[i].pressure);
+    moved_places[i] = place_record(position, equations[i].pressure);
     details[i] = with_clearance(detail, clearance);
-    if (timing.settling == 0u) velocities[i] = vector_record(velocity, last_velocity.w);
+    if (timing.phase != SETTLING) velocities[i] = vector_record(velocity, last_velocity.w);
 
     if (!stays) {
       tally.sum[REMOVED_SUM] = 1.0f;

@@ -9,6 +9,7 @@
 #include "sph/pressure_push.h"
 #include "sph/pressure_relax.h"
 #include "sph/sample_points.h"
+#include "sph/survey.h"
 #include "sph/touch_walls.h"
 #include "sph/wall_force.h"
 #include "tree/curve_keys.h"
@@ -21,8 +22,8 @@ namespace octosph {
 template <class... Passes>
 struct PassList {};
 
-using PlainPasses =
-    PassList<CurveKeys, Permute, MarkNodes, LinkNodes, TouchWalls, LookAhead, Drift, Commit, WallForce, SamplePoints>;
+using PlainPasses = PassList<CurveKeys, Permute, MarkNodes, LinkNodes, TouchWalls, LookAhead, Drift, Commit, Survey,
+                             WallForce, SamplePoints>;
 using PairPasses = PassList<Density, Forces, PressureRelax, PressurePush>;
 
 }  // namespace octosph

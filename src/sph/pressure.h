@@ -19,7 +19,7 @@ struct ALIGNED Round {
 CONSTANT float DENSITY_NOISE = 1e-4f;
 
 // How much room a particle has, as a density error: zero or less.
-FUNCTION float slack_of(float density) { return min(density - 1.0f + DENSITY_NOISE, 0.0f); }
+FUNCTION float slack_of(Step timing, float density) { return min(density - timing.rest_density + DENSITY_NOISE, 0.0f); }
 
 // Equal and opposite, and along the line between the two.
 PAIR_FUNCTION real3 pair_pressure_force(real3 offset, real slope, real pressure, real other_pressure) {

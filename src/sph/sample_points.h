@@ -1,7 +1,9 @@
-// The liquid at given points, averaged over the particles that each can see.
+// The liquid at given points, fitted to the particles that each can see.
 #ifndef OCTOSPH_SPH_SAMPLE_POINTS_H
 #define OCTOSPH_SPH_SAMPLE_POINTS_H
 
+#include "sph/linear_fit.h"
+#include "sph/stress_correction.h"
 #include "sph/wall_contacts.h"
 #include "tree/walk.h"
 
@@ -12,6 +14,10 @@ CONSTANT float ON_WALL = 0.1f;
 
 // Readings fade to zero as the fill drops below this.
 CONSTANT float WET_FILL = 0.25f;
+
+// Particles pack differently against a wall, and their own pressure is a few percent off there. So within this gap a
+// reading leans on the force that the wall bears.
+CONSTANT float NEAR_WALL = 1.0f;
 
 struct Sample {
   float3 velocity;
@@ -26,12 +32,15 @@ FUNCTION float visible_share(Contact contact, float3 inwards) {
 
 PASS(SamplePoints)
   Space space;
+  float zero_pressure;
   READS(Position) positions;
   READS(uint4) solids;
   READS(Node) nodes;
   READS(uint4) cells;
   READS(uint4) places;
   READS(uint4) velocities;
+  READS(uint4) walls;
+  READS(uint4) lacks;
   WRITES(Sample) samples;
   TALLIES(0, 0)
 
@@ -42,35 +51,74 @@ PASS(SamplePoints)
     return !wall_between(solids, space, moved(space, position, lift), offset - lift);
   }
 
-  FUNCTION void run(uint i, TALLY tally) {
-    Position position = positions[i];
-    WallPoint nearest = nearest_wall(solids, space, position, SUPPORT);
-    Sample total = ZERO(Sample);
-    float3 inwards = float3(0.0f, 0.0f, 0.0f);
+  // Weighted sums over the particles around a point.
+  struct Sums {
+    float weights;
+    Moments offsets;
+    Moments flow;
+    Moments pressure;  // In x.
+    float load;        // The force on the nearest wall, over its area.
+  };
+
+  FUNCTION void add_particle(INOUT(Sums) sums, uint j, float3 offset, float3 normal) {
+    float weight = kernel_weight(length(offset));
+    float pressure = asfloat(gather(places, j).w);
+    sums.weights += weight;
+    add_to(sums.offsets, offset, weight * offset);
+    add_to(sums.flow, offset, weight * vector_in(gather(velocities, j)));
+    add_to(sums.pressure, offset, float3(weight * (pressure - zero_pressure), 0.0f, 0.0f));
+    float3 gradient = vector_in(gather(walls, j));
+    float on_wall = pressure + lack_at_wall(gather(lacks, j), pressure, gradient);
+    sums.load += on_wall * abs(dot(gradient, normal)) * weight / layer_weight(min(abs(dot(offset, normal)), NEAR_WALL));
+  }
+
+  FUNCTION Sums sums_around(Position position, WallPoint nearest) {
+    Sums sums = ZERO(Sums);
     Walk walk = walk_around(space, position, SUPPORT);
     while (next_leaf(nodes, space, walk)) {
       Node node = nodes[walk.index];
       for (uint j = node.first; j < node.first + node.count; j++) {
         float3 offset = offset_to_visited(space, walk, gather(cells, j), gather(places, j));
-        float weight = kernel_weight(length(offset));
-        if (weight == 0.0f) continue;
-        if (!sees(position, nearest, offset)) continue;
-        total.velocity += weight * vector_in(gather(velocities, j));
-        total.pressure += weight * asfloat(gather(places, j).w);
-        total.fill += weight;
-        inwards += weight * offset;
+        if (length(offset) >= SUPPORT) continue;
+        if (sees(position, nearest, offset)) add_particle(sums, j, offset, nearest.normal);
       }
     }
+    return sums;
+  }
+
+  FUNCTION Sample sample_from(Sums sums, Position position, WallPoint nearest) {
     // From a point on a wall, a second wall cannot be told from more of the first. So look from within the liquid.
-    inwards *= nearest.gap < STANDOFF ? 1.0f / max(total.fill, 1e-6f) : 0.0f;
+    float3 middle = sums.offsets.plain / sums.weights;
+    float3 inwards = (nearest.gap < STANDOFF ? 1.0f : 0.0f) * middle;
     Contacts contacts = contacts_at(solids, space, moved(space, position, inwards));
     float visible = visible_share(contacts.first, inwards) * visible_share(contacts.second, inwards) *
                     visible_share(contacts.third, inwards);
-    float weights = max(total.fill, WET_FILL * visible);
-    total.velocity /= weights;
-    total.pressure /= weights;
-    total.fill /= visible;
-    samples[i] = total;
+
+    Sample found;
+    found.fill = sums.weights / visible;
+    float fading = min(found.fill / WET_FILL, 1.0f) / sums.weights;
+    // A plane through a few drops could point anywhere.
+    float trust = saturate(found.fill / WET_FILL - 1.0f);
+    found.velocity = fading * sums.flow.plain + rise_over(-trust * middle, sums.flow, sums.offsets, sums.weights);
+    found.pressure =
+        fading * sums.pressure.plain.x + rise_over(-trust * middle, sums.pressure, sums.offsets, sums.weights).x;
+
+    float3 to_wall = -nearest.gap * nearest.normal;
+    float on_wall = found.pressure + rise_over(trust * to_wall, sums.pressure, sums.offsets, sums.weights).x;
+    float spread = contacts.first.novelty > 0.0f ? contacts.first.wall.spread : 1.0f;
+    float wet_sides = found.fill > 1.5f ? 2.0f : 1.0f;
+    float load = sums.load * (1.0f - share_beyond(nearest.gap)) / (visible * wet_sides * spread) - zero_pressure;
+    found.pressure = max(found.pressure + saturate(1.0f - nearest.gap / NEAR_WALL) * (load - on_wall), -zero_pressure);
+    return found;
+  }
+
+  FUNCTION void run(uint i, TALLY tally) {
+    Position position = positions[i];
+    WallPoint nearest = nearest_wall(solids, space, position, SUPPORT);
+    Sums sums = sums_around(position, nearest);
+    Sample found = ZERO(Sample);
+    if (sums.weights > 1e-6f) found = sample_from(sums, position, nearest);
+    samples[i] = found;
   }
 END_PASS
 

@@ -15,8 +15,13 @@ constexpr int MAX_DIVERGENCE_ROUNDS = 20;
 constexpr int ROUNDS_PER_WATCH = 6;
 
 constexpr double SETTLED_DENSITY = 1.002;
-constexpr int SETTLING_ROUNDS = 4;
-constexpr int MAX_SETTLING_STEPS = 60;
+constexpr int SETTLING_STEPS = 40;
+constexpr int SETTLING_ROUNDS = 10;
+constexpr float SETTLING_WARM_START = 0.5f;
+
+constexpr double WEIGHT_LEFT = 0.1;
+constexpr int FIRST_WEIGHING_ROUNDS = 8;
+constexpr int MAX_WEIGHING_ROUNDS = 512;
 
 StepControl first_control(const Problem& problem) {
   float speed = 0;
@@ -36,17 +41,26 @@ Solver::Solver(Device& device, const Problem& problem, TreeBuilder builder)
       extent_(extent_of(problem.particles[CELLS])),
       tree_(device, builder) {
   for (int records = 0; records < CARRIED_COUNT; ++records) carried_[records].assign(problem.particles[records]);
-  for (Buffer<uint4>* scratch : {&trials_, &loads_, &walls_}) scratch->reserve(extent_.count);
+  for (Buffer<uint4>* scratch : {&trials_, &loads_, &walls_, &lacks_}) scratch->reserve(extent_.count);
   equations_.reserve(extent_.count);
   liquids_.assign(problem.liquids);
   solids_.assign(problem.solids);
   timing_.gravity = problem.gravity;
   timing_.dt = float(control_.dt());
   timing_.share = 1;
+  timing_.rest_density = 1;
 
   find_neighbors_and_walls(extent_.count);
   const double peak_density = measure_density({}).float_peak(DENSITY_PEAK);
-  if (problem.settle) settle(peak_density);
+  survey();
+  measure_wetted_areas(problem.solids[0].x);
+  if (problem.settle && peak_density > SETTLED_DENSITY * seal_.rest_density) settle();
+  take_up_weight();
+  // Measuring the density adds to the walls' share of it, so that is found afresh.
+  touch_walls();
+  const StepLimits limits = limits_in(measure_density({}));
+  if (seal_.holds) survey();
+  control_.start(limits);
 }
 
 StepResult Solver::step(double share) {
@@ -54,6 +68,7 @@ StepResult Solver::step(double share) {
   if (extent_.count == 0) return result;
   timing_.dt = float(control_.dt());
   timing_.share = float(share);
+  timing_.warm_start = control_.effort().warm_start();
   const uint stored = extent_.count;
 
   apply_forces();
@@ -62,46 +77,88 @@ StepResult Solver::step(double share) {
   if (!result.finite) return result;
   find_neighbors_and_walls(stored);
   const Totals totals = solve_divergence_free();
+  if (seal_.holds) survey();
 
-  // In still water the deepest pressure is the root of three times the mean square.
-  const double pressure = std::sqrt(3 * mean(totals.sum[SQUARED_PRESSURE_SUM])) / (control_.dt() * control_.dt());
-  control_.after_solve(result.iterations, result.density_error);
-  control_.after_step({totals.float_peak(CLOSING_SPEED_PEAK), pressure});
+  control_.after_solve(result.iterations, result.density_error, share);
+  control_.after_step(limits_in(totals));
   return result;
 }
 
-// A lattice cut by a curved wall leaves some particles too close to it. Left to the steps, they would stir the liquid.
-void Solver::settle(double peak_density) {
-  timing_.settling = 1;
-  for (int pass = 0; pass < MAX_SETTLING_STEPS && peak_density > SETTLED_DENSITY; ++pass) {
+StepLimits Solver::limits_in(const Totals& totals) const {
+  // In still water the deepest pressure is the root of three times the mean square.
+  return {totals.float_peak(CLOSING_SPEED_PEAK),
+          std::sqrt(3 * mean(totals.sum[SQUARED_PRESSURE_SUM])) / (control_.dt() * control_.dt())};
+}
+
+void Solver::survey() {
+  const auto least_load = float(seal_.least_load(length(timing_.gravity)));
+  device_.run(Survey{timing_, least_load, data(PLACES), data(DETAILS), equations_.data()}, extent_.count);
+  seal_ = seal_of(device_.take_totals(), extent_.count, timing_.dt, settings_.tolerance, seal_);
+  timing_.rest_density = float(seal_.rest_density);
+}
+
+// A lattice cut by a curved wall leaves overlaps and gaps, which would stir the liquid if left to the steps. So it
+// creeps into place under its weight, with no inertia. Liquid that nothing holds up sinks a tenth of a spacing.
+void Solver::settle() {
+  timing_.phase = SETTLING;
+  timing_.warm_start = SETTLING_WARM_START;
+  timing_.dt = float(control_.gentle_step());
+  for (int pass = 0; pass < SETTLING_STEPS && extent_.count > 0; ++pass) {
     apply_forces();
-    Rounds rounds;
-    for (int round = 0; round < SETTLING_ROUNDS; ++round) {
-      relax(rounds.next(1));
-      push();
-    }
-    device_.drop_totals();
+    run_rounds(SETTLING_ROUNDS);
     const uint stored = extent_.count;
     StepResult ignored;
     drift(ignored);
     find_neighbors_and_walls(stored);
-    peak_density = measure_density({}).float_peak(DENSITY_PEAK);
+    measure_density({});
+    if (seal_.holds) survey();
   }
-  timing_.settling = 0;
+  timing_.dt = float(control_.dt());
+  timing_.phase = RUNNING;
+}
+
+// Liquid that began with no pressure would drop onto it and ring. Each run of rounds reaches twice as deep as the last.
+void Solver::take_up_weight() {
+  timing_.phase = WEIGHING;
+  timing_.warm_start = 0;
+  apply_forces();
+  const auto error_now = [&] {
+    device_.drop_totals();
+    relax({});
+    return device_.take_totals().sum[ERROR_SUM];
+  };
+  const double enough = WEIGHT_LEFT * error_now();
+  for (int count = FIRST_WEIGHING_ROUNDS; count <= MAX_WEIGHING_ROUNDS && error_now() > enough; count *= 2) {
+    run_rounds(count);
+  }
+  timing_.share = 0;
+  commit();
+  timing_.share = 1;
+  timing_.phase = RUNNING;
+}
+
+void Solver::run_rounds(int count) {
+  Rounds rounds;
+  for (int round = 0; round < count; ++round) {
+    relax(rounds.next(1));
+    push();
+  }
+  device_.drop_totals();
 }
 
 void Solver::apply_forces() {
-  device_.run(Forces{space_, timing_, data(PLACES), data(VELOCITIES), data(DETAILS), walls_.data(), equations_.data(),
-                     trials_.data(), loads_.data()},
+  device_.run(Forces{space_, timing_, data(PLACES), data(VELOCITIES), data(DETAILS), walls_.data(), lacks_.data(),
+                     equations_.data(), trials_.data(), loads_.data()},
               extent_.count, tree_.lists());
 }
 
 // A round measures the error before its own change, so the error that ends the solve is an upper estimate.
 void Solver::solve_constant_density(StepResult& result) {
-  const int planned = control_.planned_rounds();
+  const Effort& effort = control_.effort();
+  const int planned = effort.planned_rounds();
   Rounds rounds;
   do {
-    relax(rounds.next(result.iterations < planned ? control_.correction() : 1.0f));
+    relax(rounds.next(effort.correction(result.iterations)));
     push();
     ++result.iterations;
     // Reading the error makes the host wait, so rounds that must run anyway read it only now and then.
@@ -136,16 +193,20 @@ void Solver::find_neighbors_and_walls(uint stored) {
   tree_.build(space_, extent_,
               {stored, carried_[CELLS], carried_[PLACES], std::span(carried_).subspan(PLACES + 1), trials_});
   ++tree_builds_;
+  touch_walls();
+}
+
+void Solver::touch_walls() {
   const Lists lists = tree_.lists();
-  device_.run(
-      TouchWalls{space_, timing_, solids_.data(), liquids_.data(), data(CELLS), data(PLACES), data(VELOCITIES),
-                 lists.first_rows, lists.counts, lists.batches, data(DETAILS), walls_.data(), equations_.data()},
-      extent_.count);
+  device_.run(TouchWalls{space_, timing_, solids_.data(), liquids_.data(), data(CELLS), data(PLACES), data(VELOCITIES),
+                         lists.first_rows, lists.counts, lists.batches, data(DETAILS), walls_.data(), equations_.data(),
+                         lacks_.data()},
+              extent_.count);
 }
 
 Totals Solver::measure_density(const Round& first_round) {
   device_.run(Density{space_, timing_, first_round, data(PLACES), data(VELOCITIES), walls_.data(), equations_.data(),
-                      trials_.data(), loads_.data()},
+                      trials_.data(), loads_.data(), lacks_.data()},
               extent_.count, tree_.lists());
   if (fastest_ * timing_.dt >= UNSEEN_MOVE) {
     device_.run(LookAhead{space_, timing_, tree_.nodes().data(), data(CELLS), data(PLACES), data(VELOCITIES),
@@ -167,8 +228,12 @@ Totals Solver::solve_divergence_free() {
     push();
     error = mean(device_.take_totals().sum[ERROR_SUM]);
   }
-  device_.run(Commit{timing_, trials_.data(), equations_.data(), data(PLACES), data(VELOCITIES)}, extent_.count);
+  commit();
   return totals;
+}
+
+void Solver::commit() {
+  device_.run(Commit{timing_, trials_.data(), equations_.data(), data(PLACES), data(VELOCITIES)}, extent_.count);
 }
 
 void Solver::relax(const Round& weights) {
@@ -181,19 +246,35 @@ void Solver::push() {
               tree_.lists());
 }
 
+std::vector<double> Solver::carried_scalars() const {
+  std::vector<double> scalars = control_.effort().carried_scalars();
+  scalars.insert(scalars.end(), {control_.dt(), seal_.rest_density, seal_.squeeze, seal_.mean_pressure});
+  return scalars;
+}
+
 std::vector<Sample> Solver::sample(std::span<const Position> positions) {
   sample_positions_.assign(positions);
   samples_.reserve(positions.size());
-  device_.run(SamplePoints{space_, sample_positions_.data(), solids_.data(), tree_.nodes().data(), data(CELLS),
-                           data(PLACES), data(VELOCITIES), samples_.data()},
+  device_.run(SamplePoints{space_, zero_pressure(), sample_positions_.data(), solids_.data(), tree_.nodes().data(),
+                           data(CELLS), data(PLACES), data(VELOCITIES), walls_.data(), lacks_.data(), samples_.data()},
               uint(positions.size()));
   return samples_.read(positions.size());
 }
 
-Vec3 Solver::force_on(uint solid) {
-  device_.run(
-      WallForce{space_, timing_, solid, solids_.data(), data(CELLS), data(PLACES), data(VELOCITIES), data(DETAILS)},
-      extent_.count);
+// The fresh lattice covers the walls more evenly than the liquid will later.
+void Solver::measure_wetted_areas(uint solids) {
+  wetted_areas_.resize(solids);
+  const float pressure = 1 / (timing_.dt * timing_.dt);
+  for (uint solid = 0; seal_.holds && solid < solids; ++solid)
+    wetted_areas_[solid] = wall_force(solid, pressure) / pressure - wall_force(solid, 0) / pressure;
+}
+
+Vec3 Solver::force_on(uint solid) { return wall_force(solid, 0) - wetted_areas_[solid] * seal_.mean_pressure; }
+
+Vec3 Solver::wall_force(uint solid, float added_pressure) {
+  device_.run(WallForce{space_, timing_, solid, added_pressure, solids_.data(), liquids_.data(), data(CELLS),
+                        data(PLACES), data(VELOCITIES), data(DETAILS), lacks_.data()},
+              extent_.count);
   const Totals totals = device_.take_totals();
   return Vec3{totals.sum[0], totals.sum[1], totals.sum[2]} / (double(timing_.dt) * timing_.dt);
 }

@@ -9,6 +9,7 @@
 #include "octosph/scene.h"
 #include "sph/drift.h"
 #include "sph/sample_points.h"
+#include "sph/seal.h"
 #include "sph/step_control.h"
 #include "tree/octree.h"
 
@@ -41,7 +42,7 @@ struct StepResult {
 class Solver {
  public:
   /// Roughly what a particle costs on the device.
-  static constexpr std::uint64_t BYTES_PER_PARTICLE = 340;
+  static constexpr std::uint64_t BYTES_PER_PARTICLE = 356;
 
   Solver(Device& device, const Problem& problem, TreeBuilder builder);
 
@@ -49,25 +50,37 @@ class Solver {
   StepResult step(double share);
 
   [[nodiscard]] const StepControl& control() const { return control_; }
+  /// The pressure that is reported as zero.
+  [[nodiscard]] float zero_pressure() const { return float(seal_.mean_pressure); }
   [[nodiscard]] const Extent& extent() const { return extent_; }
   [[nodiscard]] uint tree_nodes() const { return tree_.node_count(); }
   [[nodiscard]] std::uint64_t tree_builds() const { return tree_builds_; }
 
   [[nodiscard]] std::vector<uint4> read(Carried records) const { return carried_[records].read(extent_.count); }
+  /// With the records, all that goes from step to step.
+  [[nodiscard]] std::vector<double> carried_scalars() const;
   [[nodiscard]] std::vector<Equation> read_equations() const { return equations_.read(extent_.count); }
   std::vector<Sample> sample(std::span<const Position> positions);
   Vec3 force_on(uint solid);
 
  private:
-  void settle(double peak_density);
+  void settle();
+  void take_up_weight();
   void apply_forces();
   void solve_constant_density(StepResult& result);
   void drift(StepResult& result);
   void find_neighbors_and_walls(uint stored);
+  void touch_walls();
   Totals measure_density(const Round& first_round);
   Totals solve_divergence_free();
+  void run_rounds(int count);
   void relax(const Round& weights);
   void push();
+  void commit();
+  void measure_wetted_areas(uint solids);
+  Vec3 wall_force(uint solid, float added_pressure);
+  void survey();
+  [[nodiscard]] StepLimits limits_in(const Totals& totals) const;
 
   [[nodiscard]] uint4* data(Carried records) const { return carried_[records].data(); }
   [[nodiscard]] double mean(double sum) const { return sum / std::max(extent_.count, 1u); }
@@ -78,6 +91,8 @@ class Solver {
   SolverSettings settings_;
   StepControl control_;
   Step timing_{};
+  Seal seal_;
+  std::vector<Vec3> wetted_areas_;  // Of each solid in sealed liquid: the force that a pressure of 1 puts on it.
   Extent extent_;
   float fastest_ = 0;
   std::uint64_t tree_builds_ = 0;
@@ -90,6 +105,7 @@ class Solver {
   Buffer<uint4> trials_{device_};
   Buffer<uint4> loads_{device_};
   Buffer<uint4> walls_{device_};
+  Buffer<uint4> lacks_{device_};
   Buffer<Equation> equations_{device_};
   Buffer<Position> sample_positions_{device_};
   Buffer<Sample> samples_{device_};

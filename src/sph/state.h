@@ -4,13 +4,14 @@
 //   cell      see core/records.h
 //   place     see core/records.h      w: pressure
 //   velocity  xyz                     w: traits
-//   detail    x: material             y: clearance, a distance within which there is no wall
+//   detail    x: material             y: clearance, a distance within which there is no wall    zw: the walls' friction
 //
 // These last for one solve:
 //
 //   trial     xyz: velocity with the pressure so far    w: packed place
 //   load      xyz: place                                w: the last change of pressure
 //   wall      xyz: gradient of the walls' density       w: 1 / mass
+//   lack      xyz: see stress_correction.h              w: what to scale viscosity by
 #ifndef OCTOSPH_SPH_STATE_H
 #define OCTOSPH_SPH_STATE_H
 
@@ -18,15 +19,19 @@
 
 BEGIN_SHARED
 
+// Before time begins, pressure first moves particles that lie too close, and then takes up the liquid's weight.
+CONSTANT uint RUNNING = 0u;
+CONSTANT uint SETTLING = 1u;
+CONSTANT uint WEIGHING = 2u;
+
 struct ALIGNED Step {
   float3 gravity;
   float dt;
   // A step that is cut short solves for the whole one and takes this share of it, so that pressure does not jump.
   float share;
-  // While a start settles, pressure moves particles and leaves their velocities alone.
-  uint settling;
-  uint unused_a;
-  uint unused_b;
+  uint phase;
+  float warm_start;  // The share of the last pressure that the step begins with.
+  float rest_density;
 };
 
 struct ALIGNED Liquid {
@@ -56,7 +61,19 @@ PAIR_FUNCTION real rough_inverse_mass_in(record velocity) { return signed_value(
 
 FUNCTION float clearance_in(uint4 detail) { return asfloat(detail.y); }
 
+// It comes with no friction.
 FUNCTION uint4 with_clearance(uint4 detail, float clearance) { return uint4(detail.x, asuint(clearance), 0u, 0u); }
+
+// Three floats, cut to 21, 21 and 22 bits.
+FUNCTION uint4 with_friction(uint4 detail, float3 force) {
+  return uint4(detail.x, detail.y, (asuint(force.x) >> 11 << 11) | (asuint(force.z) >> 21),
+               (asuint(force.y) >> 11 << 11) | (asuint(force.z) << 11 >> 21));
+}
+
+FUNCTION float3 friction_in(uint4 detail) {
+  return float3(asfloat(detail.z >> 11 << 11), asfloat(detail.w >> 11 << 11),
+                asfloat((detail.z << 21) | (detail.w << 21 >> 11)));
+}
 
 FUNCTION float3 velocity_after_share(Step timing, uint4 velocity, uint4 trial) {
   return vector_in(trial) + (1.0f - timing.share) * (vector_in(velocity) - vector_in(trial));
@@ -70,7 +87,6 @@ CONSTANT int CLOSING_SPEED_PEAK = 0;
 CONSTANT int DENSITY_PEAK = 1;
 CONSTANT int ERROR_SUM = 0;
 CONSTANT int SQUARED_PRESSURE_SUM = 1;
-CONSTANT int COMPRESSION_SUM = 2;
 
 END_SHARED
 

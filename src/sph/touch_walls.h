@@ -1,11 +1,11 @@
-// Finds each particle's walls, and strikes from its list the neighbors that lie behind one.
+// Finds each particle's walls and their friction, and strikes from its list the neighbors that lie behind one.
 // A particle whose clearance shows that no wall is near looks at none, so a dry wall costs nothing.
 #ifndef OCTOSPH_SPH_TOUCH_WALLS_H
 #define OCTOSPH_SPH_TOUCH_WALLS_H
 
 #include "core/list_layout.h"
-#include "sph/state.h"
-#include "sph/wall_contacts.h"
+#include "sph/stress_correction.h"
+#include "sph/wall_friction.h"
 
 BEGIN_SHARED
 
@@ -26,6 +26,7 @@ PASS(TouchWalls)
   WRITES(uint4) details;
   WRITES(uint4) walls;
   WRITES(Equation) equations;
+  WRITES(uint4) lacks;
   TALLIES(0, 1)
 
   // The margin allows for a wall that curves towards the particle.
@@ -53,26 +54,51 @@ PASS(TouchWalls)
     }
   }
 
+  FUNCTION void add_push(INOUT(float3) diagonal, INOUT(float3) off, Contact contact, float3 gradient) {
+    float3 lever = (-contact.wall.gap / max(contact.wall.spread, 0.1f)) * contact.wall.normal;
+    diagonal += diagonal_of(gradient, lever);
+    off += off_diagonal_of(gradient, lever);
+  }
+
+  // The stress that a pressure of 1 gives through the walls.
+  FUNCTION uint4 wall_stress(Contacts contacts, ContactGradients gradients) {
+    float3 diagonal = float3(0.0f, 0.0f, 0.0f);
+    float3 off = diagonal;
+    add_push(diagonal, off, contacts.first, gradients.first);
+    add_push(diagonal, off, contacts.second, gradients.second);
+    add_push(diagonal, off, contacts.third, gradients.third);
+    return matrix_record(diagonal, off);
+  }
+
   FUNCTION void run(uint i, TALLY tally) {
     uint4 detail = details[i];
-    float speed = length(vector_in(gather(velocities, i)));
+    uint4 velocity = gather(velocities, i);
+    float inverse_mass = liquids[detail.x].inverse_mass;
+    float speed = length(vector_in(velocity));
     float reach = SUPPORT + LOOK_AHEAD_STEPS * speed * timing.dt;
     Equation equation = ZERO(Equation);
     float3 gradient = float3(0.0f, 0.0f, 0.0f);
     if (clearance_in(detail) < reach) {
-      Position position = position_in(gather(cells, i), gather(places, i));
+      uint4 place = gather(places, i);
+      Position position = position_in(gather(cells, i), place);
       WallPoint nearest = nearest_wall(solids, space, position, reach + SPARE_CLEARANCE);
-      details[i] = with_clearance(detail, nearest.gap);
+      detail = with_clearance(detail, nearest.gap);
       if (nearest.gap < reach) tally.peak[CLOSING_SPEED_PEAK] = asint(speed);
       if (nearest.gap < SUPPORT) {
         Contacts contacts = contacts_from(solids, space, position, nearest);
         equation.density = wall_density(contacts);
-        gradient = wall_gradient_of(contacts);
+        ContactGradients gradients = gradients_of(contacts);
+        gradient = sum_of(gradients);
+        lacks[i] = wall_stress(contacts, gradients);
+        Slider slider = slider_in(place, velocity, inverse_mass);
+        detail = with_friction(detail, wall_friction(solids, slider, contacts, gradients, timing.dt));
+        tally.peak[CLOSING_SPEED_PEAK] = asint(max(speed, length(wall_surface(solids, nearest.solid).velocity)));
         strike_hidden_neighbors(i, position, contacts);
       }
+      details[i] = detail;
     }
     equations[i] = equation;
-    walls[i] = vector_record(gradient, asuint(liquids[detail.x].inverse_mass));
+    walls[i] = vector_record(gradient, asuint(inverse_mass));
   }
 END_PASS
 

@@ -8,7 +8,7 @@ BEGIN_SHARED
 
 // Particles under pressure p jostle at speeds like its square root, which sets the viscosity that calms them.
 // Neither share depends on scale or on the frame of reference, and both vanish in free flight.
-CONSTANT float DAMPING_BY_PRESSURE = 0.02f;
+CONSTANT float DAMPING_BY_PRESSURE = 0.04f;
 CONSTANT float DAMPING_BY_SHEAR = 0.02f;
 
 // Explicit viscosity is stable while viscosity times dt stays under this.
@@ -17,26 +17,33 @@ CONSTANT float VISCOUS_STEP = 0.1f;
 // Harmonic, which gives the right stress between two liquids.
 PAIR_FUNCTION real pair_viscosity(real a, real b) { return 2.0f * a * (b / (a + b + 1e-30f)); }
 
-// Morris, Fox and Zhu (1997). Their factor of 2 is right for disordered particles and 2 % high on a lattice.
+// The sum in Morris's force is 2 % high on a lattice and 3 % low in a packing, like the mean stress that a pressure of
+// 1 gives. This makes up for that. Further off than those, the particle is at a surface.
+FUNCTION float viscosity_scale(float3 normal_stress) {
+  return 3.0f / clamp(normal_stress.x + normal_stress.y + normal_stress.z, 2.9f, 3.1f);
+}
+
+// Morris, Fox and Zhu (1997).
 PAIR_FUNCTION real3 pair_viscous_force(real3 offset, real3 relative_velocity, real viscosity) {
   real inverse = inverse_length(offset);
   real derivative = kernel_derivative(dot(offset, offset) * inverse);
-  return (1.98f * viscosity * derivative * min(inverse, 1.0f / STEEPEST)) * relative_velocity;
+  return (2.0f * viscosity * derivative * min(inverse, 1.0f / STEEPEST)) * relative_velocity;
 }
+
+PAIR_FUNCTION real damping_viscosity(real pressure_sum, real speed) {
+  return DAMPING_BY_PRESSURE * pressure_sum * rsqrt(pressure_sum + 1e-30f) + DAMPING_BY_SHEAR * speed;
+}
+
+// A viscosity that the model adds must not shorten the step.
+PAIR_FUNCTION real stable_viscosity(real wanted, float dt) { return min(wanted, 0.5f * VISCOUS_STEP / dt); }
 
 // Along the line between the two, so it keeps angular momentum. It adds only what `viscosity` leaves missing.
 PAIR_FUNCTION real3 pair_damping_force(real3 offset, real3 relative_velocity, real pressure_sum, real viscosity,
                                        float dt) {
   real inverse = inverse_length(offset);
   real parting = dot(relative_velocity, offset) * inverse;
-  real wanted = DAMPING_BY_PRESSURE * pressure_sum * rsqrt(pressure_sum + 1e-30f) + DAMPING_BY_SHEAR * abs(parting);
-  real missing = max(min(wanted, 0.5f * VISCOUS_STEP / dt) - viscosity, 0.0f);
+  real missing = max(stable_viscosity(damping_viscosity(pressure_sum, abs(parting)), dt) - viscosity, 0.0f);
   return (10.0f * missing * kernel_slope(offset) * min(inverse, 1.0f / STEEPEST) * parting) * offset;
-}
-
-// No slip: the particle's mirror image moves the opposite way.
-FUNCTION float3 wall_viscous_force(float3 wall_gradient, float gap, float3 velocity, float viscosity) {
-  return (-viscosity * length(wall_gradient) / max(gap, 0.25f)) * velocity;
 }
 
 END_SHARED

@@ -93,7 +93,9 @@ FUNCTION Contacts contacts_from(READS(uint4) solids, Space space, Position posit
 }
 
 // Walls overlap in a corner. The kernel is nearly a product of one factor per axis, so the shares left open multiply.
-FUNCTION float open_share(Contact contact) { return 1.0f - contact.novelty * mirror_density(contact.wall.gap); }
+FUNCTION float open_share(Contact contact) {
+  return 1.0f - contact.novelty * contact.wall.spread * mirror_density(contact.wall.gap);
+}
 
 FUNCTION float wall_density(Contacts contacts) {
   return 1.0f - open_share(contacts.first) * open_share(contacts.second) * open_share(contacts.third);
@@ -101,15 +103,26 @@ FUNCTION float wall_density(Contacts contacts) {
 
 // One contact's part of that density's gradient.
 FUNCTION float3 contact_gradient(Contact contact, Contact other, Contact another) {
-  return (contact.novelty * mirror_slope(contact.wall.gap) * open_share(other) * open_share(another)) *
+  return (contact.novelty * contact.wall.spread * mirror_slope(contact.wall.gap) * open_share(other) *
+          open_share(another)) *
          contact.wall.normal;
 }
 
-FUNCTION float3 wall_gradient_of(Contacts contacts) {
-  return contact_gradient(contacts.first, contacts.second, contacts.third) +
-         contact_gradient(contacts.second, contacts.first, contacts.third) +
-         contact_gradient(contacts.third, contacts.first, contacts.second);
+struct ContactGradients {
+  float3 first;
+  float3 second;
+  float3 third;
+};
+
+FUNCTION ContactGradients gradients_of(Contacts contacts) {
+  ContactGradients gradients;
+  gradients.first = contact_gradient(contacts.first, contacts.second, contacts.third);
+  gradients.second = contact_gradient(contacts.second, contacts.first, contacts.third);
+  gradients.third = contact_gradient(contacts.third, contacts.first, contacts.second);
+  return gradients;
 }
+
+FUNCTION float3 sum_of(ContactGradients gradients) { return gradients.first + gradients.second + gradients.third; }
 
 END_SHARED
 

@@ -2,9 +2,8 @@
 #ifndef OCTOSPH_SPH_WALL_FORCE_H
 #define OCTOSPH_SPH_WALL_FORCE_H
 
-#include "sph/pressure.h"
-#include "sph/viscosity.h"
-#include "sph/wall_contacts.h"
+#include "sph/stress_correction.h"
+#include "sph/wall_friction.h"
 
 BEGIN_SHARED
 
@@ -12,29 +11,33 @@ PASS(WallForce)
   Space space;
   Step timing;
   uint solid;
+  float added_pressure;
   READS(uint4) solids;
+  READS(Liquid) liquids;
   READS(uint4) cells;
   READS(uint4) places;
   READS(uint4) velocities;
   READS(uint4) details;
+  READS(uint4) lacks;
   TALLIES(3, 0)  // The force times dt squared, which is of a size that sums well.
 
-  FUNCTION Contact if_own(Contact contact) {
-    if (contact.wall.solid != solid) contact.novelty = 0.0f;
-    return contact;
+  FUNCTION float3 if_own(Contact contact, float3 gradient) {
+    return (contact.wall.solid == solid ? 1.0f : 0.0f) * gradient;
   }
 
   FUNCTION void run(uint i, TALLY tally) {
-    if (clearance_in(gather(details, i)) >= MIRROR_REACH) return;
+    uint4 detail = gather(details, i);
+    if (clearance_in(detail) >= MIRROR_REACH) return;
     uint4 place = gather(places, i);
-    uint4 velocity = gather(velocities, i);
-    Position position = position_in(gather(cells, i), place);
-    Contacts touching = contacts_at(solids, space, position);
-    float3 gradient = contact_gradient(if_own(touching.first), touching.second, touching.third) +
-                      contact_gradient(if_own(touching.second), touching.first, touching.third) +
-                      contact_gradient(if_own(touching.third), touching.first, touching.second);
-    float3 force = wall_pressure_force(gradient, asfloat(place.w)) +
-                   wall_viscous_force(gradient, touching.first.wall.gap, vector_in(velocity), viscosity_in(velocity));
+    Contacts touching = contacts_at(solids, space, position_in(gather(cells, i), place));
+    ContactGradients own = gradients_of(touching);
+    float lack = lack_at_wall(gather(lacks, i), asfloat(place.w), sum_of(own));
+    own.first = if_own(touching.first, own.first);
+    own.second = if_own(touching.second, own.second);
+    own.third = if_own(touching.third, own.third);
+    Slider slider = slider_in(place, gather(velocities, i), liquids[detail.x].inverse_mass);
+    float3 force = wall_pressure_force(sum_of(own), slider.pressure + lack + added_pressure) +
+                   wall_friction(solids, slider, touching, own, timing.dt);
     force *= -timing.dt * timing.dt;
     tally.sum[0] = force.x;
     tally.sum[1] = force.y;

@@ -37,6 +37,47 @@ TEST_P(StillWater, KeepsItsLevelAndHasHydrostaticPressure) {
   EXPECT_LE(simulation.statistics().max_density_error, scene.solver.tolerance);
 }
 
+// A narrow, endless column, whose floor bears its weight.
+Scene column(int depth) {
+  Scene scene = pool({0.1, 0.02 * depth, 0.1});
+  scene.periodic = {Interval{0, 0.1}, std::nullopt, Interval{0, 0.1}};
+  scene.probes = {{"floor", Kind::pressure, {0.05, 0, 0.05}}};
+  return scene;
+}
+
+TEST_P(StillWater, StartsUnderItsOwnWeightAndDoesNotRingAtAnyDepth) {
+  for (const int depth : {10, 50, 150}) {
+    Simulation simulation(column(depth), options());
+    const auto share = [&] { return simulation.probe_values()[0] / (1000 * G * 0.02 * depth); };
+    EXPECT_NEAR(share(), 1, 0.1) << depth;
+    simulation.advance(1);  // The lattice packs down.
+    constexpr int READINGS = 40;
+    double squared_error = 0;
+    for (int reading = 0; reading < READINGS; ++reading) {
+      simulation.advance(0.013);
+      squared_error += std::pow(share() - 1, 2) / READINGS;
+    }
+    EXPECT_LT(std::sqrt(squared_error), 0.03) << depth;
+  }
+}
+
+TEST_P(StillWater, PressureDoesNotJumpWhenTheStepChanges) {
+  Scene scene = column(25);
+  // A fast drop that grazes a far wall cuts the step to a twentieth at once, and it then grows back.
+  scene.solids.push_back({"far", {Box{{0.04, -201, -1}, {0.07, -200, 1}}}});
+  scene.fluids.push_back({{Box{{0, -150, 0}, {0.02, -149.98, 0.02}}}, "water", {0, -15, 0}});
+  Simulation simulation(scene, options());
+  simulation.advance(1.5);
+  double shortest = HUGE_VAL;
+  const double usual = simulation.next_time(HUGE_VAL) - simulation.time();
+  while (simulation.time() < 2.5) {
+    shortest = std::min(shortest, simulation.next_time(HUGE_VAL) - simulation.time());
+    simulation.step(HUGE_VAL);
+    EXPECT_NEAR(simulation.probe_values()[0] / (1000 * G * 0.5), 1, 0.1) << simulation.time();
+  }
+  EXPECT_LT(shortest, usual / 10);
+}
+
 double highest_mean_speed_at_start(const Scene& scene, const BackendOptions& options) {
   Simulation simulation(scene, options);
   double highest = 0;

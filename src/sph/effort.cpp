@@ -1,0 +1,134 @@
+#include "sph/effort.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace octosph {
+namespace {
+
+// Above the eigenvalues of the pressure equations over their diagonal. A lattice reaches 2.9.
+constexpr double SPECTRAL_BOUND = 3.5;
+
+// The correction over the leak. At 2 the lag cancels the damper.
+constexpr double STIFFNESS = 1.5;
+constexpr double LEAK = 0.5;
+
+// A start under pressure holds on to it, and hands it over to the spring little by little.
+constexpr double FIRST_LEAK = 0.01;
+constexpr double LEAK_GROWTH = 1.05;
+
+// Still water reaches a mean error of this times its squeeze, over the effort.
+constexpr double ERROR_BY_SQUEEZE = 0.75;
+
+constexpr double MOST_STEERING = 0.03;
+constexpr double RISE_WHEN_SHORT = 1.05;
+
+// Per radian of the ringing: the steering, which feeds it, and a lead on the error's change, which calms it more.
+constexpr double STEERING = 0.1;
+constexpr double LEAD = 0.4;
+constexpr double MOST_LEAD = 0.3;
+constexpr double SLOWEST_RINGING = 0.02;  // Radians a step.
+constexpr double RINGING_MEMORY = 32;     // Steps.
+
+// Under 2, since the fewer rounds of a shorter step also win back less of the pressure that it lets go.
+constexpr double STEP_POWER = 1.93;
+
+// A round is given up only with this much to spare, since pressure in shallow liquid flickers with their number.
+constexpr double SPARE_EFFORT = 1.2;
+
+double effort_of(int rounds) { return double(rounds) * (rounds + 1.0); }
+
+int rounds_for(double effort) { return int(std::ceil(std::sqrt(effort + 0.25) - 0.5 - 1e-9)); }
+
+}  // namespace
+
+Round Rounds::next(float correction) {
+  const double k = index_++;
+  const double relaxation = (8 * k + 4) / (2 * k + 3) / (SPECTRAL_BOUND * caution_);
+  return {float(relaxation), float(std::max(2 * k - 1, 0.0) / (2 * k + 3)), correction, 0};
+}
+
+void Rounds::watch(double error) {
+  if (index_ > 2 && error > 2 * least_error_) {
+    index_ = 0;
+    caution_ *= 1.5;
+    least_error_ = error;
+  }
+  least_error_ = std::min(least_error_, error);
+}
+
+Effort::Effort(const SolverSettings& settings)
+    : settings_(settings), effort_(effort_of(settings.min_iterations)), rounds_(settings.min_iterations), leak_(LEAK) {}
+
+// The spring is correction * effort_of(rounds) / dt^2, so the correction makes up for whole rounds.
+float Effort::correction(int round) const {
+  const double planned = leak_ * lead_ * effort_ / effort_of(rounds_);
+  // Rounds past the plan undo ever more, so that they reach the tolerance with no more of a jolt than they must.
+  const double unplanned = std::min(planned * std::pow(1.5, std::min(round - rounds_, 64)), LEAK);
+  return float(STIFFNESS * std::max(planned, unplanned));
+}
+
+float Effort::warm_start() const { return float((1 - leak_) * carry_); }
+
+void Effort::start_under(double squeeze) {
+  set_effort(std::max(ERROR_BY_SQUEEZE * squeeze / (AIM * settings_.tolerance), least_effort()));
+  if (squeeze > 0) leak_ = FIRST_LEAK;
+}
+
+void Effort::after_solve(int rounds, double error, double share) {
+  carry_ = effort_of(rounds_) / effort_of(rounds);
+  const bool fell_short = rounds > rounds_;
+  if (fell_short) set_effort(effort_ * RISE_WHEN_SHORT);
+  // The error's change over a sliver of a step would be all noise.
+  if (steps_unwatched_ >= 0.5) steer(error / (AIM * settings_.tolerance), fell_short);
+  steps_unwatched_ += share;
+}
+
+void Effort::steer(double error, bool fell_short) {
+  const double change = (error - last_error_) / steps_unwatched_;
+  const double ringing = watch_ringing(change);
+  last_error_ = error;
+  lead_ = 1 + std::clamp(LEAD * (1 / ringing - 1) * change, -MOST_LEAD, MOST_LEAD);
+  if (!fell_short && leak_ == LEAK) {
+    const double steering = std::min(STEERING * ringing, MOST_STEERING) * steps_unwatched_;
+    // Only a shrinking step takes the effort under what the least rounds give for nothing.
+    set_effort(std::max(effort_ * std::pow(std::max(error, 0.25), steering), std::min(effort_, least_effort())));
+  }
+  leak_ = std::min(std::max(leak_ * LEAK_GROWTH, LEAK * std::pow(error, 4)), LEAK);
+  steps_unwatched_ = 0;
+}
+
+// The error's frequency in radians a step, from the sizes of its first and second differences.
+double Effort::watch_ringing(double change) {
+  const double bend = change - last_change_;
+  last_change_ = change;
+  mean_squared_change_ += (change * change - mean_squared_change_) / RINGING_MEMORY;
+  mean_squared_bend_ += (bend * bend - mean_squared_bend_) / RINGING_MEMORY;
+  if (mean_squared_change_ == 0) return 1;
+  return std::clamp(std::sqrt(mean_squared_bend_ / mean_squared_change_), SLOWEST_RINGING, 1.0);
+}
+
+void Effort::follow_step(double ratio) { set_effort(effort_ * std::pow(ratio, STEP_POWER)); }
+
+void Effort::set_effort(double effort) {
+  effort_ = std::min(effort, effort_of(settings_.max_iterations));
+  rounds_ = std::clamp(rounds_, rounds_for(effort_), rounds_for(SPARE_EFFORT * effort_));
+  if (effort_ <= least_effort()) rounds_ = settings_.min_iterations;
+}
+
+double Effort::least_effort() const { return effort_of(settings_.min_iterations); }
+
+std::vector<double> Effort::carried_scalars() const {
+  return {effort_,
+          double(rounds_),
+          leak_,
+          carry_,
+          lead_,
+          steps_unwatched_,
+          last_error_,
+          last_change_,
+          mean_squared_change_,
+          mean_squared_bend_};
+}
+
+}  // namespace octosph

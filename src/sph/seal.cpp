@@ -1,0 +1,39 @@
+#include "sph/seal.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sph/effort.h"
+#include "sph/survey.h"
+
+namespace octosph {
+namespace {
+
+// Shares of the rest density: what a particle lacks on a free surface, and what one lacks that has leaked out.
+constexpr double EXPOSED = 0.1;
+constexpr double ESCAPED = 0.4;
+constexpr double LEAST_FULL = 0.97;
+
+// The particles that may be unloaded, as a share of those on one face of a cube of the liquid.
+constexpr double UNLOADED_SHARE = 0.1;
+
+constexpr double SQUEEZE_STEERING = 0.01;
+
+// The squeeze is the density error, so one over 1 raises the effort, and with it the pressure. So the
+// pressure settles at the least that holds the liquid together; more would add noise and damping.
+double wanted_squeeze(double unloaded, uint count) {
+  return std::min(0.7 + 0.3 * unloaded / (UNLOADED_SHARE * std::pow(count, 2.0 / 3)), 1.2);
+}
+
+}  // namespace
+
+Seal seal_of(const Totals& survey, uint count, double dt, double tolerance, const Seal& last) {
+  const bool has_interior = survey.peak[EXPOSURE_PEAK] >= 0;
+  if (!has_interior || survey.float_peak(EXPOSURE_PEAK) > (last.holds ? ESCAPED : EXPOSED)) return {};
+  const double density = 1 + survey.sum[EXCESS_DENSITY_SUM] / count;
+  if (density < LEAST_FULL) return {};
+  const double squeeze = std::lerp(last.squeeze, wanted_squeeze(survey.sum[UNLOADED_SUM], count), SQUEEZE_STEERING);
+  return {true, density - squeeze * Effort::AIM * tolerance, squeeze, survey.sum[SQUEEZE_SUM] / count / (dt * dt)};
+}
+
+}  // namespace octosph

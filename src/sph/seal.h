@@ -1,0 +1,27 @@
+// Liquid with no free surface: in a full, closed container, or a periodic one.
+//
+// The solver's pressure cannot pull, so suction would open a void. But sealed liquid cannot change its volume, and the
+// level of its pressure is free. So its rest density is held just under its mean density, which keeps all of it under
+// pressure, and the mean pressure is taken off what is reported.
+#pragma once
+
+#include <algorithm>
+
+#include "core/device.h"
+
+namespace octosph {
+
+struct Seal {
+  bool holds = false;
+  double rest_density = 1;
+  double squeeze = 1;  ///< How far that is under the mean, over the error at which the effort aims.
+  double mean_pressure = 0;
+
+  /// Liquid that has come away from a lid still bears its own top layer.
+  [[nodiscard]] double least_load(double gravity) const { return std::max(2 * gravity, 0.05 * mean_pressure); }
+};
+
+/// From a `Survey` of `count` particles. A seal that holds survives a passing void, but not a leak.
+Seal seal_of(const Totals& survey, uint count, double dt, double tolerance, const Seal& last);
+
+}  // namespace octosph

@@ -1,0 +1,38 @@
+// Looks over all the liquid, for what sph/seal.h needs.
+#ifndef OCTOSPH_SPH_SURVEY_H
+#define OCTOSPH_SPH_SURVEY_H
+
+#include "sph/state.h"
+
+BEGIN_SHARED
+
+// Slots of Survey's tallies.
+CONSTANT int EXCESS_DENSITY_SUM = 0;
+CONSTANT int SQUEEZE_SUM = 1;  // Pressure times dt squared, which is of a size that sums well.
+CONSTANT int UNLOADED_SUM = 2;
+CONSTANT int EXPOSURE_PEAK = 0;  // The most density that a particle away from the walls lacks.
+
+// A lattice that a curved wall cuts lacks density as far as this from it.
+CONSTANT float AWAY_FROM_WALLS = 1.25f;
+
+PASS(Survey)
+  Step timing;
+  float least_load;  // A particle under less pressure counts as unloaded.
+  READS(uint4) places;
+  READS(uint4) details;
+  READS(Equation) equations;
+  TALLIES(3, 1)
+
+  FUNCTION void run(uint i, TALLY tally) {
+    float excess = equations[i].density - 1.0f;
+    tally.sum[EXCESS_DENSITY_SUM] = excess;
+    float pressure = asfloat(gather(places, i).w);
+    tally.sum[SQUEEZE_SUM] = pressure * timing.dt * timing.dt;
+    tally.sum[UNLOADED_SUM] = pressure > least_load ? 0.0f : 1.0f;
+    if (clearance_in(gather(details, i)) > AWAY_FROM_WALLS) tally.peak[EXPOSURE_PEAK] = asint(abs(min(excess, 0.0f)));
+  }
+END_PASS
+
+END_SHARED
+
+#endif

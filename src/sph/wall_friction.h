@@ -1,0 +1,59 @@
+// The drag of a wall on liquid that slides along it.
+#ifndef OCTOSPH_SPH_WALL_FRICTION_H
+#define OCTOSPH_SPH_WALL_FRICTION_H
+
+#include "sph/state.h"
+#include "sph/viscosity.h"
+#include "sph/wall_contacts.h"
+
+BEGIN_SHARED
+
+// Werner and Wengle's law of the wall, u+ = 8.3 y+^(1/7), gives a stress of this times Re^(3/4) times the laminar one.
+CONSTANT float TURBULENT_STRESS = 0.0246f;
+
+// What friction needs to know of a particle.
+struct Slider {
+  float3 velocity;
+  float viscosity;
+  float inverse_mass;
+  float pressure;
+};
+
+FUNCTION Slider slider_in(uint4 place, uint4 velocity, float inverse_mass) {
+  Slider slider;
+  slider.velocity = vector_in(velocity);
+  slider.viscosity = viscosity_in(velocity);
+  slider.inverse_mass = inverse_mass;
+  slider.pressure = asfloat(place.w);
+  return slider;
+}
+
+// The viscosity that gives the wall's stress, were the speed to rise evenly over the gap.
+FUNCTION float wall_viscosity(uint slip, Slider slider, float speed, float gap, float dt) {
+  if (slip == SLIP_FREE) return 0.0f;
+  float inertia = speed * gap / slider.inverse_mass;
+  float wanted = TURBULENT_STRESS * sqrt(inertia * sqrt(inertia) * sqrt(slider.viscosity));
+  // The particle's mirror image moves the opposite way.
+  if (slip == SLIP_NONE) wanted = max(wanted, damping_viscosity(2.0f * slider.pressure, 2.0f * speed));
+  return max(slider.viscosity, stable_viscosity(wanted, dt));
+}
+
+// The size of a contact's gradient is the area of wall that the particle stands for.
+FUNCTION float3 contact_friction(READS(uint4) solids, Slider slider, WallPoint wall, float3 gradient, float dt) {
+  WallSurface surface = wall_surface(solids, wall.solid);
+  float3 sliding = slider.velocity - surface.velocity;
+  sliding -= dot(sliding, wall.normal) * wall.normal;
+  float gap = max(wall.gap, STANDOFF);
+  return (-wall_viscosity(surface.slip, slider, length(sliding), gap, dt) * length(gradient) / gap) * sliding;
+}
+
+FUNCTION float3 wall_friction(READS(uint4) solids, Slider slider, Contacts contacts, ContactGradients gradients,
+                              float dt) {
+  return contact_friction(solids, slider, contacts.first.wall, gradients.first, dt) +
+         contact_friction(solids, slider, contacts.second.wall, gradients.second, dt) +
+         contact_friction(solids, slider, contacts.third.wall, gradients.third, dt);
+}
+
+END_SHARED
+
+#endif

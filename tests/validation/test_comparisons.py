@@ -1,0 +1,45 @@
+"""The comparisons themselves, on signals whose answers are known."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from validation.cases import cavity, marin, standing_wave
+from validation.harness import ROOT
+from validation.points import lattice
+
+
+def test_a_wave_that_is_slow_and_damped_is_read_as_such():
+    times = np.arange(0, 5.5, 0.01)
+    heights = 0.3 + np.exp(-0.05 * times) * np.sin(2 * np.pi * times / 1.02)
+    left, phase = standing_wave.amplitude_and_phase(times, heights, 2 * np.pi, 5)
+    assert left == pytest.approx(np.exp(-0.25), abs=0.02)
+    assert phase == pytest.approx(10 * np.pi * (1 / 1.02 - 1), abs=0.02)
+
+
+def test_unevenly_spaced_pressures_are_weighted_by_time():
+    times = np.arange(0, 2.001, 0.001)
+    probes = {"time": times} | {gauge: 0 * times for gauge in [*marin.HEIGHT_LIMITS, *marin.PRESSURE_LIMITS]}
+    heights = {"t_s": times} | {f"{gauge}_m": 0.01 + 0 * times for gauge in marin.HEIGHT_LIMITS}
+    uneven = np.append(np.linspace(0, 0.5, 500), [0.501, 2])
+    pressures = {"t_s": uneven} | {f"{gauge}_Pa": 400.0 * (uneven <= 0.5) for gauge in marin.PRESSURE_LIMITS}
+    figures = {figure.name: figure.value for figure in marin.series_figures(probes, heights, pressures)}
+    assert figures["P1_mean_error_pa"] == pytest.approx(100, abs=1)
+    assert figures["H2_rms_error_m"] == pytest.approx(0.01)
+
+
+def test_a_void_three_particles_wide_is_seen():
+    points = lattice(np.array([1, 1, 0.25]), 0.05)
+    holed = points[np.abs(points[:, :2] - 0.525).max(axis=1) > 0.07]
+    whole, void = (cavity.widest_gap(dict(zip("xyz", p.T, strict=True)), 0.05, 0.25) for p in (points, holed))
+    assert whole == pytest.approx(np.sqrt(0.5))
+    assert void == pytest.approx(2)
+
+
+def test_a_folder_without_the_series_is_named(tmp_path):
+    command = [sys.executable, "-m", "validation", "--quick", "--only", "marin", "--data", tmp_path, "-o", tmp_path]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", timeout=60)
+    assert result.returncode == 1
+    assert f"{tmp_path} has no kleefsman2005_heights.csv" in result.stderr

@@ -1,0 +1,1 @@
+"""Compares OctoSPH with laboratory measurements and exact solutions. See docs/validation.md."""

@@ -1,0 +1,115 @@
+"""What a case is given, and what it gives back."""
+
+import json
+import math
+import subprocess
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Table = dict[str, Array]
+
+ROOT = Path(__file__).resolve().parents[1]
+SCENES = ROOT / "validation/scenes"
+GRAVITY = 9.81
+WATER_DENSITY = 1000.0
+
+
+class CaseError(Exception):
+    """A case could not be run."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A measured number, and the most that its size may be. Without a limit it is only reported."""
+
+    name: str
+    value: float
+    limit: float = math.inf
+
+    @property
+    def holds(self) -> bool:
+        return abs(self.value) <= self.limit
+
+
+def read_table(file: Path) -> Table:
+    table = np.genfromtxt(file, delimiter=",", names=True, deletechars="", encoding="utf-8-sig", ndmin=1)
+    return {name: table[name] for name in table.dtype.names or ()}
+
+
+def vectors(table: Table, prefix: str = "") -> Array:
+    """The columns PREFIXx, PREFIXy and PREFIXz, side by side."""
+    return np.column_stack([table[prefix + axis] for axis in "xyz"])
+
+
+@dataclass(frozen=True)
+class Run:
+    """The folder that a simulation wrote."""
+
+    folder: Path
+    scene: dict[str, Any]
+
+    @cached_property
+    def probes(self) -> Table:
+        return read_table(self.folder / "probes.csv")
+
+    @cached_property
+    def frames(self) -> list[Table]:
+        return [read_table(file) for file in sorted(self.folder.glob("particles/*.csv"))]
+
+    @property
+    def frame_times(self) -> Array:
+        return np.arange(len(self.frames), dtype=np.float64) / float(self.scene["output"]["fps"])
+
+
+@dataclass(frozen=True)
+class Harness:
+    program: Path
+    folder: Path
+    data: Path | None = None  # Without the measured series, cases compare with their landmarks.
+    backend: str = "auto"
+    quick: bool = False
+    reuse: bool = False
+
+    def simulate(self, name: str, scene_file: Path, changes: Mapping[str, Any] | None = None) -> Run:
+        """Runs a scene, with its top-level keys replaced by `changes`."""
+        scene = {**json.loads(scene_file.read_text(encoding="utf-8")), **(changes or {})}
+        scene["output"] = {"images": False, "particles": [], **scene.get("output", {})}
+        run = Run(self.folder / name, scene)
+        if self.reuse and (run.folder / "summary.json").exists():
+            return run
+        file = self.folder / f"{name}.json"
+        file.write_text(json.dumps(scene, indent=1), encoding="utf-8")
+        command = [str(self.program), "run", str(file), "-o", str(run.folder), "--overwrite", "--backend", self.backend]
+        result = subprocess.run(command, capture_output=True, encoding="utf-8")
+        if result.returncode != 0:
+            raise CaseError(f"{name} did not run:\n{result.stderr}")
+        return run
+
+    def series(self, file: str) -> Table | None:
+        if self.data is None:
+            return None
+        if not (self.data / file).is_file():
+            raise CaseError(f"{self.data} has no {file}; --data names the folder of measured series")
+        return read_table(self.data / file)
+
+    @cached_property
+    def has_gpu(self) -> bool:
+        """Whether the runs take place on one."""
+        run = self.simulate("device", SCENES / "spinning_blob.json", {"duration": 0})
+        return bool(json.loads((run.folder / "summary.json").read_text(encoding="utf-8"))["backend"] != "cpu")
+
+
+def root_mean_square(values: Array) -> float:
+    return float(np.sqrt(np.mean(values**2)))
+
+
+def largest(values: Array) -> float:
+    """The one that is largest in size, with its sign."""
+    return float(values.flat[np.argmax(np.abs(values))])

@@ -82,10 +82,11 @@ class Harness:
         scene = {**json.loads(scene_file.read_text(encoding="utf-8")), **(changes or {})}
         scene["output"] = {"images": False, "particles": [], **scene.get("output", {})}
         run = Run(self.folder / name, scene)
-        if self.reuse and (run.folder / "summary.json").exists():
-            return run
         file = self.folder / f"{name}.json"
-        file.write_text(json.dumps(scene, indent=1), encoding="utf-8")
+        text = json.dumps(scene, indent=1)
+        if self.reuse and (run.folder / "summary.json").exists() and file.read_text(encoding="utf-8") == text:
+            return run
+        file.write_text(text, encoding="utf-8")
         command = [str(self.program), "run", str(file), "-o", str(run.folder), "--overwrite", "--backend", self.backend]
         result = subprocess.run(command, capture_output=True, encoding="utf-8")
         if result.returncode != 0:

@@ -35,6 +35,7 @@ struct Statistics {
   std::uint64_t peak_memory_bytes = 0;  ///< On the device.
   std::uint64_t tree_nodes = 0;         ///< Of the last build.
   std::uint64_t tree_builds = 0;
+  bool sealed = false;  ///< Whether the liquid has no free surface, so that its mean pressure is zero.
 };
 
 class Simulation {

@@ -19,7 +19,18 @@ namespace {
 using Names = std::array<std::string_view, 3>;
 using Columns = std::array<std::size_t, 3>;
 
-constexpr Names velocity_names{"vx", "vy", "vz"};
+constexpr std::array velocity_spellings{Names{"vx", "vy", "vz"}, Names{"u", "v", "w"},
+                                        Names{"velocity:0", "velocity:1", "velocity:2"}};
+
+std::optional<Names> velocity_names_in(const CsvReader& table) {
+  const auto has = [&](std::string_view name) { return table.find_column(name).has_value(); };
+  // With only some of our three, a misspelt one would pass for zero. But a lone `w` may mean anything.
+  if (std::ranges::any_of(velocity_spellings[0], has)) return velocity_spellings[0];
+  for (const Names& names : velocity_spellings) {
+    if (std::ranges::all_of(names, has)) return names;
+  }
+  return std::nullopt;
+}
 
 Points read_csv_points(std::string_view text, std::uint64_t limit) {
   CsvReader table(text, AXIS_NAMES);
@@ -29,11 +40,9 @@ Points read_csv_points(std::string_view text, std::uint64_t limit) {
   const auto vector_in = [&](const Columns& at) {
     return Vec3{table.number(at[0]), table.number(at[1]), table.number(at[2])};
   };
-  // With only some of the three, a misspelt one would pass for zero.
-  const bool has_velocities =
-      std::ranges::any_of(velocity_names, [&](std::string_view name) { return table.find_column(name).has_value(); });
+  const std::optional<Names> spelling = velocity_names_in(table);
   const Columns position = columns(AXIS_NAMES);
-  const Columns velocity = has_velocities ? columns(velocity_names) : Columns{};
+  const Columns velocity = spelling ? columns(*spelling) : Columns{};
 
   Points points;
   while (table.next_row()) {
@@ -41,7 +50,7 @@ Points read_csv_points(std::string_view text, std::uint64_t limit) {
       table.fail(fmt::format("the file has too many points: memory holds at most {} particles", limit));
     }
     points.positions.push_back(vector_in(position));
-    if (has_velocities) points.velocities.push_back(vector_in(velocity));
+    if (spelling) points.velocities.push_back(vector_in(velocity));
   }
   return points;
 }

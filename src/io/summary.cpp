@@ -21,6 +21,7 @@ std::string summary_json(const RunSummary& summary) {
   json["solver_s"] = statistics.solver_seconds;
   json["mean_iterations"] = statistics.mean_iterations;
   json["max_density_error"] = statistics.max_density_error;
+  json["sealed"] = statistics.sealed;
   json["peak_memory_bytes"] = statistics.peak_memory_bytes;
   json["state_hash"] = summary.state_hash;
   json["tree"] = summary.tree == TreeBuilder::host ? "host" : "device";

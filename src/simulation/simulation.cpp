@@ -166,6 +166,7 @@ Statistics Simulation::statistics() const {
   statistics.peak_memory_bytes = state.device->peak_bytes();
   statistics.tree_nodes = state.solver.tree_nodes();
   statistics.tree_builds = state.solver.tree_builds();
+  statistics.sealed = state.solver.is_sealed();
   return statistics;
 }
 

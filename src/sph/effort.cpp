@@ -25,10 +25,13 @@ constexpr double RISE_WHEN_SHORT = 1.05;
 
 // Per radian of the ringing: the steering, which feeds it, and a lead on the error's change, which calms it more.
 constexpr double STEERING = 0.1;
-constexpr double LEAD = 0.4;
+constexpr double LEAD = 0.7;
 constexpr double MOST_LEAD = 0.3;
-constexpr double SLOWEST_RINGING = 0.02;  // Radians a step.
-constexpr double RINGING_MEMORY = 32;     // Steps.
+constexpr double SMOOTHING = 0.35;
+constexpr double RINGING_MEMORY = 32;  // Steps.
+
+// Liquid rings at about twice this, in radians a step, times the rounds over its depth.
+constexpr double SLOWEST_RINGING = 0.65;
 
 // Under 2, since the fewer rounds of a shorter step also win back less of the pressure that it lets go.
 constexpr double STEP_POWER = 1.93;
@@ -64,7 +67,7 @@ Effort::Effort(const SolverSettings& settings)
 float Effort::correction(int round) const {
   const double planned = leak_ * lead_ * effort_ / effort_of(rounds_);
   // Rounds past the plan undo ever more, so that they reach the tolerance with no more of a jolt than they must.
-  const double unplanned = std::min(planned * std::pow(1.5, std::min(round - rounds_, 64)), LEAK);
+  const double unplanned = std::min(planned * std::pow(1.5, std::min(round - rounds_, 64)), 1 / STIFFNESS);
   return float(STIFFNESS * std::max(planned, unplanned));
 }
 
@@ -75,18 +78,19 @@ void Effort::start_under(double squeeze) {
   if (squeeze > 0) leak_ = FIRST_LEAK;
 }
 
-void Effort::after_solve(int rounds, double error, double share) {
+void Effort::after_solve(int rounds, double error, double share, double depth) {
   carry_ = effort_of(rounds_) / effort_of(rounds);
   const bool fell_short = rounds > rounds_;
   if (fell_short) set_effort(effort_ * RISE_WHEN_SHORT);
   // The error's change over a sliver of a step would be all noise.
-  if (steps_unwatched_ >= 0.5) steer(error / (AIM * settings_.tolerance), fell_short);
+  if (steps_unwatched_ >= 0.5) steer(error / (AIM * settings_.tolerance), fell_short, depth);
   steps_unwatched_ += share;
 }
 
-void Effort::steer(double error, bool fell_short) {
-  const double change = (error - last_error_) / steps_unwatched_;
-  const double ringing = watch_ringing(change);
+void Effort::steer(double error, bool fell_short, double depth) {
+  const double change = std::lerp(last_change_, (error - last_error_) / steps_unwatched_, SMOOTHING);
+  const double slowest = std::clamp(SLOWEST_RINGING * rounds_ / depth, 0.02, 1.0);
+  const double ringing = std::clamp(watch_ringing(change), slowest, 1.0);
   last_error_ = error;
   lead_ = 1 + std::clamp(LEAD * (1 / ringing - 1) * change, -MOST_LEAD, MOST_LEAD);
   if (!fell_short && leak_ == LEAK) {
@@ -105,7 +109,7 @@ double Effort::watch_ringing(double change) {
   mean_squared_change_ += (change * change - mean_squared_change_) / RINGING_MEMORY;
   mean_squared_bend_ += (bend * bend - mean_squared_bend_) / RINGING_MEMORY;
   if (mean_squared_change_ == 0) return 1;
-  return std::clamp(std::sqrt(mean_squared_bend_ / mean_squared_change_), SLOWEST_RINGING, 1.0);
+  return std::sqrt(mean_squared_bend_ / mean_squared_change_);
 }
 
 void Effort::follow_step(double ratio) { set_effort(effort_ * std::pow(ratio, STEP_POWER)); }

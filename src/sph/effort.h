@@ -48,8 +48,8 @@ class Effort {
   /// For liquid that starts under pressure, but is not yet squeezed. `squeeze` is that pressure times dt squared.
   void start_under(double squeeze);
 
-  /// `share` is how much of the step was taken.
-  void after_solve(int rounds, double error, double share);
+  /// `share` is how much of the step was taken, and `depth` at least that of the liquid.
+  void after_solve(int rounds, double error, double share, double depth);
 
   /// Keeps the spring as it is when the step changes by this ratio.
   void follow_step(double ratio);
@@ -59,7 +59,7 @@ class Effort {
  private:
   [[nodiscard]] double least_effort() const;
   void set_effort(double effort);
-  void steer(double error, bool fell_short);
+  void steer(double error, bool fell_short, double depth);
   double watch_ringing(double change);
 
   SolverSettings settings_;

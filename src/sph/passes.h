@@ -12,6 +12,7 @@
 #include "sph/survey.h"
 #include "sph/touch_walls.h"
 #include "sph/wall_force.h"
+#include "sph/wetted_area.h"
 #include "tree/curve_keys.h"
 #include "tree/link_nodes.h"
 #include "tree/mark_nodes.h"
@@ -23,7 +24,7 @@ template <class... Passes>
 struct PassList {};
 
 using PlainPasses = PassList<CurveKeys, Permute, MarkNodes, LinkNodes, TouchWalls, LookAhead, Drift, Commit, Survey,
-                             WallForce, SamplePoints>;
+                             WallForce, WettedArea, SamplePoints>;
 using PairPasses = PassList<Density, Forces, PressureRelax, PressurePush>;
 
 }  // namespace octosph

@@ -5,6 +5,7 @@
 
 #include "sph/effort.h"
 #include "sph/survey.h"
+#include "sph/viscosity.h"
 
 namespace octosph {
 namespace {
@@ -16,6 +17,9 @@ constexpr double LEAST_FULL = 0.97;
 
 // The particles that may be unloaded, as a share of those on one face of a cube of the liquid.
 constexpr double UNLOADED_SHARE = 0.1;
+
+constexpr double RUNAWAY = 3;
+constexpr double IDLE_SQUEEZE = 0.05;  // Pressure times dt squared; well over what the least rounds give.
 
 constexpr double SQUEEZE_STEERING = 0.01;
 
@@ -29,11 +33,21 @@ double wanted_squeeze(double unloaded, uint count) {
 
 Seal seal_of(const Totals& survey, uint count, double dt, double tolerance, const Seal& last) {
   const bool has_interior = survey.peak[EXPOSURE_PEAK] >= 0;
-  if (!has_interior || survey.float_peak(EXPOSURE_PEAK) > (last.holds ? ESCAPED : EXPOSED)) return {};
+  if (!has_interior || survey.float_peak(EXPOSURE_PEAK) > (last.holds ? ESCAPED : EXPOSED)) return broken(last);
   const double density = 1 + survey.sum[EXCESS_DENSITY_SUM] / count;
-  if (density < LEAST_FULL) return {};
+  if (density < LEAST_FULL) return broken(last);
   const double squeeze = std::lerp(last.squeeze, wanted_squeeze(survey.sum[UNLOADED_SUM], count), SQUEEZE_STEERING);
   return {true, density - squeeze * Effort::AIM * tolerance, squeeze, survey.sum[SQUEEZE_SUM] / count / (dt * dt)};
 }
+
+int most_sealed_rounds(int planned_rounds, uint count) { return planned_rounds + 20 + 2 * int(std::cbrt(count)); }
+
+bool runs_away(const Seal& seal, double hydrostatic, double speed, double dt) {
+  const double called_for = hydrostatic + speed * speed + VISCOUS_STEP * speed / dt;
+  return seal.squeeze > 1 && seal.mean_pressure > std::max(RUNAWAY * called_for, IDLE_SQUEEZE / (dt * dt));
+}
+
+// Liquid that was squeezed into its space stays so.
+Seal broken(const Seal& seal) { return {.rest_density = seal.holds ? std::max(seal.rest_density, 1.0) : 1}; }
 
 }  // namespace octosph

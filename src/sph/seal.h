@@ -24,4 +24,10 @@ struct Seal {
 /// From a `Survey` of `count` particles. A seal that holds survives a passing void, but not a leak.
 Seal seal_of(const Totals& survey, uint count, double dt, double tolerance, const Seal& last);
 
+// One rest density cannot fit two spaces that are not equally full, nor one with a hole too small to show. The seal is
+// then broken: when a solve needs more than these rounds, or when the pressure outgrows all that could call for it.
+int most_sealed_rounds(int planned_rounds, uint count);
+bool runs_away(const Seal& seal, double hydrostatic, double speed, double dt);
+Seal broken(const Seal& seal);
+
 }  // namespace octosph

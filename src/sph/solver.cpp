@@ -1,6 +1,7 @@
 #include "sph/solver.h"
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 
 #include "sph/passes.h"
@@ -19,7 +20,7 @@ constexpr int SETTLING_STEPS = 40;
 constexpr int SETTLING_ROUNDS = 10;
 constexpr float SETTLING_WARM_START = 0.5f;
 
-constexpr double WEIGHT_LEFT = 0.1;
+constexpr double WEIGHT_LEFT = 0.05;
 constexpr int FIRST_WEIGHING_ROUNDS = 8;
 constexpr int MAX_WEIGHING_ROUNDS = 512;
 
@@ -71,16 +72,25 @@ StepResult Solver::step(double share) {
   timing_.warm_start = control_.effort().warm_start();
   const uint stored = extent_.count;
 
-  apply_forces();
-  solve_constant_density(result);
+  solve_constant_density(result,
+                         seal_.holds ? most_sealed_rounds(control_.effort().planned_rounds(), stored) : INT_MAX);
+  if (seal_.holds && result.density_error > settings_.tolerance && result.iterations < settings_.max_iterations) {
+    set_seal(broken(seal_));
+    solve_constant_density(result, INT_MAX);
+  }
   drift(result);
   if (!result.finite) return result;
   find_neighbors_and_walls(stored);
   const Totals totals = solve_divergence_free();
+  const StepLimits limits = limits_in(totals);
+  const double gravity = length(timing_.gravity);
+  const double size = SUPPORT * (length(to_float3(extent_.high - extent_.low)) + 1);
   if (seal_.holds) survey();
+  if (seal_.holds && runs_away(seal_, gravity * size, limits.closing_speed, timing_.dt)) set_seal(broken(seal_));
 
-  control_.after_solve(result.iterations, result.density_error, share);
-  control_.after_step(limits_in(totals));
+  control_.effort().after_solve(result.iterations, result.density_error, share,
+                                gravity > 0 ? std::min(size, limits.pressure / gravity) : size);
+  control_.after_step(limits);
   return result;
 }
 
@@ -93,7 +103,11 @@ StepLimits Solver::limits_in(const Totals& totals) const {
 void Solver::survey() {
   const auto least_load = float(seal_.least_load(length(timing_.gravity)));
   device_.run(Survey{timing_, least_load, data(PLACES), data(DETAILS), equations_.data()}, extent_.count);
-  seal_ = seal_of(device_.take_totals(), extent_.count, timing_.dt, settings_.tolerance, seal_);
+  set_seal(seal_of(device_.take_totals(), extent_.count, timing_.dt, settings_.tolerance, seal_));
+}
+
+void Solver::set_seal(const Seal& seal) {
+  seal_ = seal;
   timing_.rest_density = float(seal_.rest_density);
 }
 
@@ -153,7 +167,10 @@ void Solver::apply_forces() {
 }
 
 // A round measures the error before its own change, so the error that ends the solve is an upper estimate.
-void Solver::solve_constant_density(StepResult& result) {
+void Solver::solve_constant_density(StepResult& result, int most_rounds) {
+  most_rounds = std::min(most_rounds, settings_.max_iterations);
+  result.iterations = 0;
+  apply_forces();
   const Effort& effort = control_.effort();
   const int planned = effort.planned_rounds();
   Rounds rounds;
@@ -169,7 +186,7 @@ void Solver::solve_constant_density(StepResult& result) {
       rounds.watch(result.density_error);
     }
   } while (result.iterations < planned ||
-           (result.density_error > settings_.tolerance && result.iterations < settings_.max_iterations));
+           (result.density_error > settings_.tolerance && result.iterations < most_rounds));
 }
 
 void Solver::drift(StepResult& result) {
@@ -264,19 +281,22 @@ std::vector<Sample> Solver::sample(std::span<const Position> positions) {
 // The fresh lattice covers the walls more evenly than the liquid will later.
 void Solver::measure_wetted_areas(uint solids) {
   wetted_areas_.resize(solids);
-  const float pressure = 1 / (timing_.dt * timing_.dt);
-  for (uint solid = 0; seal_.holds && solid < solids; ++solid)
-    wetted_areas_[solid] = wall_force(solid, pressure) / pressure - wall_force(solid, 0) / pressure;
+  for (uint solid = 0; seal_.holds && solid < solids; ++solid) {
+    device_.run(WettedArea{space_, solid, solids_.data(), data(CELLS), data(PLACES), data(DETAILS)}, extent_.count);
+    const Totals totals = device_.take_totals();
+    const Vec3 area{totals.sum[0], totals.sum[1], totals.sum[2]};
+    // That of a closed surface is zero, but for the noise of counting.
+    if (length(area) > 0.5 * std::sqrt(totals.sum[WHOLE_AREA_SUM])) wetted_areas_[solid] = area;
+  }
 }
 
-Vec3 Solver::force_on(uint solid) { return wall_force(solid, 0) - wetted_areas_[solid] * seal_.mean_pressure; }
-
-Vec3 Solver::wall_force(uint solid, float added_pressure) {
-  device_.run(WallForce{space_, timing_, solid, added_pressure, solids_.data(), liquids_.data(), data(CELLS),
-                        data(PLACES), data(VELOCITIES), data(DETAILS), lacks_.data()},
+Vec3 Solver::force_on(uint solid) {
+  device_.run(WallForce{space_, timing_, solid, solids_.data(), liquids_.data(), data(CELLS), data(PLACES),
+                        data(VELOCITIES), data(DETAILS), lacks_.data()},
               extent_.count);
   const Totals totals = device_.take_totals();
-  return Vec3{totals.sum[0], totals.sum[1], totals.sum[2]} / (double(timing_.dt) * timing_.dt);
+  return Vec3{totals.sum[0], totals.sum[1], totals.sum[2]} / (double(timing_.dt) * timing_.dt) -
+         wetted_areas_[solid] * seal_.mean_pressure;
 }
 
 }  // namespace octosph

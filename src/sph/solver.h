@@ -50,6 +50,7 @@ class Solver {
   StepResult step(double share);
 
   [[nodiscard]] const StepControl& control() const { return control_; }
+  [[nodiscard]] bool is_sealed() const { return seal_.holds; }
   /// The pressure that is reported as zero.
   [[nodiscard]] float zero_pressure() const { return float(seal_.mean_pressure); }
   [[nodiscard]] const Extent& extent() const { return extent_; }
@@ -67,7 +68,7 @@ class Solver {
   void settle();
   void take_up_weight();
   void apply_forces();
-  void solve_constant_density(StepResult& result);
+  void solve_constant_density(StepResult& result, int most_rounds);
   void drift(StepResult& result);
   void find_neighbors_and_walls(uint stored);
   void touch_walls();
@@ -78,8 +79,8 @@ class Solver {
   void push();
   void commit();
   void measure_wetted_areas(uint solids);
-  Vec3 wall_force(uint solid, float added_pressure);
   void survey();
+  void set_seal(const Seal& seal);
   [[nodiscard]] StepLimits limits_in(const Totals& totals) const;
 
   [[nodiscard]] uint4* data(Carried records) const { return carried_[records].data(); }

@@ -25,9 +25,9 @@ class StepControl {
   /// The first step, if only gravity limited it.
   [[nodiscard]] double gentle_step() const { return gentle_step_; }
   [[nodiscard]] const Effort& effort() const { return effort_; }
+  Effort& effort() { return effort_; }
 
   void start(const StepLimits& limits);
-  void after_solve(int rounds, double error, double share) { effort_.after_solve(rounds, error, share); }
   void after_step(const StepLimits& limits);
 
  private:

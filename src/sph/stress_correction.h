@@ -47,8 +47,9 @@ PAIR_FUNCTION real3 off_diagonal_in(record bits) {
 
 // From the stress M that a pressure of 1 gives. With L = 1 - M, the lack is L + L^2: nearly the inverse of M, less 1.
 FUNCTION uint4 lack_record(float3 normal_stress, float3 shear_stress, uint4 wall_stress) {
-  float3 diagonal = float3(1.0f, 1.0f, 1.0f) - normal_stress - ENTRY_UNIT * diagonal_in(wall_stress);
-  float3 off = -(shear_stress + ENTRY_UNIT * off_diagonal_in(wall_stress));
+  float unit = ENTRY_UNIT;
+  float3 diagonal = float3(1.0f, 1.0f, 1.0f) - normal_stress - unit * diagonal_in(wall_stress);
+  float3 off = -(shear_stress + unit * off_diagonal_in(wall_stress));
   float3 x = symmetric_times(diagonal, off, float3(diagonal.x, off.x, off.z));
   float3 y = symmetric_times(diagonal, off, float3(off.x, diagonal.y, off.y));
   float3 z = symmetric_times(diagonal, off, float3(off.z, off.y, diagonal.z));

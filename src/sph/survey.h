@@ -12,8 +12,8 @@ CONSTANT int SQUEEZE_SUM = 1;  // Pressure times dt squared, which is of a size 
 CONSTANT int UNLOADED_SUM = 2;
 CONSTANT int EXPOSURE_PEAK = 0;  // The most density that a particle away from the walls lacks.
 
-// A lattice that a curved wall cuts lacks density as far as this from it.
-CONSTANT float AWAY_FROM_WALLS = 1.25f;
+// A lattice that fills a space as well as it can has a particle this near to each wall.
+CONSTANT float AWAY_FROM_WALLS = 0.99f;
 
 PASS(Survey)
   Step timing;

@@ -11,7 +11,6 @@ PASS(WallForce)
   Space space;
   Step timing;
   uint solid;
-  float added_pressure;
   READS(uint4) solids;
   READS(Liquid) liquids;
   READS(uint4) cells;
@@ -36,7 +35,7 @@ PASS(WallForce)
     own.second = if_own(touching.second, own.second);
     own.third = if_own(touching.third, own.third);
     Slider slider = slider_in(place, gather(velocities, i), liquids[detail.x].inverse_mass);
-    float3 force = wall_pressure_force(sum_of(own), slider.pressure + lack + added_pressure) +
+    float3 force = wall_pressure_force(sum_of(own), slider.pressure + lack) +
                    wall_friction(solids, slider, touching, own, timing.dt);
     force *= -timing.dt * timing.dt;
     tally.sum[0] = force.x;

@@ -33,6 +33,17 @@ class PointsFile : public WithFiles {
   }
 };
 
+TEST_F(PointsFile, VelocityColumnsMayHaveOtherUsualNames) {
+  const auto velocities = [&](const std::string& names) {
+    const Points points{file("a.csv", "x,y,z," + names + "\n0,0,0,1,2,3").file};
+    return lay_out(scene_of(0.1, {points}), roomy_limit).velocities[0];
+  };
+  for (const char* names : {"vx,vy,vz", "U,V,W", "velocity:0,velocity:1,velocity:2"}) {
+    EXPECT_EQ(velocities(names), (std::vector<Vec3>{{1, 2, 3}})) << names;
+  }
+  EXPECT_NE(velocities("a,b,w"), (std::vector<Vec3>{{1, 2, 3}}));
+}
+
 TEST_F(PointsFile, ABase64HeaderMayBeEncodedWithTheDataOrApart) {
   for (const std::string& bytes :
        {grid("1", as_base64), grid("1", positions("binary", "AwAAAA==\n AQID")), grid("1", as_zlib, zlib)}) {

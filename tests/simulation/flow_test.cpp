@@ -85,6 +85,17 @@ TEST_P(Flow, ViscosityGivesPoiseuillesParabola) {
   EXPECT_NEAR(simulation.probe_values()[3] / (1000 * 0.005 * gap * 0.005), 1, 0.02);
 }
 
+TEST_P(Flow, ABlockThatLandsFlatMeetsTheTolerance) {
+  for (const double tolerance : {1e-3, 1e-4}) {
+    Scene scene = liquid_alone({Box{{0, 0.3, 0}, {0.2, 0.5, 0.2}}});
+    scene.solids = {tank({{}, {0.2, 1, 0.2}})};
+    scene.solver.tolerance = tolerance;
+    Simulation simulation(scene, options());
+    simulation.advance(0.5);
+    EXPECT_LE(simulation.statistics().max_density_error, tolerance);
+  }
+}
+
 // Two blobs that meet off centre, far faster than the step that either would take alone.
 TEST_P(Flow, ACollisionKeepsMomentumAndGainsNoEnergy) {
   Scene scene = liquid_alone({Sphere{{-1, 0.03, 0}, 0.1}});

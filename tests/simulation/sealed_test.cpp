@@ -30,6 +30,7 @@ TEST_P(Sealed, PressureIsHydrostaticAboutAMeanOfZero) {
     Simulation simulation(scene, options());
     EXPECT_EQ(simulation.report().left_out, 0u);
     simulation.advance(2);
+    EXPECT_TRUE(simulation.statistics().sealed);
 
     const double half = 1000 * G * 0.15;
     const std::vector<double> read = simulation.probe_values();
@@ -43,12 +44,40 @@ TEST_P(Sealed, PressureIsHydrostaticAboutAMeanOfZero) {
   }
 }
 
-TEST_P(Sealed, AirUnderTheLidKeepsGaugePressure) {
-  Scene scene = full({Box{{}, {0.2, 0.3, 0.2}}});
-  scene.fluids[0].shape = {Box{{}, {0.2, 0.28, 0.2}}};
+TEST_P(Sealed, ForcesDoNotDependOnHowTheLatticeFits) {
+  for (const double height : {0.197, 0.205}) {
+    Scene scene = full({Box{{}, {0.2, height, 0.2}}});
+    scene.solids[0].open = {"+y"};
+    scene.solids.push_back({"lid", {Box{{-1, height, -1}, {1, 1, 1}}}});
+    scene.probes = {{"tank", Kind::force, {}, "tank"}, {"lid", Kind::force, {}, "lid"}};
+    Simulation simulation(scene, options());
+    simulation.advance(1.5);
+    // The floor is pushed down, and the lid sucked down, by half the weight each.
+    const double weight = 1000 * G * 0.2 * 0.2 * 0.2;
+    const std::vector<double> read = simulation.probe_values();
+    EXPECT_NEAR(-(read[1] + read[4]) / weight, 1, 0.02) << height;
+    EXPECT_NEAR(-read[4] / weight, 0.5, 0.1) << height;
+  }
+}
+
+TEST_P(Sealed, TwoSpacesThatAreNotEquallyFullBreakTheSeal) {
+  Scene scene = full({Box{{}, {0.2, 0.2, 0.2}}});
+  const Shape wider{Box{{1, 0, 0}, {1.204, 0.2, 0.204}}};
+  scene.fluids.push_back({wider});
+  scene.solids.push_back({"wider", wider, true});
   Simulation simulation(scene, options());
   simulation.advance(1);
-  EXPECT_NEAR(mean_pressure(simulation.frame()) / (1000 * G * 0.14), 1, 0.03);
+  EXPECT_FALSE(simulation.statistics().sealed);
+  EXPECT_EQ(simulation.statistics().unconverged_steps, 0u);
+  EXPECT_NEAR(mean_pressure(simulation.frame()) / (1000 * G * 0.1), 1, 0.1);
+}
+
+TEST_P(Sealed, AirUnderTheLidKeepsGaugePressure) {
+  Scene scene = full({Box{{}, {0.12, 0.812, 0.12}}});
+  scene.fluids[0].shape = {Box{{}, {0.12, 0.8, 0.12}}};
+  Simulation simulation(scene, options());
+  simulation.advance(1);
+  EXPECT_NEAR(mean_pressure(simulation.frame()) / (1000 * G * 0.4), 1, 0.03);
 }
 
 }  // namespace

@@ -1,0 +1,43 @@
+// Sums the area of one solid that liquid wets, as a vector into it. A layer one spacing thick has a particle for each
+// unit of area.
+#ifndef OCTOSPH_SPH_WETTED_AREA_H
+#define OCTOSPH_SPH_WETTED_AREA_H
+
+#include "sph/state.h"
+#include "sph/wall_contacts.h"
+
+BEGIN_SHARED
+
+// The slot after the vector's.
+CONSTANT int WHOLE_AREA_SUM = 3;
+
+PASS(WettedArea)
+  Space space;
+  uint solid;
+  READS(uint4) solids;
+  READS(uint4) cells;
+  READS(uint4) places;
+  READS(uint4) details;
+  TALLIES(4, 0)
+
+  FUNCTION void add_contact(Contact contact, TALLY tally) {
+    if (contact.novelty < 0.5f || contact.wall.solid != solid || contact.wall.gap >= 1.0f) return;
+    float3 area = -contact.wall.spread * contact.wall.normal;
+    tally.sum[0] += area.x;
+    tally.sum[1] += area.y;
+    tally.sum[2] += area.z;
+    tally.sum[WHOLE_AREA_SUM] += contact.wall.spread;
+  }
+
+  FUNCTION void run(uint i, TALLY tally) {
+    if (clearance_in(gather(details, i)) >= 1.0f) return;
+    Contacts contacts = contacts_at(solids, space, position_in(gather(cells, i), gather(places, i)));
+    add_contact(contacts.first, tally);
+    add_contact(contacts.second, tally);
+    add_contact(contacts.third, tally);
+  }
+END_PASS
+
+END_SHARED
+
+#endif

@@ -13,7 +13,7 @@ CONSTANT int UNLOADED_SUM = 2;
 CONSTANT int EXPOSURE_PEAK = 0;  // The most density that a particle away from the walls lacks.
 
 // A lattice that fills a space as well as it can has a particle this near to each wall.
-CONSTANT float AWAY_FROM_WALLS = 0.99f;
+CONSTANT float AWAY_FROM_WALLS = 1.01f;
 
 PASS(Survey)
   Step timing;

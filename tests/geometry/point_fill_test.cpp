@@ -79,6 +79,8 @@ TEST(PointFill, AFullContainerLosesOnlyOtherParticles) {
   const std::vector<Vec3> upper = lattice_in({{0, 0.5, 0}, {1, 1, 1}});
   Scene scene = scene_of(0.1002, given(upper), {{"tank", {unit_box}, true}});
   scene.fluids.push_back({{Box{{0, 0, 0}, {1, 0.5, 1}}}});
+  EXPECT_EQ(lay_out(scene, roomy_limit).left_out, 0U) << "sealed liquid may be a little overfull";
+  scene.fluids.push_back({{Box{{2, 0, 0}, {3, 1, 1}}}});
   const Layout layout = lay_out(scene, roomy_limit);
   EXPECT_EQ(layout.particles.at(0), upper);
   EXPECT_EQ(layout.particles.at(0).size() + layout.particles.at(1).size(), 984U);

@@ -185,6 +185,23 @@ TEST_P(Gpu, OneStepAgreesWithTheCpu) {
   }
 }
 
+TEST_P(Gpu, OneStepOfSealedLiquidAgreesWithTheCpu) {
+  const Box box{{}, {0.12, 0.12, 0.12}};
+  Scene scene = liquid_alone({box});
+  scene.materials[0].viscosity = 5;
+  scene.solids = {tank(box), {"lid", {Box{{-1, 0.12, -1}, {1, 1, 1}}}}};
+  scene.solids[0].open = {"+y"};
+  scene.solids[1].surface_velocity = {1, 0, 0.5};
+  scene.probes = {{"floor", Kind::pressure, {0.06, 0, 0.06}}, {"lid", Kind::force, {}, "lid"}};
+  Simulation simulation(scene, options());
+  Simulation reference(scene, {Backend::cpu, 1});
+  for (Simulation* each : {&simulation, &reference}) each->step(1);
+  EXPECT_TRUE(simulation.statistics().sealed);
+  const std::vector<double> read = simulation.probe_values();
+  const std::vector<double> expected = reference.probe_values();
+  for (std::size_t column = 0; column < read.size(); ++column) EXPECT_NEAR(read[column] / expected[column], 1, 0.01);
+}
+
 constexpr double DAM_SPACING = 0.02;
 
 // In spacings from the back wall. The column is 10 wide at first.

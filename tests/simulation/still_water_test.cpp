@@ -146,7 +146,7 @@ TEST_P(StillWater, ADropThatFallsForEverLeavesTheStepAlone) {
   EXPECT_LT(double(beside.statistics().steps), 1.02 * double(alone.statistics().steps));
   EXPECT_LE(beside.statistics().tree_nodes, early.tree_nodes + 16);
 
-  // By now the pool has packed down, and its neighbor lists have their final size.
+  // Storage may grow early on, but must not go on growing with the fall.
   const std::uint64_t bytes = beside.statistics().peak_memory_bytes;
   beside.advance(20);
   EXPECT_EQ(beside.statistics().peak_memory_bytes, bytes);

@@ -146,8 +146,9 @@ TEST_P(StillWater, ADropThatFallsForEverLeavesTheStepAlone) {
   EXPECT_LT(double(beside.statistics().steps), 1.02 * double(alone.statistics().steps));
   EXPECT_LE(beside.statistics().tree_nodes, early.tree_nodes + 16);
 
-  // Storage may grow early on, but must not go on growing with the fall.
+  // The pool's neighbor lists may outgrow their first room, and then take an eighth more. The fall adds nothing.
   const std::uint64_t bytes = beside.statistics().peak_memory_bytes;
+  EXPECT_LT(double(bytes), 1.125 * double(early.peak_memory_bytes));
   beside.advance(20);
   EXPECT_EQ(beside.statistics().peak_memory_bytes, bytes);
 }

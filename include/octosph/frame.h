@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "octosph/pose.h"
 #include "octosph/vec3.h"
 
 namespace octosph {
@@ -18,6 +19,7 @@ struct Frame {
   std::vector<float> densities;
   std::vector<float> pressures;
   std::vector<std::uint32_t> materials;  ///< Indices into Scene::materials.
+  std::vector<Pose> poses{};             ///< One per solid, and not per particle.
 
   [[nodiscard]] std::size_t size() const { return ids.size(); }
 };

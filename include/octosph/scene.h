@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "octosph/pose.h"
 #include "octosph/vec3.h"
 
 namespace octosph {
@@ -48,6 +49,7 @@ struct Material {
   std::string name = "water";
   double density = 1000;
   double viscosity = 0.001;
+  double surface_tension = 0;
 };
 
 struct RandomFill {
@@ -66,6 +68,23 @@ struct Fluid {
 /// How liquid slides along a solid. `automatic` is the law of the wall, which needs no resolved boundary layer.
 enum class Slip { automatic, none, free };
 
+/// An offset from the solid's pose in the scene, and a turn about the motion's pivot.
+struct Keyframe {
+  double time = 0;
+  Vec3 translate{};
+  Vec3 rotate{};                            ///< About x, y and z in turn.
+  std::optional<Quaternion> orientation{};  ///< In place of `rotate`, in all keyframes or in none.
+};
+
+/// Keyframes, in a file or else in memory, are joined by straight lines and held at both ends.
+struct Motion {
+  std::filesystem::path file{};  ///< CSV. Loading a scene resolves it against the scene's folder.
+  std::vector<Keyframe> keyframes{};
+  Vec3 velocity{};              ///< Steady, and added to the keyframes' offsets.
+  Vec3 spin{};                  ///< Steady, in degrees a second about this vector. It acts before the keyframes' turn.
+  std::optional<Vec3> pivot{};  ///< Without it, the solid's center.
+};
+
 struct Solid {
   std::string name;
   Shape shape;
@@ -75,15 +94,54 @@ struct Solid {
   std::vector<std::string> open{};
   Slip slip = Slip::automatic;
   Vec3 surface_velocity{};  ///< Like a belt's: the part along each face drags the liquid, and the solid stays put.
+  double contact_angle = 90;
+  double friction = 0.5;  ///< Coulomb's, against other solids. A pair takes the root of the product of theirs.
+  std::optional<Motion> motion{};
+
+  // With a density or a mass it is a free body, and the rest apply.
+  std::optional<double> density{};
+  std::optional<double> mass{};
+  std::optional<Vec3> center_of_mass{};  ///< In the world, in the scene's pose.
+  Vec3 velocity{};
+  Vec3 spin{};                 ///< In degrees a second.
+  std::array<bool, 6> lock{};  ///< Along the world's x, y and z, and about them.
+
+  [[nodiscard]] bool is_free() const { return density || mass; }
+};
+
+struct SpeedAt {
+  double time = 0;
+  double speed = 0;
+};
+
+/// A nozzle that is round, with a `radius`, or rectangular, with a `size`.
+struct Emitter {
+  Vec3 center;
+  Vec3 direction;
+  std::optional<double> radius{};
+  std::optional<std::array<double, 2>> size{};  ///< Width and height.
+  std::optional<Vec3> up{};                     ///< Where the height points. Without it y, or z for a jet along y.
+  std::vector<SpeedAt> speed{};                 ///< Joined by straight lines, and held at both ends.
+  double start = 0;
+  std::optional<double> end{};
+  std::string material = "water";
+};
+
+/// Removes the liquid that enters it.
+struct Sink {
+  Shape shape;
 };
 
 struct Probe {
-  enum class Kind { pressure, velocity, height, elevation, force };
+  enum class Kind { pressure, velocity, height, elevation, force, torque, position, orientation };
 
   std::string name;
   Kind kind = Kind::pressure;
-  Vec3 point{};         ///< For every kind but force.
-  std::string solid{};  ///< For force.
+  Vec3 point{};                 ///< For the kinds before force.
+  std::string solid{};          ///< For the rest.
+  std::optional<Vec3> about{};  ///< For torque: a fixed point, in place of the solid's center of mass.
+
+  [[nodiscard]] bool watches_solid() const { return kind >= Kind::force; }
 };
 
 struct SolverSettings {
@@ -135,6 +193,8 @@ struct Scene {
   std::optional<Camera> camera{};
   Output output{};
   std::filesystem::path source{};  ///< The file it came from, for messages. May be empty.
+  std::vector<Emitter> emitters{};
+  std::vector<Sink> sinks{};
 
   /// Reads and validates a scene file. Each override is `dotted.key=JSON`. Throws InputError.
   static Scene load(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});

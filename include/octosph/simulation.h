@@ -19,6 +19,7 @@ struct SceneReport {
   std::uint64_t left_out = 0;      ///< Liquid that lay inside a solid or over earlier liquid.
   std::uint64_t memory_bytes = 0;  ///< An estimate, for the device.
   std::vector<std::string> warnings;
+  std::vector<Vec3> centers;  ///< Of each solid's mass, or else its area, in the scene's pose.
 };
 
 /// Does all that starting a simulation does short of running it. Throws InputError.
@@ -26,7 +27,7 @@ SceneReport check(const Scene& scene, const BackendOptions& options = {});
 
 struct Statistics {
   std::uint64_t particles = 0;
-  std::uint64_t particles_removed = 0;  ///< For leaving the scene's bounds.
+  std::uint64_t particles_removed = 0;  ///< By sinks, or for leaving the scene's bounds.
   std::uint64_t steps = 0;
   std::uint64_t unconverged_steps = 0;  ///< Steps that missed the tolerance.
   double solver_seconds = 0;            ///< Wall time in steps alone.
@@ -36,6 +37,7 @@ struct Statistics {
   std::uint64_t tree_nodes = 0;         ///< Of the last build.
   std::uint64_t tree_builds = 0;
   bool sealed = false;  ///< Whether the liquid has no free surface, so that its mean pressure is zero.
+  std::uint64_t particles_emitted = 0;
 };
 
 class Simulation {

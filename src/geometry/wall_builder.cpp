@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <limits>
+#include <numbers>
 
 #include "geometry/wall_shapes.h"
 #include "geometry/wall_tree.h"
@@ -69,7 +71,8 @@ std::vector<uint4> build_walls(const Scene& scene, const std::vector<TriangleMes
     const uint index = WALL_HEADER_RECORDS + solid * WALL_SOLID_RECORDS;
     walls[index] = {uint(anchor.cell.x), uint(anchor.cell.y), uint(anchor.cell.z), first_node};
     walls[index + 1] = wall_record(anchor.fraction, uint(walls.size()));
-    walls[index + 2] = wall_record(half_size, 0);
+    walls[index + 2] =
+        wall_record(half_size, asuint(float(std::cos(scene.solids[solid].contact_angle * std::numbers::pi / 180))));
     walls[index + 3] =
         wall_record(coordinates.in_spacings(scene.solids[solid].surface_velocity), uint(scene.solids[solid].slip));
   }

@@ -1,7 +1,7 @@
 // The solids as one buffer of 16-byte records, and the queries on it. Lengths are in spacings.
 //
 //   header  (number of solids)
-//   solids  (anchor's cell, first node) (anchor's fraction, end of its nodes) (half the size of its bounds)
+//   solids  (anchor's cell, first node) (anchor's fraction, end of its nodes) (half its size, wetting)
 //           (surface velocity, slip)
 //   nodes   (box's low corner, skip) (box's high corner, kind and curvature)
 //           and for a leaf its one facet: (origin, size.x) (x axis, size.y) (z axis, size.z)
@@ -35,6 +35,7 @@ CONSTANT uint SLIP_FREE = 2u;
 struct WallSurface {
   float3 velocity;
   uint slip;
+  float wetting;  // The cosine of the contact angle.
 };
 
 struct WallNode {
@@ -63,6 +64,7 @@ FUNCTION WallSurface wall_surface(READS(uint4) walls, uint solid) {
   WallSurface surface;
   surface.velocity = wall_vector(bits);
   surface.slip = bits.w;
+  surface.wetting = asfloat(gather(walls, WALL_HEADER_RECORDS + solid * WALL_SOLID_RECORDS + 2u).w);
   return surface;
 }
 

@@ -60,7 +60,8 @@ std::vector<Liquid> liquids_of(const Scene& scene, const Units& units) {
   for (const Fluid& fluid : scene.fluids) {
     const uint index = material_of(scene, fluid);
     const Material& material = scene.materials[index];
-    liquids[index] = {float(units.density / material.density), float(material.viscosity / units.pressure(1)), 0, 0};
+    liquids[index] = {float(units.density / material.density), float(material.viscosity / units.pressure(1)),
+                      float(material.surface_tension / (units.pressure(1) * units.spacing())), 0};
   }
   return liquids;
 }

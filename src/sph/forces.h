@@ -17,11 +17,13 @@ CONSTANT float FLAW = 0.3f;
 PAIR_PASS(Forces)
   Space space;
   Step timing;
+  uint has_added_forces;
   READS(uint4) places;
   READS(uint4) velocities;
   READS(uint4) details;
   READS(uint4) walls;
   READS(uint4) lacks;
+  READS(uint4) added_forces;  // Of the terms that have passes of their own.
   WRITES(Equation) equations;
   WRITES(uint4) trials;
   WRITES(uint4) loads;
@@ -65,6 +67,7 @@ PAIR_PASS(Forces)
     float3 velocity = vector_in(pairs.velocity);
     float on_wall = pressure + lack_at_wall(pairs.lack, asfloat(pairs.place.w), vector_in(wall));
     float3 force = pairs.force + wall_pressure_force(vector_in(wall), on_wall) + friction_in(gather(details, i));
+    if (has_added_forces != 0u) force += vector_in(gather(added_forces, i));
     velocity += timing.dt * (timing.gravity + asfloat(wall.w) * force);
     if (timing.phase != RUNNING) velocity = timing.dt * timing.gravity;
     trials[i] = vector_record(velocity, packed_place(pairs.place));

@@ -161,8 +161,8 @@ void Solver::run_rounds(int count) {
 }
 
 void Solver::apply_forces() {
-  device_.run(Forces{space_, timing_, data(PLACES), data(VELOCITIES), data(DETAILS), walls_.data(), lacks_.data(),
-                     equations_.data(), trials_.data(), loads_.data()},
+  device_.run(Forces{space_, timing_, 0, data(PLACES), data(VELOCITIES), data(DETAILS), walls_.data(), lacks_.data(),
+                     nullptr, equations_.data(), trials_.data(), loads_.data()},
               extent_.count, tree_.lists());
 }
 

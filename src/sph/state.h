@@ -37,8 +37,8 @@ struct ALIGNED Step {
 struct ALIGNED Liquid {
   float inverse_mass;
   float viscosity;
-  uint unused_a;
-  uint unused_b;
+  float surface_tension;
+  uint unused;
 };
 
 // One particle's row of the pressure equations.

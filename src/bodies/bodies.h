@@ -1,0 +1,63 @@
+// The motion of a scene's solids. A step calls `propose`, lets the liquid change the trial twists, calls `move`, and
+// lets the liquid change the twists once more.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "bodies/body.h"
+#include "geometry/triangle_mesh.h"
+#include "octosph/scene.h"
+
+namespace octosph {
+
+/// A step that is cut short solves for all of `dt`, and takes `share` of it.
+struct StepSpan {
+  double start = 0;
+  double dt = 0;
+  double share = 1;
+};
+
+class Bodies {
+ public:
+  /// `surfaces` has one mesh per solid, in the scene's pose. A driven solid starts with the pose and the twist that its
+  /// motion has at time 0. Throws InputError, naming the key, for a bad motion file or a free body with no volume.
+  Bodies(const Scene& scene, const std::vector<TriangleMesh>& surfaces);
+  Bodies(Bodies&&) noexcept;
+  Bodies& operator=(Bodies&&) noexcept;
+  ~Bodies();
+
+  /// One per solid. The liquid may change `trial` and `twist` of the free ones.
+  [[nodiscard]] std::span<Body> all();
+  [[nodiscard]] std::span<const Body> all() const;
+
+  /// Sets every `trial`. That of a driven solid is its mean over the step. A free body's has gravity, and the forces
+  /// of the last step's contacts, so that a body at rest on a floor is at rest for the liquid too.
+  void propose(const StepSpan& step);
+
+  /// Takes the step's share of each `trial` into `twist`, resolves the contacts, and moves the solids.
+  void move(const StepSpan& step);
+
+  /// The longest next step that free bodies near a contact allow, or infinity.
+  [[nodiscard]] double longest_step() const;
+
+  /// How much faster than now any point of a driven solid will move within the next `dt`.
+  [[nodiscard]] double coming_jolt(double now, double dt) const;
+
+  /// From `now` on the solid is driven: at steady speed and spin to `pose` at `arrival`, where it stays. A step that
+  /// ends by then is not shown the stop.
+  void drive(std::size_t solid, const Pose& pose, double now, double arrival);
+
+  /// All that goes from step to step.
+  [[nodiscard]] std::vector<double> carried_scalars() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// The scene with each solid's shape moved to its pose in `bodies`, for filling in the liquid at time 0.
+Scene with_solids_posed(const Scene& scene, std::span<const Body> bodies);
+
+}  // namespace octosph

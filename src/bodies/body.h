@@ -1,0 +1,51 @@
+// A solid as mechanics sees it, in SI units and radians, and in the world's axes.
+#pragma once
+
+#include <array>
+
+#include "octosph/pose.h"
+
+namespace octosph {
+
+/// A velocity and a spin, or an impulse and its moment. Both are taken at a body's center.
+struct Twist {
+  Vec3 linear{};
+  Vec3 angular{};
+
+  bool operator==(const Twist&) const = default;
+};
+
+inline Twist operator+(const Twist& a, const Twist& b) { return {a.linear + b.linear, a.angular + b.angular}; }
+inline Twist operator-(const Twist& a, const Twist& b) { return {a.linear - b.linear, a.angular - b.angular}; }
+inline Twist operator*(double s, const Twist& a) { return {s * a.linear, s * a.angular}; }
+inline double dot(const Twist& a, const Twist& b) { return dot(a.linear, b.linear) + dot(a.angular, b.angular); }
+
+/// The change of twist that an impulse gives. It is zero along locked axes, and for a solid that is not free.
+struct Mobility {
+  Vec3 linear{};                  ///< Along each axis.
+  std::array<Vec3, 3> angular{};  ///< The rows of a symmetric matrix.
+};
+
+inline Twist operator*(const Mobility& m, const Twist& impulse) {
+  return {{m.linear.x * impulse.linear.x, m.linear.y * impulse.linear.y, m.linear.z * impulse.linear.z},
+          {dot(m.angular[0], impulse.angular), dot(m.angular[1], impulse.angular), dot(m.angular[2], impulse.angular)}};
+}
+
+struct Body {
+  enum class Kind { fixed, driven, free };
+
+  Kind kind = Kind::fixed;
+  /// In the scene's pose: the center of mass, or of the area where there is no volume.
+  Vec3 center{};
+  double radius = 0;  ///< All of the solid lies this near its center.
+  /// How readily a free body gives way to pressure, in square metres per kilogram: the largest eigenvalue of its
+  /// mobility times the integral of J J^T over its surface, with J = (normal, lever x normal), or a near upper bound.
+  double compliance = 0;
+
+  Pose pose{};
+  Twist twist{};
+  Mobility mobility{};  ///< At this pose.
+  Twist trial{};        ///< Within a step: the twist that the whole step would end with.
+};
+
+}  // namespace octosph

@@ -1,0 +1,71 @@
+#include "scene/nozzle.h"
+
+#include <algorithm>
+#include <numbers>
+
+namespace octosph {
+namespace {
+
+Vec3 unit(Vec3 v) {
+  const Vec3 scaled = v / std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)});
+  return scaled / length(scaled);
+}
+
+double listed_speed(const std::vector<SpeedAt>& speeds, double time) {
+  const auto after = std::ranges::upper_bound(speeds, time, {}, &SpeedAt::time);
+  if (after == speeds.begin()) return after->speed;
+  const SpeedAt& before = *(after - 1);
+  if (after == speeds.end()) return before.speed;
+  return std::lerp(before.speed, after->speed, (time - before.time) / (after->time - before.time));
+}
+
+}  // namespace
+
+std::array<Vec3, 3> nozzle_axes(const Emitter& emitter) {
+  const Vec3 along = unit(emitter.direction);
+  const Vec3 usual_up = std::hypot(along.x, along.z) > 1e-6 ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
+  const Vec3 width = unit(cross(unit(emitter.up.value_or(usual_up)), along));
+  return {width, cross(along, width), along};
+}
+
+double nozzle_area(const Emitter& emitter) {
+  if (emitter.size) return (*emitter.size)[0] * (*emitter.size)[1];
+  return std::numbers::pi * std::pow(emitter.radius.value_or(0), 2);
+}
+
+double nozzle_speed(const Emitter& emitter, double time) {
+  return time >= emitter.start && time < emitter.end.value_or(HUGE_VAL) ? listed_speed(emitter.speed, time) : 0;
+}
+
+double nozzle_travel(const Emitter& emitter, double time) {
+  const double end = std::max(std::min(time, emitter.end.value_or(HUGE_VAL)), emitter.start);
+  double travel = 0;
+  SpeedAt last{emitter.start, listed_speed(emitter.speed, emitter.start)};
+  const auto go_to = [&](SpeedAt next) {
+    travel += (next.time - last.time) * (next.speed + last.speed) / 2;
+    last = next;
+  };
+  for (const SpeedAt& corner : emitter.speed) {
+    if (corner.time >= end) break;
+    if (corner.time > last.time) go_to(corner);
+  }
+  go_to({end, listed_speed(emitter.speed, end)});
+  return travel;
+}
+
+Shape nozzle_housing(const Emitter& emitter, double spacing) {
+  const auto [x, y, z] = nozzle_axes(emitter);
+  const double depth = HOUSING_DEPTH * spacing;
+  if (!emitter.size) return {Cylinder{emitter.center - depth * z, emitter.center, emitter.radius.value_or(0)}};
+
+  const auto [width, height] = *emitter.size;
+  const double level = std::hypot(x.x, x.y);
+  // With the width along z, the turns about x and z are one and the same.
+  const Vec3 radians = level > 1e-9 ? Vec3{std::atan2(y.z, z.z), std::atan2(-x.z, level), std::atan2(x.y, x.x)}
+                                    : Vec3{std::atan2(-z.y, y.y), std::atan2(-x.z, level), 0};
+  return {.geometry = Box{{-width / 2, -height / 2, -depth}, {width / 2, height / 2, 0}},
+          .rotate = radians * (180 / std::numbers::pi),
+          .translate = emitter.center};
+}
+
+}  // namespace octosph

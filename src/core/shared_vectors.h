@@ -71,6 +71,11 @@ INLINED T dot(const Vector3<T>& a, const Vector3<T>& b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+template <class T>
+INLINED Vector3<T> cross(const Vector3<T>& a, const Vector3<T>& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 template <class To, class From>
 INLINED To reinterpret_bits(const From& from) {
   static_assert(sizeof(To) == sizeof(From));
@@ -126,9 +131,6 @@ INLINED Vector3<T> max(const Vector3<T>& a, const Vector3<T>& b) {
 INLINED float3 abs(float3 v) { return {abs(v.x), abs(v.y), abs(v.z)}; }
 INLINED float3 floor(float3 v) { return {floor(v.x), floor(v.y), floor(v.z)}; }
 INLINED float length(float3 v) { return sqrt(dot(v, v)); }
-INLINED float3 cross(float3 a, float3 b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
 INLINED float3 to_float3(int3 v) { return {float(v.x), float(v.y), float(v.z)}; }
 INLINED int3 to_int3(float3 v) { return {int(v.x), int(v.y), int(v.z)}; }
 

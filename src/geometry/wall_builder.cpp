@@ -6,6 +6,7 @@
 #include <limits>
 #include <numbers>
 
+#include "geometry/wall_poses.h"
 #include "geometry/wall_shapes.h"
 #include "geometry/wall_tree.h"
 #include "geometry/walls.h"
@@ -36,9 +37,9 @@ BoxedFacet anchored(const WorldFacet& world, Vec3 anchor, const Coordinates& coo
 }  // namespace
 
 std::vector<uint4> build_walls(const Scene& scene, const std::vector<TriangleMesh>& surfaces,
-                               const Coordinates& coordinates) {
+                               const Coordinates& coordinates, const std::map<uint, Vec3>& anchors) {
   const auto solid_count = uint(scene.solids.size());
-  std::vector<uint4> walls(WALL_HEADER_RECORDS + solid_count * WALL_SOLID_RECORDS, uint4(0, 0, 0, 0));
+  std::vector<uint4> walls(wall_head_size(solid_count), uint4(0, 0, 0, 0));
   walls[0].x = solid_count;
 
   for (uint solid = 0; solid < solid_count; ++solid) {
@@ -46,7 +47,7 @@ std::vector<uint4> build_walls(const Scene& scene, const std::vector<TriangleMes
     if (facets.empty()) continue;
 
     const Box bounds = bounds_of(facets);
-    const Position anchor = coordinates.unfolded_position((bounds.min + bounds.max) / 2);
+    const Position anchor = coordinates.unfolded_position(anchors.contains(solid) ? anchors.at(solid) : (bounds.min + bounds.max) / 2);
     const Vec3 anchor_metres = coordinates.metres(anchor);
     const auto refuse = [&](std::string_view cause) {
       return scene_error(scene, fmt::format("solids.{}", solid), cause);
@@ -68,14 +69,16 @@ std::vector<uint4> build_walls(const Scene& scene, const std::vector<TriangleMes
     append_wall_tree(boxed, walls);
     if (walls.size() > std::numeric_limits<uint>::max()) throw refuse("has more triangles than walls can hold");
 
-    const uint index = WALL_HEADER_RECORDS + solid * WALL_SOLID_RECORDS;
-    walls[index] = {uint(anchor.cell.x), uint(anchor.cell.y), uint(anchor.cell.z), first_node};
-    walls[index + 1] = wall_record(anchor.fraction, uint(walls.size()));
-    walls[index + 2] =
-        wall_record(half_size, asuint(float(std::cos(scene.solids[solid].contact_angle * std::numbers::pi / 180))));
-    walls[index + 3] =
-        wall_record(coordinates.in_spacings(scene.solids[solid].surface_velocity), uint(scene.solids[solid].slip));
+    const Solid& source = scene.solids[solid];
+    const auto wetting = float(std::cos(source.contact_angle * std::numbers::pi / 180));
+    uint4* records = &walls[first_record_of(solid)];
+    records[SOLID_CELL] = {uint(anchor.cell.x), uint(anchor.cell.y), uint(anchor.cell.z), first_node};
+    records[SOLID_FRACTION] = wall_record(anchor.fraction, uint(walls.size()));
+    records[SOLID_SIZE] = wall_record(half_size, asuint(wetting));
+    records[SOLID_SURFACE] = wall_record(coordinates.in_spacings(source.surface_velocity), uint(source.slip));
+    records[SOLID_VELOCITY].w = source.container ? 0 : SOLID_YIELDS;
   }
+  index_walls(walls, coordinates.space(), 0);
   return walls;
 }
 

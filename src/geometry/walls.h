@@ -1,24 +1,20 @@
 // The solids as one buffer of 16-byte records, and the queries on it. Lengths are in spacings.
 //
-//   header  (number of solids)
-//   solids  (anchor's cell, first node) (anchor's fraction, end of its nodes) (half its size, wetting)
-//           (surface velocity, slip)
+//   head    see geometry/wall_solids.h
 //   nodes   (box's low corner, skip) (box's high corner, kind and curvature)
 //           and for a leaf its one facet: (origin, size.x) (x axis, size.y) (z axis, size.z)
 //
-// A solid's anchor is the centre of its bounds, and its boxes and facets are relative to that. Its nodes are a
-// bounding volume hierarchy in pre-order with no root: a node has any number of children, which follow it, and `skip`
-// is the record after the last of them. Every box holds at least one facet.
+// A solid's boxes and facets are relative to its anchor, in the axes that it has in the scene. Its nodes are a bounding
+// volume hierarchy in pre-order with no root: a node has any number of children, which follow it, and `skip` is the
+// record after the last of them. Every box holds at least one facet.
 #ifndef OCTOSPH_GEOMETRY_WALLS_H
 #define OCTOSPH_GEOMETRY_WALLS_H
 
-#include "core/position.h"
 #include "geometry/wall_facets.h"
+#include "geometry/wall_solids.h"
 
 BEGIN_SHARED
 
-CONSTANT uint WALL_HEADER_RECORDS = 1u;
-CONSTANT uint WALL_SOLID_RECORDS = 4u;
 CONSTANT uint WALL_NODE_RECORDS = 2u;
 CONSTANT uint WALL_FACET_RECORDS = 3u;
 
@@ -27,16 +23,6 @@ CONSTANT uint WALL_BRANCH = 0u;
 
 // A solid with more records than this is worth a first guess at its distance.
 CONSTANT uint WALL_RECORDS_WORTH_A_GUESS = 256u;
-
-// The values of `Slip`, past the automatic one.
-CONSTANT uint SLIP_NONE = 1u;
-CONSTANT uint SLIP_FREE = 2u;
-
-struct WallSurface {
-  float3 velocity;
-  uint slip;
-  float wetting;  // The cosine of the contact angle.
-};
 
 struct WallNode {
   float3 low;
@@ -48,25 +34,16 @@ struct WallNode {
 struct FacetCursor {
   Position position;
   float radius;  // The caller may shrink it between calls.
-  uint next_solid;
+  float time;
+  uint ignored_traits;  // Of moving solids.
+  uint next_entry;
   uint next_image;
-  uint solid;
+  uint entry;
   float3 place;  // The current image of `position`, from the solid's anchor.
   uint node;     // The next to test. The current facet lies just before it.
   uint end;
   uint kind;
 };
-
-FUNCTION float3 wall_vector(uint4 bits) { return float3(asfloat(bits.x), asfloat(bits.y), asfloat(bits.z)); }
-
-FUNCTION WallSurface wall_surface(READS(uint4) walls, uint solid) {
-  uint4 bits = gather(walls, WALL_HEADER_RECORDS + solid * WALL_SOLID_RECORDS + 3u);
-  WallSurface surface;
-  surface.velocity = wall_vector(bits);
-  surface.slip = bits.w;
-  surface.wetting = asfloat(gather(walls, WALL_HEADER_RECORDS + solid * WALL_SOLID_RECORDS + 2u).w);
-  return surface;
-}
 
 FUNCTION WallNode wall_node(READS(uint4) walls, uint index) {
   uint4 low = gather(walls, index);
@@ -107,34 +84,57 @@ FUNCTION bool other_images_in_reach(Space space, float3 place, float3 half_size,
          (space.period.z != 0 && gap.z <= radius);
 }
 
+FUNCTION bool in_moving_solid(FacetCursor cursor) { return (cursor.entry & SOLID_MOVES) != 0u; }
+
+FUNCTION uint solid_of(FacetCursor cursor) { return cursor.entry >> SOLID_TRAIT_BITS; }
+
+// Moves to the index's next solid whose box is within the cursor's radius.
+FUNCTION bool next_entry(READS(uint4) walls, Space space, INOUT(FacetCursor) cursor) {
+  uint end = gather(walls, 0u).z;
+  float3 point = cursor.position.fraction * space.cell_size;
+  while (cursor.next_entry < end) {
+    uint4 low = gather(walls, cursor.next_entry);
+    cursor.entry = low.w;
+    cursor.next_entry += WALL_INDEX_RECORDS;
+    // A fixed solid's own bounds are as quick to test.
+    if (!in_moving_solid(cursor)) return true;
+    uint4 high = gather(walls, cursor.next_entry - 1u);
+    float squared_gap =
+        squared_gap_to_cells(space, cursor.position.cell, point, point, wall_cell(low), wall_cell(high));
+    if (squared_gap > cursor.radius * cursor.radius) {
+      cursor.next_entry = high.w;
+    } else if (low.w != INDEX_BRANCH && (low.w & cursor.ignored_traits) == 0u) {
+      return true;
+    }
+  }
+  return false;
+}
+
 // Moves to the first node of the next solid, or image of one, whose bounds are within the cursor's radius.
 FUNCTION bool enter_next_solid(READS(uint4) walls, Space space, INOUT(FacetCursor) cursor) {
-  uint solid_count = gather(walls, 0u).x;
-  while (cursor.next_solid < solid_count) {
-    uint index = WALL_HEADER_RECORDS + cursor.next_solid * WALL_SOLID_RECORDS;
-    uint4 cell = gather(walls, index);
-    uint4 fraction = gather(walls, index + 1u);
-    float3 half_size = wall_vector(gather(walls, index + 2u));
-    Position anchor;
-    anchor.cell = int3(int(cell.x), int(cell.y), int(cell.z));
-    anchor.fraction = wall_vector(fraction);
-
+  while (true) {
+    if (cursor.next_image == 0u) {
+      if (!next_entry(walls, space, cursor)) break;
+    }
+    uint solid = solid_of(cursor);
+    float3 half_size = wall_vector(solid_record(walls, solid, SOLID_SIZE));
     Position image = cursor.position;
     if (cursor.next_image != 0u) image.cell += image_shift(space, cursor.next_image);
-    cursor.place = separation(space, image, anchor);
-    cursor.solid = cursor.next_solid;
+    cursor.place = separation(space, image, solid_anchor(walls, solid));
+    if (in_moving_solid(cursor)) cursor.place -= cursor.time * solid_velocity(walls, solid);
 
-    bool more_images = false;
     if (space.periodic != 0u) {
-      more_images = cursor.next_image == 0u ? other_images_in_reach(space, cursor.place, half_size, cursor.radius)
-                                            : cursor.next_image + 1u < image_count(space);
+      float turning_room = in_moving_solid(cursor) ? length(half_size) : 0.0f;
+      float3 room = max(half_size, float3(turning_room, turning_room, turning_room));
+      bool more_images = cursor.next_image == 0u ? other_images_in_reach(space, cursor.place, room, cursor.radius)
+                                                 : cursor.next_image + 1u < image_count(space);
+      cursor.next_image = more_images ? cursor.next_image + 1u : 0u;
     }
-    cursor.next_image = more_images ? cursor.next_image + 1u : 0u;
-    if (!more_images) cursor.next_solid += 1u;
 
+    if (in_moving_solid(cursor)) cursor.place = in_solid_axes(walls, solid, cursor.time, cursor.place);
     if (squared_positive_part(abs(cursor.place) - half_size) <= cursor.radius * cursor.radius) {
-      cursor.node = cell.w;
-      cursor.end = fraction.w;
+      cursor.node = solid_record(walls, solid, SOLID_CELL).w;
+      cursor.end = solid_record(walls, solid, SOLID_FRACTION).w;
       return true;
     }
   }
@@ -156,12 +156,12 @@ FUNCTION bool next_facet_of_solid(READS(uint4) walls, INOUT(FacetCursor) cursor,
   return false;
 }
 
-// A cursor that stands before the first facet.
-FUNCTION FacetCursor facets_near(READS(uint4) walls, Space space, Position position, float radius) {
+// A cursor that stands before the first solid.
+FUNCTION FacetCursor facets_near(READS(uint4) walls, Position position, float radius) {
   FacetCursor cursor = ZERO(FacetCursor);
   cursor.position = position;
   cursor.radius = radius;
-  enter_next_solid(walls, space, cursor);
+  cursor.next_entry = gather(walls, 0u).y;
   return cursor;
 }
 
@@ -175,7 +175,9 @@ FUNCTION bool next_facet(READS(uint4) walls, Space space, INOUT(FacetCursor) cur
 }
 
 FUNCTION WallPoint closest_on_facet(READS(uint4) walls, FacetCursor cursor) {
-  return closest_wall_point(current_facet(walls, cursor), cursor.solid, cursor.place);
+  WallPoint closest = closest_wall_point(current_facet(walls, cursor), solid_of(cursor), cursor.place);
+  if (in_moving_solid(cursor)) closest.normal = in_world_axes(walls, closest.solid, cursor.time, closest.normal);
+  return closest;
 }
 
 // A distance within which the solid just entered surely has a facet, from one descent into the likeliest boxes.
@@ -207,32 +209,52 @@ FUNCTION float guess_gap(READS(uint4) walls, FacetCursor cursor) {
   return sqrt(squared_guess) * (1.0f + FACET_ROUNDING);
 }
 
-// If no wall is nearer than `radius`, that is the gap, and the normal is zero.
-FUNCTION WallPoint nearest_wall(READS(uint4) walls, Space space, Position position, float radius) {
+// If no wall is nearer than the cursor's radius, that is the gap, and the normal is zero.
+FUNCTION WallPoint nearest_from(READS(uint4) walls, Space space, FacetCursor cursor) {
   WallPoint nearest = ZERO(WallPoint);
-  nearest.gap = radius;
-  FacetCursor cursor = facets_near(walls, space, position, radius);
-  do {
+  nearest.gap = cursor.radius;
+  while (enter_next_solid(walls, space, cursor)) {
     if (cursor.end - cursor.node > WALL_RECORDS_WORTH_A_GUESS) cursor.radius = guess_gap(walls, cursor);
     while (next_facet_of_solid(walls, cursor, cursor.place, cursor.place, cursor.radius)) {
       WallPoint closest = closest_on_facet(walls, cursor);
       if (closest.gap < nearest.gap) nearest = closest;
       cursor.radius = min(cursor.radius, closest.gap);
     }
-  } while (enter_next_solid(walls, space, cursor));
+  }
   return nearest;
+}
+
+FUNCTION WallPoint nearest_wall(READS(uint4) walls, Space space, Position position, float radius) {
+  return nearest_from(walls, space, facets_near(walls, position, radius));
+}
+
+// The greatest speed of a point at the cursor, relative to the solids whose bounds are within its radius.
+FUNCTION float fastest_against(READS(uint4) walls, Space space, FacetCursor cursor, float3 velocity) {
+  float fastest = 0.0f;
+  while (enter_next_solid(walls, space, cursor)) {
+    float3 lever = lever_on(walls, space, solid_of(cursor), cursor.time, cursor.position);
+    fastest = max(fastest, length(velocity - velocity_at(walls, solid_of(cursor), lever)));
+  }
+  return fastest;
+}
+
+// Moves to the current solid's next facet that the segment from the cursor's place to `to` crosses.
+FUNCTION bool next_crossed_facet(READS(uint4) walls, INOUT(FacetCursor) cursor, float3 to) {
+  while (next_facet_of_solid(walls, cursor, min(cursor.place, to), max(cursor.place, to), 0.0f)) {
+    if (crosses_facet(current_facet(walls, cursor), cursor.place, to)) return true;
+  }
+  return false;
 }
 
 // Whether the segment from `from` to `from + offset` crosses a facet. Either answer may come for an end that is within
 // rounding of one, so whatever must stay on its side has to keep a small gap.
 FUNCTION bool wall_between(READS(uint4) walls, Space space, Position from, float3 offset) {
-  FacetCursor cursor = facets_near(walls, space, from, sum_of_magnitudes(offset));
-  do {
-    float3 to = cursor.place + offset;
-    while (next_facet_of_solid(walls, cursor, min(cursor.place, to), max(cursor.place, to), 0.0f)) {
-      if (crosses_facet(current_facet(walls, cursor), cursor.place, to)) return true;
-    }
-  } while (enter_next_solid(walls, space, cursor));
+  FacetCursor cursor = facets_near(walls, from, sum_of_magnitudes(offset));
+  while (enter_next_solid(walls, space, cursor)) {
+    float3 along = offset;
+    if (in_moving_solid(cursor)) along = in_solid_axes(walls, solid_of(cursor), 0.0f, offset);
+    if (next_crossed_facet(walls, cursor, cursor.place + along)) return true;
+  }
   return false;
 }
 

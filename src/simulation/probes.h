@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "octosph/scene.h"
-#include "simulation/units.h"
+#include "sph/units.h"
 #include "sph/solver.h"
 
 namespace octosph {

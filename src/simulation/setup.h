@@ -2,7 +2,7 @@
 #pragma once
 
 #include "octosph/simulation.h"
-#include "simulation/units.h"
+#include "sph/units.h"
 #include "sph/solver.h"
 
 namespace octosph {

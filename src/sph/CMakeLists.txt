@@ -1,1 +1,5 @@
-octosph_library(sph SOURCES effort.cpp seal.cpp solver.cpp step_control.cpp LINK octosph_tree)
+octosph_library(sph
+  SOURCES
+    effort.cpp emitters.cpp gauges.cpp implicit_viscosity.cpp moving_solids.cpp seal.cpp solver.cpp step_control.cpp
+    touches.cpp workspace.cpp
+  LINK octosph_tree octosph_bodies octosph_walls octosph_scene)

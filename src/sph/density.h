@@ -4,6 +4,7 @@
 #define OCTOSPH_SPH_DENSITY_H
 
 #include "sph/stress_correction.h"
+#include "sph/touch.h"
 #include "sph/viscosity.h"
 
 BEGIN_SHARED
@@ -15,6 +16,9 @@ PAIR_PASS(Density)
   READS(uint4) places;
   READS(uint4) velocities;
   READS(uint4) walls;
+  READS(uint) first_touches;
+  READS(Touch) touches;
+  READS(Mover) movers;
   WRITES(Equation) equations;  // Comes with the walls' density.
   WRITES(uint4) trials;
   WRITES(uint4) loads;
@@ -60,7 +64,8 @@ PAIR_PASS(Density)
   INLINED void finish(uint i, Pairs pairs, TALLY tally) {
     uint4 wall = gather(walls, i);
     float3 gradient = pairs.gradient + vector_in(wall);
-    float diagonal = asfloat(wall.w) * dot(gradient, gradient) + pairs.squared_gradients;
+    WallTerms moving = wall_terms(timing, first_touches, touches, movers, i);
+    float diagonal = asfloat(wall.w) * dot(gradient, gradient) + pairs.squared_gradients + moving.diagonal;
 
     float wall_density = equations[i].density;
     uint4 wall_stress = uint4(0u, 0u, 0u, 0u);
@@ -75,7 +80,7 @@ PAIR_PASS(Density)
     // Liquid under no pressure is free to close the gaps it has.
     equation.source = equation.pressure > 0.0f ? 0.0f : slack_of(timing, equation.density);
 
-    float density_rate = pairs.density_rate + dot(vector_in(pairs.velocity), vector_in(wall));
+    float density_rate = pairs.density_rate + dot(vector_in(pairs.velocity), vector_in(wall)) + moving.density_rate;
     tally.sum[ERROR_SUM] = predicted_error(timing, equation, density_rate);
     float pressure_per_step = equation.pressure * asfloat(wall.w) * timing.dt * timing.dt;
     tally.sum[SQUARED_PRESSURE_SUM] = pressure_per_step * pressure_per_step;

@@ -1,5 +1,5 @@
-// Moves the particles. Each stride is shorter than the distance to the nearest wall, so none can cross one, however
-// thin it is or fast they are.
+// Moves the particles. Each stride is shorter, as every solid in reach sees it, than the distance to the nearest
+// wall. So none can cross one, however thin it is or fast they are.
 #ifndef OCTOSPH_SPH_DRIFT_H
 #define OCTOSPH_SPH_DRIFT_H
 
@@ -10,7 +10,6 @@ BEGIN_SHARED
 
 // Slots of Drift's tallies. Three peaks from HIGH_CELL_PEAK give the last cell, and three from LOW_CELL_PEAK the
 // first, negated.
-CONSTANT int REMOVED_SUM = 0;
 CONSTANT int HIGH_CELL_PEAK = 0;
 CONSTANT int LOW_CELL_PEAK = 3;
 CONSTANT int SPEED_PEAK = 6;
@@ -20,6 +19,10 @@ CONSTANT float LONGEST_MOVE = 1e8f;
 
 // What is left of a move after this many strides is dropped.
 CONSTANT uint MAX_STRIDES = 24u;
+
+// A particle is pinched between closing walls if it has taken this many strides, or has only this much room.
+CONSTANT uint PINCHED_STRIDES = 16u;
+CONSTANT float PINCHED_GAP = 0.004f;
 
 // Liquid that leaves this box is removed.
 struct ALIGNED Bounds {
@@ -40,8 +43,6 @@ FUNCTION bool within(Bounds bounds, Position position) {
   return min(margin.x, min(margin.y, margin.z)) >= 0.0f;
 }
 
-FUNCTION float3 without_approach(float3 v, float3 normal) { return v - min(dot(v, normal), 0.0f) * normal; }
-
 FUNCTION float3 no_longer_than(float3 v, float limit) { return v * min(1.0f, limit / max(length(v), 1e-30f)); }
 
 PASS(Drift)
@@ -59,28 +60,57 @@ PASS(Drift)
   WRITES(uint4) details;
   TALLIES(1, 7)
 
-  FUNCTION void sweep(INOUT(Position) position, INOUT(float3) velocity, INOUT(float) clearance, float3 remaining) {
-    ROLLED for (uint count = 0u; count < MAX_STRIDES; count++) {
-      float3 stride = remaining;
-      remaining = float3(0.0f, 0.0f, 0.0f);
-      if (length(stride) > clearance - STANDOFF) {
-        WallPoint wall = nearest_wall(solids, space, position, 2.0f * length(stride) + SUPPORT);
-        clearance = wall.gap;
+  // How the nearest wall carries a point along, and how fast the other solids in reach move against that.
+  struct Carrier {
+    float3 velocity;
+    float3 spin;
+    float3 lever;
+    float others;
+  };
+
+  FUNCTION Carrier carrier_at(FacetCursor cursor, WallPoint wall) {
+    Carrier carrier = ZERO(Carrier);
+    if (timing.wall_speed == 0.0f || wall.gap >= cursor.radius) return carrier;
+    carrier.velocity = solid_velocity(solids, wall.solid);
+    carrier.spin = solid_spin(solids, wall.solid);
+    carrier.lever = lever_on(solids, space, wall.solid, cursor.time, cursor.position);
+    carrier.others = fastest_against(solids, space, cursor, velocity_at(solids, wall.solid, carrier.lever));
+    return carrier;
+  }
+
+  FUNCTION void sweep(INOUT(Position) position, INOUT(float3) velocity, INOUT(float) clearance, float left) {
+    uint ignored = 0u;
+    ROLLED for (uint count = 1u; count <= MAX_STRIDES; count++) {
+      float taken = left;
+      float3 stride = left * velocity;
+      float closing = length(stride) + left * timing.wall_speed;
+      if (closing > clearance - STANDOFF) {
+        FacetCursor cursor = facets_near(solids, position, 2.0f * closing + SUPPORT);
+        cursor.time = -left;
+        cursor.ignored_traits = ignored;
+        WallPoint wall = nearest_from(solids, space, cursor);
+        clearance = ignored == 0u ? wall.gap : 0.0f;
+        Carrier carrier = carrier_at(cursor, wall);
+        float3 wall_velocity = carrier.velocity + cross(carrier.spin, carrier.lever);
         // The least stride frees a particle that starts on a wall.
         float safe = max(0.8f * wall.gap, 1e-4f);
-        float3 whole = stride;
-        stride = no_longer_than(whole, safe);
-        remaining = whole - stride;
+        taken = min(left, safe / max(length(velocity - wall_velocity) + 2.0f * carrier.others, 1e-30f));
+        if (count == MAX_STRIDES && carrier.others == 0.0f) taken = left;
+        if (carrier.others > 0.0f && (count >= PINCHED_STRIDES || wall.gap < PINCHED_GAP)) ignored = SOLID_YIELDS;
+
+        float3 carried = taken * carrier.velocity + shift_by_spin(carrier.spin, taken, carrier.lever);
+        stride = taken * velocity - carried;
         float too_near = STANDOFF - wall.gap - dot(stride, wall.normal);
         if (too_near > 0.0f) {
-          stride = no_longer_than(stride + too_near * wall.normal, safe);
-          remaining = without_approach(remaining, wall.normal);
-          velocity = without_approach(velocity, wall.normal);
+          stride += too_near * wall.normal;
+          velocity -= min(dot(velocity - wall_velocity, wall.normal), 0.0f) * wall.normal;
         }
+        stride = carried + no_longer_than(stride, safe - taken * carrier.others);
       }
       position = moved(space, position, stride);
-      clearance -= length(stride);
-      if (dot(remaining, remaining) == 0.0f) break;
+      clearance -= length(stride) + taken * timing.wall_speed;
+      left -= taken;
+      if (left <= 0.0f) break;
     }
   }
 
@@ -90,18 +120,19 @@ PASS(Drift)
     uint4 last_velocity = velocities[i];
     Position position = position_in(cell, places[i]);
     float3 velocity = velocity_after_share(timing, last_velocity, gather(trials, i));
-    float3 move = (timing.share * timing.dt) * velocity;
+    float seconds = timing.share * timing.dt;
 
     // Without its sign bit a NaN is the highest peak of all, which stops the run.
     tally.peak[SPEED_PEAK] = asint(length(velocity)) & 0x7fffffff;
-    if (!(length(move) < LONGEST_MOVE)) move = float3(0.0f, 0.0f, 0.0f);
+    if (!(length(velocity) * seconds < LONGEST_MOVE)) velocity = float3(0.0f, 0.0f, 0.0f);
 
     float clearance = clearance_in(detail);
-    sweep(position, velocity, clearance, move);
+    float3 unhindered = velocity;
+    sweep(position, velocity, clearance, seconds);
     bool stays = within(bounds, position);
     moved_cells[i] = cell_record(position, stays ? cell.w : REMOVED);
     moved_places[i] = place_record(position, equations[i].pressure);
-    details[i] = with_clearance(detail, clearance);
+    details[i] = with_friction(with_clearance(detail, clearance), velocity - unhindered);
     if (timing.phase != SETTLING) velocities[i] = vector_record(velocity, last_velocity.w);
 
     if (!stays) {

@@ -56,8 +56,8 @@ PAIR_PASS(Forces)
     pairs.force += pair_pressure_force(offset, timing.warm_start * kernel_slope(offset), pressure, other_pressure);
     pairs.force += -kernel_slope(offset) *
                    (lacking_stress(pairs.lack, pressure, offset) + lacking_stress(lack, other_pressure, offset));
-    pairs.force +=
-        pair_viscous_force(offset, relative_velocity, viscosity * 0.5f * (asfloat(pairs.lack.w) + asfloat(lack.w)));
+    real scale = (0.5f * timing.explicit_viscosity) * (asfloat(pairs.lack.w) + asfloat(lack.w));
+    pairs.force += -viscous_weight(offset, viscosity * scale) * relative_velocity;
     pairs.force += pair_damping_force(offset, relative_velocity, pressure + other_pressure, viscosity, timing.dt);
   }
 
@@ -65,7 +65,7 @@ PAIR_PASS(Forces)
     uint4 wall = gather(walls, i);
     float pressure = timing.warm_start * asfloat(pairs.place.w);
     float3 velocity = vector_in(pairs.velocity);
-    float on_wall = pressure + lack_at_wall(pairs.lack, asfloat(pairs.place.w), vector_in(wall));
+    float on_wall = pressure_on_walls(pairs.lack, asfloat(pairs.place.w), timing.warm_start, vector_in(wall));
     float3 force = pairs.force + wall_pressure_force(vector_in(wall), on_wall) + friction_in(gather(details, i));
     if (has_added_forces != 0u) force += vector_in(gather(added_forces, i));
     velocity += timing.dt * (timing.gravity + asfloat(wall.w) * force);

@@ -25,6 +25,11 @@ FUNCTION void add_to(INOUT(Moments) moments, float3 offset, float3 weighted) {
   moments.by_z += offset.z * weighted;
 }
 
+// Solves the three equations whose rows are x, y and z, which make a symmetric matrix.
+FUNCTION float3 solution_of(float3 x, float3 y, float3 z, float3 right) {
+  return float3(dot(right, cross(y, z)), dot(right, cross(z, x)), dot(right, cross(x, y))) / dot(x, cross(y, z));
+}
+
 // How much the plane of `values` rises over `run`.
 FUNCTION float3 rise_over(float3 run, Moments values, Moments offsets, float weights) {
   float3 mean = offsets.plain / weights;
@@ -32,7 +37,7 @@ FUNCTION float3 rise_over(float3 run, Moments values, Moments offsets, float wei
   float3 y = offsets.by_y / weights - mean.y * mean + float3(0.0f, LEAST_SPREAD, 0.0f);
   float3 z = offsets.by_z / weights - mean.z * mean + float3(0.0f, 0.0f, LEAST_SPREAD);
   // The inverse of the offsets' covariance, times the run.
-  float3 lever = float3(dot(run, cross(y, z)), dot(run, cross(z, x)), dot(run, cross(x, y))) / dot(x, cross(y, z));
+  float3 lever = solution_of(x, y, z, run);
   return (lever.x * values.by_x + lever.y * values.by_y + lever.z * values.by_z - dot(lever, mean) * values.plain) /
          weights;
 }

@@ -2,7 +2,17 @@
 #pragma once
 
 #include "sph/commit.h"
+#include "sph/copy_records.h"
 #include "sph/density.h"
+#include "sph/drain.h"
+#include "sph/ease_pressure.h"
+#include "sph/list_touches.h"
+#include "sph/push_bodies.h"
+#include "sph/shear_descend.h"
+#include "sph/shear_force.h"
+#include "sph/shear_spin.h"
+#include "sph/shear_turn.h"
+#include "sph/sum_touches.h"
 #include "sph/drift.h"
 #include "sph/forces.h"
 #include "sph/look_ahead.h"
@@ -24,7 +34,7 @@ template <class... Passes>
 struct PassList {};
 
 using PlainPasses = PassList<CurveKeys, Permute, MarkNodes, LinkNodes, TouchWalls, LookAhead, Drift, Commit, Survey,
-                             WallForce, WettedArea, SamplePoints>;
-using PairPasses = PassList<Density, Forces, PressureRelax, PressurePush>;
+                             WallForce, WettedArea, SamplePoints, ListTouches, SumTouches, PushBodies, CopyRecords, Drain, ShearDescend, ShearTurn, EasePressure>;
+using PairPasses = PassList<Density, Forces, PressureRelax, PressurePush, ShearSpin, ShearForce>;
 
 }  // namespace octosph

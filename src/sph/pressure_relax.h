@@ -3,6 +3,7 @@
 #define OCTOSPH_SPH_PRESSURE_RELAX_H
 
 #include "sph/pressure.h"
+#include "sph/touch.h"
 
 BEGIN_SHARED
 
@@ -12,6 +13,9 @@ PAIR_PASS(PressureRelax)
   Round weights;
   READS(uint4) trials;
   READS(uint4) walls;
+  READS(uint) first_touches;
+  READS(Touch) touches;
+  READS(Mover) movers;
   WRITES(Equation) equations;
   WRITES(uint4) loads;
   TALLIES(1, 0)
@@ -35,7 +39,7 @@ PAIR_PASS(PressureRelax)
 
   INLINED void finish(uint i, Pairs pairs, TALLY tally) {
     Equation equation = equations[i];
-    float density_rate = pairs.density_rate + dot(vector_in(pairs.trial), vector_in(gather(walls, i)));
+    float density_rate = pairs.density_rate + dot(vector_in(pairs.trial), vector_in(gather(walls, i))) + wall_terms(timing, first_touches, touches, movers, i).density_rate;
     tally.sum[ERROR_SUM] = predicted_error(timing, equation, density_rate);
     float change = pressure_change(timing, weights, equation, density_rate, asfloat(loads[i].w));
     equations[i].pressure = equation.pressure + change;

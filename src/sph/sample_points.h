@@ -68,7 +68,7 @@ PASS(SamplePoints)
     add_to(sums.flow, offset, weight * vector_in(gather(velocities, j)));
     add_to(sums.pressure, offset, float3(weight * (pressure - zero_pressure), 0.0f, 0.0f));
     float3 gradient = vector_in(gather(walls, j));
-    float on_wall = pressure + lack_at_wall(gather(lacks, j), pressure, gradient);
+    float on_wall = pressure_on_walls(gather(lacks, j), pressure, 1.0f, gradient);
     sums.load += on_wall * abs(dot(gradient, normal)) * weight / layer_weight(min(abs(dot(offset, normal)), NEAR_WALL));
   }
 

@@ -28,82 +28,125 @@ StepControl first_control(const Problem& problem) {
   float speed = 0;
   for (const uint4& velocity : problem.particles[VELOCITIES]) speed = max(speed, length(vector_in(velocity)));
   const double gravity = length(problem.gravity);
-  return {problem.settings, gravity > 0 ? gravity : problem.usual_gravity, problem.liquids, speed};
+  return {problem.settings, gravity > 0 ? gravity : problem.usual_gravity, speed};
 }
 
 }  // namespace
 
-Solver::Solver(Device& device, const Problem& problem, TreeBuilder builder)
-    : device_(device),
-      space_(problem.space),
+Solver::Solver(Device& device, Problem problem, TreeBuilder builder)
+    : units_(problem.units),
       bounds_(problem.bounds),
       settings_(problem.settings),
       control_(first_control(problem)),
-      extent_(extent_of(problem.particles[CELLS])),
-      tree_(device, builder) {
-  for (int records = 0; records < CARRIED_COUNT; ++records) carried_[records].assign(problem.particles[records]);
-  for (Buffer<uint4>* scratch : {&trials_, &loads_, &walls_, &lacks_}) scratch->reserve(extent_.count);
-  equations_.reserve(extent_.count);
-  liquids_.assign(problem.liquids);
-  solids_.assign(problem.solids);
+      work_(device, units_.coordinates.space(), problem.particles, builder),
+      bodies_(std::move(problem.bodies)),
+      emitters_(std::move(problem.nozzles), units_, work_.count()),
+      solids_(work_, units_, problem.solids, bodies_.all(), emitters_.pistons()),
+      viscous_step_(viscous_step(problem.liquids, solids_.compliance())) {
+  work_.liquids.assign(problem.liquids);
+  sinks_.assign(problem.sinks);
   timing_.gravity = problem.gravity;
   timing_.dt = float(control_.dt());
   timing_.share = 1;
   timing_.rest_density = 1;
+  timing_.explicit_viscosity = 1;
 
-  find_neighbors_and_walls(extent_.count);
+  // The solids hold still until time begins.
+  work_.build_tree();
+  touches_.find();
   const double peak_density = measure_density({}).float_peak(DENSITY_PEAK);
   survey();
-  measure_wetted_areas(problem.solids[0].x);
+  if (seal_.holds) gauges_.measure_wetted_areas(uint(bodies_.all().size()));
   if (problem.settle && peak_density > SETTLED_DENSITY * seal_.rest_density) settle();
   take_up_weight();
-  // Measuring the density adds to the walls' share of it, so that is found afresh.
-  touch_walls();
-  const StepLimits limits = limits_in(measure_density({}));
+  choose_viscosity();
+  const StepLimits limits = measure_afresh();
   if (seal_.holds) survey();
-  control_.start(limits);
+  control_.start(with_solids(limits, 0));
 }
 
-StepResult Solver::step(double share) {
+// Measuring the density adds to the walls' share of it, so that is found again too.
+StepLimits Solver::measure_afresh() {
+  solids_.show_twists();
+  solids_.upload(&Body::twist);
+  touches_.find();
+  return limits_in(measure_density({}));
+}
+
+StepResult Solver::step(double now, double end, double share) {
   StepResult result;
-  if (extent_.count == 0) return result;
-  timing_.dt = float(control_.dt());
+  const StepSpan span{now, control_.dt(), share};
+  timing_.dt = float(span.dt);
   timing_.share = float(share);
   timing_.warm_start = control_.effort().warm_start();
-  const uint stored = extent_.count;
+  const Particles emitted = emitters_.due_in(now, end, [&](std::span<const Position> positions) {
+    std::vector<float> pressures;
+    for (const Sample& found : gauges_.sample(positions, 0)) pressures.push_back(found.pressure);
+    return pressures;
+  });
+  if (solids_move()) {
+    bodies_.propose(span);
+    emitters_.propose(span);
+  }
 
   solve_constant_density(result,
-                         seal_.holds ? most_sealed_rounds(control_.effort().planned_rounds(), stored) : INT_MAX);
+                         seal_.holds ? most_sealed_rounds(control_.effort().planned_rounds(), work_.count()) : INT_MAX);
   if (seal_.holds && result.density_error > settings_.tolerance && result.iterations < settings_.max_iterations) {
     set_seal(broken(seal_));
     solve_constant_density(result, INT_MAX);
   }
+  if (solids_move()) move_solids(span);
   drift(result);
   if (!result.finite) return result;
-  find_neighbors_and_walls(stored);
-  const Totals totals = solve_divergence_free();
-  const StepLimits limits = limits_in(totals);
+  work_.add(emitted);
+  if (emitters_.draw_back(end)) solids_.show_twists();
+
+  work_.build_tree();
+  choose_viscosity();
+  touches_.find();
+  const StepLimits limits = limits_in(solve_divergence_free());
   const double gravity = length(timing_.gravity);
-  const double size = SUPPORT * (length(to_float3(extent_.high - extent_.low)) + 1);
+  const double size = SUPPORT * (length(to_float3(work_.extent.high - work_.extent.low)) + 1);
   if (seal_.holds) survey();
   if (seal_.holds && runs_away(seal_, gravity * size, limits.closing_speed, timing_.dt)) set_seal(broken(seal_));
 
   control_.effort().after_solve(result.iterations, result.density_error, share,
                                 gravity > 0 ? std::min(size, limits.pressure / gravity) : size);
-  control_.after_step(limits);
+  control_.after_step(with_solids(limits, end));
   return result;
+}
+
+void Solver::drive(uint solid, const Pose& pose, double now, double arrival) {
+  const bool was_fixed = bodies_.all()[solid].kind == Body::Kind::fixed;
+  bodies_.drive(solid, pose, now, arrival);
+  if (was_fixed) measure_afresh();
+  control_.shorten({.closing_speed = bodies_.coming_jolt(now, control_.dt()) / units_.spacing()});
+}
+
+// Before the walls are found, since their friction differs. The next step may be longer than this one.
+void Solver::choose_viscosity() {
+  timing_.explicit_viscosity = control_.longest_next() > viscous_step_ ? 0 : 1;
+}
+
+StepLimits Solver::with_solids(StepLimits limits, double now) const {
+  if (!solids_move()) return limits;
+  const double dt = control_.longest_next();
+  if (timing_.touches > 0) limits.closing_speed += bodies_.coming_jolt(now, dt) / units_.spacing();
+  limits.closing_speed = std::max(limits.closing_speed, emitters_.top_speed(now, dt) / units_.spacing());
+  limits.longest = bodies_.longest_step();
+  return limits;
 }
 
 StepLimits Solver::limits_in(const Totals& totals) const {
   // In still water the deepest pressure is the root of three times the mean square.
-  return {totals.float_peak(CLOSING_SPEED_PEAK),
+  return {max(totals.float_peak(CLOSING_SPEED_PEAK), touches_.closing_speed()),
           std::sqrt(3 * mean(totals.sum[SQUARED_PRESSURE_SUM])) / (control_.dt() * control_.dt())};
 }
 
 void Solver::survey() {
   const auto least_load = float(seal_.least_load(length(timing_.gravity)));
-  device_.run(Survey{timing_, least_load, data(PLACES), data(DETAILS), equations_.data()}, extent_.count);
-  set_seal(seal_of(device_.take_totals(), extent_.count, timing_.dt, settings_.tolerance, seal_));
+  device_.run(Survey{timing_, least_load, data(PLACES), data(DETAILS), work_.equations.data()}, work_.count());
+  set_seal(seal_of(device_.take_totals(), work_.count(), timing_.dt, settings_.tolerance, seal_));
 }
 
 void Solver::set_seal(const Seal& seal) {
@@ -117,13 +160,13 @@ void Solver::settle() {
   timing_.phase = SETTLING;
   timing_.warm_start = SETTLING_WARM_START;
   timing_.dt = float(control_.gentle_step());
-  for (int pass = 0; pass < SETTLING_STEPS && extent_.count > 0; ++pass) {
+  for (int pass = 0; pass < SETTLING_STEPS && work_.count() > 0; ++pass) {
     apply_forces();
     run_rounds(SETTLING_ROUNDS);
-    const uint stored = extent_.count;
     StepResult ignored;
     drift(ignored);
-    find_neighbors_and_walls(stored);
+    work_.build_tree();
+    touches_.find();
     measure_density({});
     if (seal_.holds) survey();
   }
@@ -161,16 +204,31 @@ void Solver::run_rounds(int count) {
 }
 
 void Solver::apply_forces() {
-  device_.run(Forces{space_, timing_, 0, data(PLACES), data(VELOCITIES), data(DETAILS), walls_.data(), lacks_.data(),
-                     nullptr, equations_.data(), trials_.data(), loads_.data()},
-              extent_.count, tree_.lists());
+  work_.run(Forces{work_.space, timing_, 0, data(PLACES), data(VELOCITIES), data(DETAILS), work_.walls.data(),
+                   work_.lacks.data(), nullptr, work_.equations.data(), work_.trials.data(), work_.loads.data()});
+}
+
+// Implicit viscosity sees all of the last pressure, so that a steady flow is right at any step.
+void Solver::open_step(StepResult& result) {
+  const bool is_implicit = timing_.explicit_viscosity == 0 && work_.count() > 0;
+  const float warm_start = timing_.warm_start;
+  if (is_implicit) timing_.warm_start = 1;
+  if (solids_move()) solids_.upload(&Body::trial);
+  apply_forces();
+  push_bodies(OPENING_FORCE, timing_.dt);
+  timing_.warm_start = warm_start;
+  viscosity_.forget_loads();
+  if (!is_implicit) return;
+  result.viscosity_converged = viscosity_.solve(timing_.dt / viscous_step_);
+  device_.run(EasePressure{timing_, data(PLACES), work_.equations.data(), work_.loads.data()}, work_.count());
+  push();
 }
 
 // A round measures the error before its own change, so the error that ends the solve is an upper estimate.
 void Solver::solve_constant_density(StepResult& result, int most_rounds) {
   most_rounds = std::min(most_rounds, settings_.max_iterations);
   result.iterations = 0;
-  apply_forces();
+  open_step(result);
   const Effort& effort = control_.effort();
   const int planned = effort.planned_rounds();
   Rounds rounds;
@@ -189,51 +247,50 @@ void Solver::solve_constant_density(StepResult& result, int most_rounds) {
            (result.density_error > settings_.tolerance && result.iterations < most_rounds));
 }
 
+void Solver::move_solids(const StepSpan& span) {
+  solids_.download(&Body::trial);
+  bodies_.move(span);
+  emitters_.move(span);
+  solids_.show_moves(span.share * span.dt);
+  solids_.upload(&Body::twist);
+}
+
 void Solver::drift(StepResult& result) {
-  device_.run(Drift{space_, timing_, bounds_, solids_.data(), trials_.data(), equations_.data(), data(CELLS),
-                    data(PLACES), loads_.data(), walls_.data(), data(VELOCITIES), data(DETAILS)},
-              extent_.count);
-  carried_[CELLS].swap(loads_);
-  carried_[PLACES].swap(walls_);
+  Extent& extent = work_.extent;
+  device_.run(Drift{work_.space, timing_, bounds_, work_.solids.data(), work_.trials.data(), work_.equations.data(),
+                    data(CELLS), data(PLACES), work_.loads.data(), work_.walls.data(), data(VELOCITIES), data(DETAILS)},
+              extent.count);
+  work_.carried[CELLS].swap(work_.loads);
+  work_.carried[PLACES].swap(work_.walls);
+  if (sinks_.capacity() > 0 && timing_.phase == RUNNING) {
+    device_.run(Drain{work_.space, timing_, sinks_.data(), data(PLACES), data(VELOCITIES), data(CELLS)}, extent.count);
+  }
   const Totals totals = device_.take_totals();
   fastest_ = totals.float_peak(SPEED_PEAK);
   result.finite = fastest_ * timing_.dt < LONGEST_MOVE;
-  result.removed = uint(std::lround(totals.sum[REMOVED_SUM]));
-  extent_.count -= result.removed;
-  if (extent_.count == 0) return;
+  extent.count -= uint(std::lround(totals.sum[REMOVED_SUM]));
+  if (extent.count == 0) return;
   const auto cell_at = [&](int slot) { return int3(totals.peak[slot], totals.peak[slot + 1], totals.peak[slot + 2]); };
-  extent_.low = -cell_at(LOW_CELL_PEAK);
-  extent_.high = cell_at(HIGH_CELL_PEAK);
-}
-
-void Solver::find_neighbors_and_walls(uint stored) {
-  tree_.build(space_, extent_,
-              {stored, carried_[CELLS], carried_[PLACES], std::span(carried_).subspan(PLACES + 1), trials_});
-  ++tree_builds_;
-  touch_walls();
-}
-
-void Solver::touch_walls() {
-  const Lists lists = tree_.lists();
-  device_.run(TouchWalls{space_, timing_, solids_.data(), liquids_.data(), data(CELLS), data(PLACES), data(VELOCITIES),
-                         lists.first_rows, lists.counts, lists.batches, data(DETAILS), walls_.data(), equations_.data(),
-                         lacks_.data()},
-              extent_.count);
+  extent.low = -cell_at(LOW_CELL_PEAK);
+  extent.high = cell_at(HIGH_CELL_PEAK);
 }
 
 Totals Solver::measure_density(const Round& first_round) {
-  device_.run(Density{space_, timing_, first_round, data(PLACES), data(VELOCITIES), walls_.data(), equations_.data(),
-                      trials_.data(), loads_.data(), lacks_.data()},
-              extent_.count, tree_.lists());
+  work_.run(Density{work_.space, timing_, first_round, data(PLACES), data(VELOCITIES), work_.walls.data(),
+                    touches_.firsts(), touches_.list(), solids_.movers().data(), work_.equations.data(),
+                    work_.trials.data(), work_.loads.data(), work_.lacks.data()});
   if (fastest_ * timing_.dt >= UNSEEN_MOVE) {
-    device_.run(LookAhead{space_, timing_, tree_.nodes().data(), data(CELLS), data(PLACES), data(VELOCITIES),
-                          equations_.data()},
-                extent_.count);
+    device_.run(LookAhead{work_.space, timing_, work_.tree.nodes().data(), data(CELLS), data(PLACES), data(VELOCITIES),
+                          work_.equations.data()},
+                work_.count());
   }
   return device_.take_totals();
 }
 
 Totals Solver::solve_divergence_free() {
+  // Bumps are whole, even in a step that is cut short.
+  push_bodies(GIVEN_FORCE, 1);
+  if (timing_.share < 1) solids_.download(&Body::twist);
   Rounds rounds;
   const Totals totals = measure_density(rounds.next(1));
   push();
@@ -246,57 +303,44 @@ Totals Solver::solve_divergence_free() {
     error = mean(device_.take_totals().sum[ERROR_SUM]);
   }
   commit();
+  solids_.download(&Body::twist, timing_.share);
   return totals;
 }
 
 void Solver::commit() {
-  device_.run(Commit{timing_, trials_.data(), equations_.data(), data(PLACES), data(VELOCITIES)}, extent_.count);
+  device_.run(Commit{timing_, work_.trials.data(), work_.equations.data(), data(PLACES), data(VELOCITIES)}, work_.count());
 }
 
 void Solver::relax(const Round& weights) {
-  device_.run(PressureRelax{space_, timing_, weights, trials_.data(), walls_.data(), equations_.data(), loads_.data()},
-              extent_.count, tree_.lists());
+  work_.run(PressureRelax{work_.space, timing_, weights, work_.trials.data(), work_.walls.data(), touches_.firsts(),
+                          touches_.list(), solids_.movers().data(), work_.equations.data(), work_.loads.data()});
 }
 
 void Solver::push() {
-  device_.run(PressurePush{space_, timing_, loads_.data(), walls_.data(), trials_.data()}, extent_.count,
-              tree_.lists());
+  work_.run(PressurePush{work_.space, timing_, work_.loads.data(), work_.walls.data(), work_.trials.data()});
+  push_bodies(ROUND_FORCE, timing_.dt);
+}
+
+void Solver::push_bodies(uint kind, double seconds) {
+  if (timing_.phase == RUNNING && solids_.any_free()) touches_.push(solids_.movers(), kind, seconds);
 }
 
 std::vector<double> Solver::carried_scalars() const {
   std::vector<double> scalars = control_.effort().carried_scalars();
-  scalars.insert(scalars.end(), {control_.dt(), seal_.rest_density, seal_.squeeze, seal_.mean_pressure});
+  scalars.insert(scalars.end(), {control_.dt(), seal_.rest_density, seal_.squeeze, seal_.mean_pressure,
+                                 timing_.explicit_viscosity, double(ids())});
+  const std::vector<double> of_bodies = bodies_.carried_scalars();
+  scalars.insert(scalars.end(), of_bodies.begin(), of_bodies.end());
   return scalars;
 }
 
-std::vector<Sample> Solver::sample(std::span<const Position> positions) {
-  sample_positions_.assign(positions);
-  samples_.reserve(positions.size());
-  device_.run(SamplePoints{space_, zero_pressure(), sample_positions_.data(), solids_.data(), tree_.nodes().data(),
-                           data(CELLS), data(PLACES), data(VELOCITIES), walls_.data(), lacks_.data(), samples_.data()},
-              uint(positions.size()));
-  return samples_.read(positions.size());
+Vec3 Solver::force_on(uint solid) const {
+  return units_.force(gauges_.force_on(solid, seal_.mean_pressure) + viscosity_.load_on(solid).linear);
 }
 
-// The fresh lattice covers the walls more evenly than the liquid will later.
-void Solver::measure_wetted_areas(uint solids) {
-  wetted_areas_.resize(solids);
-  for (uint solid = 0; seal_.holds && solid < solids; ++solid) {
-    device_.run(WettedArea{space_, solid, solids_.data(), data(CELLS), data(PLACES), data(DETAILS)}, extent_.count);
-    const Totals totals = device_.take_totals();
-    const Vec3 area{totals.sum[0], totals.sum[1], totals.sum[2]};
-    // That of a closed surface is zero, but for the noise of counting.
-    if (length(area) > 0.5 * std::sqrt(totals.sum[WHOLE_AREA_SUM])) wetted_areas_[solid] = area;
-  }
-}
-
-Vec3 Solver::force_on(uint solid) {
-  device_.run(WallForce{space_, timing_, solid, solids_.data(), liquids_.data(), data(CELLS), data(PLACES),
-                        data(VELOCITIES), data(DETAILS), lacks_.data()},
-              extent_.count);
-  const Totals totals = device_.take_totals();
-  return Vec3{totals.sum[0], totals.sum[1], totals.sum[2]} / (double(timing_.dt) * timing_.dt) -
-         wetted_areas_[solid] * seal_.mean_pressure;
+Vec3 Solver::torque_on(uint solid, Vec3 about) const {
+  const Vec3 at_anchor = gauges_.torque_on(solid, seal_.mean_pressure) + viscosity_.load_on(solid).angular;
+  return units_.force(at_anchor) * units_.spacing() + cross(solids_.anchor(solid) - about, force_on(solid));
 }
 
 }  // namespace octosph

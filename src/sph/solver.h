@@ -1,41 +1,21 @@
 // DFSPH (Bender and Koschier): the order of a step, for every back end.
 #pragma once
 
-#include <array>
 #include <span>
 #include <vector>
 
-#include "core/device.h"
-#include "octosph/scene.h"
-#include "sph/drift.h"
-#include "sph/sample_points.h"
+#include "sph/gauges.h"
+#include "sph/implicit_viscosity.h"
+#include "sph/problem.h"
 #include "sph/seal.h"
 #include "sph/step_control.h"
-#include "tree/octree.h"
 
 namespace octosph {
-
-/// All that particles carry from step to step, as sph/state.h describes it. Sorting and the state hash go by this list.
-enum Carried { CELLS, PLACES, VELOCITIES, DETAILS, CARRIED_COUNT };
-using Particles = std::array<std::vector<uint4>, CARRIED_COUNT>;
-
-/// A scene in the solver's units.
-struct Problem {
-  Space space{};
-  float3 gravity{};
-  double usual_gravity = 0;  ///< Sets the longest step where there is no gravity.
-  Bounds bounds{};
-  SolverSettings settings;
-  std::vector<Liquid> liquids;
-  std::vector<uint4> solids;
-  Particles particles;
-  bool settle = false;  ///< Whether to nudge particles that start too close before time begins.
-};
 
 struct StepResult {
   int iterations = 0;
   double density_error = 0;
-  uint removed = 0;
+  bool viscosity_converged = true;
   bool finite = true;
 };
 
@@ -44,72 +24,78 @@ class Solver {
   /// Roughly what a particle costs on the device.
   static constexpr std::uint64_t BYTES_PER_PARTICLE = 356;
 
-  Solver(Device& device, const Problem& problem, TreeBuilder builder);
+  Solver(Device& device, Problem problem, TreeBuilder builder);
 
-  /// Takes `share` of the step that `control` offers.
-  StepResult step(double share);
+  /// From `now` to `end`, which is `share` of the step that `control` offers.
+  StepResult step(double now, double end, double share);
+
+  /// As `Bodies::drive`.
+  void drive(uint solid, const Pose& pose, double now, double arrival);
 
   [[nodiscard]] const StepControl& control() const { return control_; }
   [[nodiscard]] bool is_sealed() const { return seal_.holds; }
   /// The pressure that is reported as zero.
   [[nodiscard]] float zero_pressure() const { return float(seal_.mean_pressure); }
-  [[nodiscard]] const Extent& extent() const { return extent_; }
-  [[nodiscard]] uint tree_nodes() const { return tree_.node_count(); }
-  [[nodiscard]] std::uint64_t tree_builds() const { return tree_builds_; }
+  [[nodiscard]] const Extent& extent() const { return work_.extent; }
+  [[nodiscard]] uint tree_nodes() const { return work_.tree.node_count(); }
+  [[nodiscard]] std::uint64_t tree_builds() const { return work_.tree_builds; }
+  /// How many particles there have ever been.
+  [[nodiscard]] std::uint64_t ids() const { return emitters_.next_id(); }
+  [[nodiscard]] std::span<const Body> bodies() const { return bodies_.all(); }
 
-  [[nodiscard]] std::vector<uint4> read(Carried records) const { return carried_[records].read(extent_.count); }
+  [[nodiscard]] std::vector<uint4> read(Carried records) const { return work_.carried[records].read(work_.count()); }
   /// With the records, all that goes from step to step.
   [[nodiscard]] std::vector<double> carried_scalars() const;
-  [[nodiscard]] std::vector<Equation> read_equations() const { return equations_.read(extent_.count); }
-  std::vector<Sample> sample(std::span<const Position> positions);
-  Vec3 force_on(uint solid);
+  [[nodiscard]] std::vector<Equation> read_equations() const { return work_.equations.read(work_.count()); }
+  std::vector<Sample> sample(std::span<const Position> positions) { return gauges_.sample(positions, zero_pressure()); }
+
+  /// The liquid's, in SI units.
+  [[nodiscard]] Vec3 force_on(uint solid) const;
+  [[nodiscard]] Vec3 torque_on(uint solid, Vec3 about) const;
 
  private:
   void settle();
   void take_up_weight();
+  StepLimits measure_afresh();
+  void choose_viscosity();
   void apply_forces();
+  void open_step(StepResult& result);
   void solve_constant_density(StepResult& result, int most_rounds);
+  void move_solids(const StepSpan& span);
   void drift(StepResult& result);
-  void find_neighbors_and_walls(uint stored);
-  void touch_walls();
   Totals measure_density(const Round& first_round);
   Totals solve_divergence_free();
   void run_rounds(int count);
   void relax(const Round& weights);
   void push();
+  void push_bodies(uint kind, double seconds);
   void commit();
-  void measure_wetted_areas(uint solids);
   void survey();
   void set_seal(const Seal& seal);
   [[nodiscard]] StepLimits limits_in(const Totals& totals) const;
+  [[nodiscard]] StepLimits with_solids(StepLimits limits, double now) const;
 
-  [[nodiscard]] uint4* data(Carried records) const { return carried_[records].data(); }
-  [[nodiscard]] double mean(double sum) const { return sum / std::max(extent_.count, 1u); }
+  [[nodiscard]] bool solids_move() const { return timing_.solids_move != 0; }
+  [[nodiscard]] uint4* data(Carried records) const { return work_.data(records); }
+  [[nodiscard]] double mean(double sum) const { return sum / std::max(work_.count(), 1u); }
 
-  Device& device_;
-  Space space_;
+  Units units_;
   Bounds bounds_;
   SolverSettings settings_;
   StepControl control_;
-  Step timing_{};
+  Workspace work_;
+  Device& device_ = work_.device;
+  Step& timing_ = work_.timing;
+  Bodies bodies_;
+  Emitters emitters_;
+  MovingSolids solids_;
+  Touches touches_{work_};
+  ImplicitViscosity viscosity_{work_, touches_, solids_};
+  Gauges gauges_{work_};
+  Buffer<uint4> sinks_{device_};
+  double viscous_step_;  // The longest at which explicit viscosity is stable.
   Seal seal_;
-  std::vector<Vec3> wetted_areas_;  // Of each solid in sealed liquid: the force that a pressure of 1 puts on it.
-  Extent extent_;
   float fastest_ = 0;
-  std::uint64_t tree_builds_ = 0;
-
-  Octree tree_;
-  std::array<Buffer<uint4>, CARRIED_COUNT> carried_{Buffer<uint4>(device_), Buffer<uint4>(device_),
-                                                    Buffer<uint4>(device_), Buffer<uint4>(device_)};
-  Buffer<Liquid> liquids_{device_};
-  Buffer<uint4> solids_{device_};
-  Buffer<uint4> trials_{device_};
-  Buffer<uint4> loads_{device_};
-  Buffer<uint4> walls_{device_};
-  Buffer<uint4> lacks_{device_};
-  Buffer<Equation> equations_{device_};
-  Buffer<Position> sample_positions_{device_};
-  Buffer<Sample> samples_{device_};
 };
 
 }  // namespace octosph

@@ -6,6 +6,8 @@
 //   velocity  xyz                     w: traits
 //   detail    x: material             y: clearance, a distance within which there is no wall    zw: the walls' friction
 //
+// From Drift until TouchWalls, zw holds the bump: the change of velocity from running into a wall.
+//
 // These last for one solve:
 //
 //   trial     xyz: velocity with the pressure so far    w: packed place
@@ -32,6 +34,10 @@ struct ALIGNED Step {
   uint phase;
   float warm_start;  // The share of the last pressure that the step begins with.
   float rest_density;
+  float wall_speed;  // The most that any point of a solid has.
+  uint touches;      // How many there are; see sph/touch.h.
+  uint solids_move;
+  float explicit_viscosity;  // 1, or 0 while viscosity is implicit.
 };
 
 struct ALIGNED Liquid {
@@ -86,6 +92,8 @@ CONSTANT float LOOK_AHEAD_STEPS = 3.0f;
 CONSTANT int CLOSING_SPEED_PEAK = 0;
 CONSTANT int DENSITY_PEAK = 1;
 CONSTANT int ERROR_SUM = 0;
+CONSTANT int REMOVED_SUM = 0;
+CONSTANT int TOUCH_SUM = 0;
 CONSTANT int SQUARED_PRESSURE_SUM = 1;
 
 END_SHARED

@@ -17,16 +17,20 @@ constexpr double STEP_GROWTH = 1.05;
 
 }  // namespace
 
-double viscous_step(const Liquid& liquid) { return VISCOUS_STEP / (double(liquid.viscosity) * liquid.inverse_mass); }
+double viscous_step(std::span<const Liquid> liquids, double compliance) {
+  double fastest = 0;
+  for (const Liquid& liquid : liquids) {
+    fastest = std::max(fastest, liquid.viscosity * std::max<double>(liquid.inverse_mass, compliance / 2));
+  }
+  return VISCOUS_STEP / fastest;
+}
 
-StepControl::StepControl(const SolverSettings& settings, double gravity, std::span<const Liquid> liquids,
-                         double start_speed)
+StepControl::StepControl(const SolverSettings& settings, double gravity, double start_speed)
     : is_fixed_(settings.fixed_step.has_value()),
       longest_step_(GRAVITY_STEP / std::sqrt(gravity)),
       gentle_step_(FIRST_STEP_SHARE * longest_step_),
       effort_(settings) {
   longest_step_ = std::min(longest_step_, settings.max_step.value_or(HUGE_VAL));
-  for (const Liquid& liquid : liquids) longest_step_ = std::min(longest_step_, viscous_step(liquid));
   dt_ = settings.fixed_step.value_or(std::min(gentle_step_, allowed_step({start_speed, 0})));
 }
 
@@ -35,15 +39,20 @@ void StepControl::start(const StepLimits& limits) {
   effort_.start_under(limits.pressure * dt_ * dt_);
 }
 
-void StepControl::after_step(const StepLimits& limits) {
+double StepControl::longest_next() const { return is_fixed_ ? dt_ : std::min(STEP_GROWTH * dt_, longest_step_); }
+
+void StepControl::after_step(const StepLimits& limits) { set_step(std::min(longest_next(), allowed_step(limits))); }
+
+void StepControl::shorten(const StepLimits& limits) { set_step(std::min(dt_, allowed_step(limits))); }
+
+void StepControl::set_step(double dt) {
   if (is_fixed_) return;
-  const double next = std::min(STEP_GROWTH * dt_, allowed_step(limits));
-  effort_.follow_step(next / dt_);
-  dt_ = next;
+  effort_.follow_step(dt / dt_);
+  dt_ = dt;
 }
 
 double StepControl::allowed_step(const StepLimits& limits) const {
-  return std::min({longest_step_, SPEED_STEP / limits.closing_speed, PRESSURE_STEP / std::sqrt(limits.pressure)});
+  return std::min({longest_step_, limits.longest, SPEED_STEP / limits.closing_speed, PRESSURE_STEP / std::sqrt(limits.pressure)});
 }
 
 }  // namespace octosph

@@ -1,27 +1,31 @@
 // Chooses each step's length.
 #pragma once
 
+#include <cmath>
 #include <span>
 
 #include "sph/effort.h"
 
 namespace octosph {
 
-/// The longest step at which the liquid's viscosity is stable.
-double viscous_step(const Liquid& liquid);
+/// The longest step at which explicit viscosity is stable, in these liquids and on a body of this compliance.
+double viscous_step(std::span<const Liquid> liquids, double compliance);
 
 /// What limits a step, in the solver's units.
 struct StepLimits {
   double closing_speed = 0;  ///< Relative to other liquid and to solids within reach.
   double pressure = 0;       ///< Over density, where the liquid is deepest.
+  double longest = HUGE_VAL;
 };
 
 class StepControl {
  public:
   /// `gravity` and `start_speed` are in the solver's units.
-  StepControl(const SolverSettings& settings, double gravity, std::span<const Liquid> liquids, double start_speed);
+  StepControl(const SolverSettings& settings, double gravity, double start_speed);
 
   [[nodiscard]] double dt() const { return dt_; }
+  /// The most that `after_step` may make it.
+  [[nodiscard]] double longest_next() const;
   /// The first step, if only gravity limited it.
   [[nodiscard]] double gentle_step() const { return gentle_step_; }
   [[nodiscard]] const Effort& effort() const { return effort_; }
@@ -29,9 +33,13 @@ class StepControl {
 
   void start(const StepLimits& limits);
   void after_step(const StepLimits& limits);
+  /// For a limit that comes up between two steps.
+  void shorten(const StepLimits& limits);
 
  private:
   [[nodiscard]] double allowed_step(const StepLimits& limits) const;
+
+  void set_step(double dt);
 
   bool is_fixed_;
   double longest_step_;

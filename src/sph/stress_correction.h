@@ -64,10 +64,10 @@ PAIR_FUNCTION real3 lacking_stress(record lack, real pressure, real3 v) {
   return (pressure * ENTRY_UNIT) * symmetric_times(diagonal_in(lack), off_diagonal_in(lack), v);
 }
 
-// What to add to a particle's pressure on its walls. Stress along a wall does not act on it.
-FUNCTION float lack_at_wall(uint4 lack, float pressure, float3 wall_gradient) {
+// A share of a particle's pressure, and its lacking stress. Stress along a wall does not act on it.
+FUNCTION float pressure_on_walls(uint4 lack, float pressure, float share, float3 wall_gradient) {
   float3 normal = inverse_length(wall_gradient) * wall_gradient;
-  return dot(normal, lacking_stress(lack, pressure, normal));
+  return share * pressure + dot(normal, lacking_stress(lack, pressure, normal));
 }
 
 END_SHARED

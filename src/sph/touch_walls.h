@@ -5,6 +5,7 @@
 
 #include "core/list_layout.h"
 #include "sph/stress_correction.h"
+#include "sph/touch.h"
 #include "sph/wall_friction.h"
 
 BEGIN_SHARED
@@ -27,7 +28,10 @@ PASS(TouchWalls)
   WRITES(uint4) walls;
   WRITES(Equation) equations;
   WRITES(uint4) lacks;
-  TALLIES(0, 1)
+  // These two only while touches are listed.
+  WRITES(uint) touch_counts;
+  WRITES(uint4) bumps;  // w: the count again.
+  TALLIES(1, 1)
 
   // The margin allows for a wall that curves towards the particle.
   FUNCTION bool may_hide(Contact contact, float3 offset) {
@@ -70,12 +74,20 @@ PASS(TouchWalls)
     return matrix_record(diagonal, off);
   }
 
+  FUNCTION uint touch_count(Contacts contacts, ContactGradients gradients) {
+    return (is_listed(solids, timing, contacts.first.wall, gradients.first) ? 1u : 0u) +
+           (is_listed(solids, timing, contacts.second.wall, gradients.second) ? 1u : 0u) +
+           (is_listed(solids, timing, contacts.third.wall, gradients.third) ? 1u : 0u);
+  }
+
   FUNCTION void run(uint i, TALLY tally) {
     uint4 detail = details[i];
     uint4 velocity = gather(velocities, i);
     float inverse_mass = liquids[detail.x].inverse_mass;
     float speed = length(vector_in(velocity));
-    float reach = SUPPORT + LOOK_AHEAD_STEPS * speed * timing.dt;
+    float reach = SUPPORT + LOOK_AHEAD_STEPS * (speed + timing.wall_speed) * timing.dt;
+    float3 bump = friction_in(detail);
+    uint touch_total = 0u;
     Equation equation = ZERO(Equation);
     float3 gradient = float3(0.0f, 0.0f, 0.0f);
     if (clearance_in(detail) < reach) {
@@ -83,15 +95,19 @@ PASS(TouchWalls)
       Position position = position_in(gather(cells, i), place);
       WallPoint nearest = nearest_wall(solids, space, position, reach + SPARE_CLEARANCE);
       detail = with_clearance(detail, nearest.gap);
-      if (nearest.gap < reach) tally.peak[CLOSING_SPEED_PEAK] = asint(speed);
+      if (nearest.gap < reach) {
+        if (timing.solids_move != 0u) speed = fastest_against(solids, space, facets_near(solids, position, reach), vector_in(velocity));
+        tally.peak[CLOSING_SPEED_PEAK] = asint(speed);
+      }
       if (nearest.gap < SUPPORT) {
         Contacts contacts = contacts_from(solids, space, position, nearest);
         equation.density = wall_density(contacts);
         ContactGradients gradients = gradients_of(contacts);
         gradient = sum_of(gradients);
         lacks[i] = wall_stress(contacts, gradients);
-        Slider slider = slider_in(place, velocity, inverse_mass);
-        detail = with_friction(detail, wall_friction(solids, slider, contacts, gradients, timing.dt));
+        Slider slider = slider_in(gather(cells, i), place, velocity, inverse_mass);
+        detail = with_friction(detail, wall_friction(solids, space, timing, slider, contacts, gradients));
+        if (lists_touches(timing)) touch_total = touch_count(contacts, gradients);
         tally.peak[CLOSING_SPEED_PEAK] = asint(max(speed, length(wall_surface(solids, nearest.solid).velocity)));
         strike_hidden_neighbors(i, position, contacts);
       }
@@ -99,6 +115,11 @@ PASS(TouchWalls)
     }
     equations[i] = equation;
     walls[i] = vector_record(gradient, asuint(inverse_mass));
+    if (lists_touches(timing)) {
+      touch_counts[i] = touch_total;
+      bumps[i] = vector_record(bump, touch_total);
+      tally.sum[TOUCH_SUM] = float(touch_total);
+    }
   }
 END_PASS
 

@@ -23,11 +23,11 @@ FUNCTION float viscosity_scale(float3 normal_stress) {
   return 3.0f / clamp(normal_stress.x + normal_stress.y + normal_stress.z, 2.9f, 3.1f);
 }
 
-// Morris, Fox and Zhu (1997).
-PAIR_FUNCTION real3 pair_viscous_force(real3 offset, real3 relative_velocity, real viscosity) {
+// Morris, Fox and Zhu (1997): the force against a pair's relative velocity, for each unit of it.
+PAIR_FUNCTION real viscous_weight(real3 offset, real viscosity) {
   real inverse = inverse_length(offset);
   real derivative = kernel_derivative(dot(offset, offset) * inverse);
-  return (2.0f * viscosity * derivative * min(inverse, 1.0f / STEEPEST)) * relative_velocity;
+  return -2.0f * viscosity * derivative * min(inverse, 1.0f / STEEPEST);
 }
 
 PAIR_FUNCTION real damping_viscosity(real pressure_sum, real speed) {

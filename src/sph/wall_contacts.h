@@ -54,7 +54,7 @@ FUNCTION float novelty_after(Contact earlier, WallPoint wall) {
 FUNCTION Contact next_contact(READS(uint4) solids, Space space, Position position, Contact a, Contact b) {
   Contact best = ZERO(Contact);
   float best_score = 0.0f;
-  FacetCursor cursor = facets_near(solids, space, position, SUPPORT);
+  FacetCursor cursor = facets_near(solids, position, SUPPORT);
   while (next_facet(solids, space, cursor)) {
     WallPoint wall = closest_on_facet(solids, cursor);
     float novelty = min(novelty_after(a, wall), novelty_after(b, wall));
@@ -120,6 +120,11 @@ FUNCTION ContactGradients gradients_of(Contacts contacts) {
   gradients.second = contact_gradient(contacts.second, contacts.first, contacts.third);
   gradients.third = contact_gradient(contacts.third, contacts.first, contacts.second);
   return gradients;
+}
+
+// From the solid's anchor to the wall's point.
+FUNCTION float3 wall_lever(READS(uint4) solids, Space space, Position position, WallPoint wall) {
+  return lever_on(solids, space, wall.solid, 0.0f, position) - wall.gap * wall.normal;
 }
 
 FUNCTION float3 sum_of(ContactGradients gradients) { return gradients.first + gradients.second + gradients.third; }

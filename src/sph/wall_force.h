@@ -11,6 +11,7 @@ PASS(WallForce)
   Space space;
   Step timing;
   uint solid;
+  uint sums_torque;  // About the solid's anchor.
   READS(uint4) solids;
   READS(Liquid) liquids;
   READS(uint4) cells;
@@ -18,29 +19,28 @@ PASS(WallForce)
   READS(uint4) velocities;
   READS(uint4) details;
   READS(uint4) lacks;
-  TALLIES(3, 0)  // The force times dt squared, which is of a size that sums well.
+  TALLIES(3, 0)  // Times dt squared, which is of a size that sums well.
 
-  FUNCTION float3 if_own(Contact contact, float3 gradient) {
-    return (contact.wall.solid == solid ? 1.0f : 0.0f) * gradient;
+  FUNCTION float3 load_of(Slider slider, float pressure, WallPoint wall, float3 gradient) {
+    if (wall.solid != solid) return float3(0.0f, 0.0f, 0.0f);
+    float3 force = wall_pressure_force(gradient, pressure) + contact_friction(solids, space, timing, slider, wall, gradient);
+    return sums_torque != 0u ? cross(wall_lever(solids, space, slider.position, wall), force) : force;
   }
 
   FUNCTION void run(uint i, TALLY tally) {
     uint4 detail = gather(details, i);
     if (clearance_in(detail) >= MIRROR_REACH) return;
-    uint4 place = gather(places, i);
-    Contacts touching = contacts_at(solids, space, position_in(gather(cells, i), place));
-    ContactGradients own = gradients_of(touching);
-    float lack = lack_at_wall(gather(lacks, i), asfloat(place.w), sum_of(own));
-    own.first = if_own(touching.first, own.first);
-    own.second = if_own(touching.second, own.second);
-    own.third = if_own(touching.third, own.third);
-    Slider slider = slider_in(place, gather(velocities, i), liquids[detail.x].inverse_mass);
-    float3 force = wall_pressure_force(sum_of(own), slider.pressure + lack) +
-                   wall_friction(solids, slider, touching, own, timing.dt);
-    force *= -timing.dt * timing.dt;
-    tally.sum[0] = force.x;
-    tally.sum[1] = force.y;
-    tally.sum[2] = force.z;
+    Slider slider = slider_in(gather(cells, i), gather(places, i), gather(velocities, i), liquids[detail.x].inverse_mass);
+    Contacts contacts = contacts_at(solids, space, slider.position);
+    ContactGradients gradients = gradients_of(contacts);
+    float pressure = pressure_on_walls(gather(lacks, i), slider.pressure, 1.0f, sum_of(gradients));
+    float3 load = load_of(slider, pressure, contacts.first.wall, gradients.first) +
+                  load_of(slider, pressure, contacts.second.wall, gradients.second) +
+                  load_of(slider, pressure, contacts.third.wall, gradients.third);
+    load *= -timing.dt * timing.dt;
+    tally.sum[0] = load.x;
+    tally.sum[1] = load.y;
+    tally.sum[2] = load.z;
   }
 END_PASS
 

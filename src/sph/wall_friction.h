@@ -13,14 +13,16 @@ CONSTANT float TURBULENT_STRESS = 0.0246f;
 
 // What friction needs to know of a particle.
 struct Slider {
+  Position position;
   float3 velocity;
   float viscosity;
   float inverse_mass;
   float pressure;
 };
 
-FUNCTION Slider slider_in(uint4 place, uint4 velocity, float inverse_mass) {
+FUNCTION Slider slider_in(uint4 cell, uint4 place, uint4 velocity, float inverse_mass) {
   Slider slider;
+  slider.position = position_in(cell, place);
   slider.velocity = vector_in(velocity);
   slider.viscosity = viscosity_in(velocity);
   slider.inverse_mass = inverse_mass;
@@ -30,7 +32,6 @@ FUNCTION Slider slider_in(uint4 place, uint4 velocity, float inverse_mass) {
 
 // The viscosity that gives the wall's stress, were the speed to rise evenly over the gap.
 FUNCTION float wall_viscosity(uint slip, Slider slider, float speed, float gap, float dt) {
-  if (slip == SLIP_FREE) return 0.0f;
   float inertia = speed * gap / slider.inverse_mass;
   float wanted = TURBULENT_STRESS * sqrt(inertia * sqrt(inertia) * sqrt(slider.viscosity));
   // The particle's mirror image moves the opposite way.
@@ -38,20 +39,28 @@ FUNCTION float wall_viscosity(uint slip, Slider slider, float speed, float gap, 
   return max(slider.viscosity, stable_viscosity(wanted, dt));
 }
 
-// The size of a contact's gradient is the area of wall that the particle stands for.
-FUNCTION float3 contact_friction(READS(uint4) solids, Slider slider, WallPoint wall, float3 gradient, float dt) {
-  WallSurface surface = wall_surface(solids, wall.solid);
-  float3 sliding = slider.velocity - surface.velocity;
-  sliding -= dot(sliding, wall.normal) * wall.normal;
-  float gap = max(wall.gap, STANDOFF);
-  return (-wall_viscosity(surface.slip, slider, length(sliding), gap, dt) * length(gradient) / gap) * sliding;
+// The force for each unit of speed. The size of a contact's gradient is the area of wall that the particle stands for.
+FUNCTION float wall_drag(float viscosity, WallPoint wall, float3 gradient) {
+  return viscosity * length(gradient) / max(wall.gap, STANDOFF);
 }
 
-FUNCTION float3 wall_friction(READS(uint4) solids, Slider slider, Contacts contacts, ContactGradients gradients,
-                              float dt) {
-  return contact_friction(solids, slider, contacts.first.wall, gradients.first, dt) +
-         contact_friction(solids, slider, contacts.second.wall, gradients.second, dt) +
-         contact_friction(solids, slider, contacts.third.wall, gradients.third, dt);
+// While viscosity is implicit, this is only what the wall adds to the liquid's own.
+FUNCTION float3 contact_friction(READS(uint4) solids, Space space, Step timing, Slider slider, WallPoint wall,
+                                 float3 gradient) {
+  WallSurface surface = wall_surface(solids, wall.solid);
+  if (surface.slip == SLIP_FREE) return float3(0.0f, 0.0f, 0.0f);
+  float3 sliding = slider.velocity - surface.velocity;
+  if (timing.solids_move != 0u) sliding -= velocity_at(solids, wall.solid, wall_lever(solids, space, slider.position, wall));
+  sliding -= dot(sliding, wall.normal) * wall.normal;
+  float viscosity = wall_viscosity(surface.slip, slider, length(sliding), max(wall.gap, STANDOFF), timing.dt);
+  return -wall_drag(viscosity - (1.0f - timing.explicit_viscosity) * slider.viscosity, wall, gradient) * sliding;
+}
+
+FUNCTION float3 wall_friction(READS(uint4) solids, Space space, Step timing, Slider slider, Contacts contacts,
+                              ContactGradients gradients) {
+  return contact_friction(solids, space, timing, slider, contacts.first.wall, gradients.first) +
+         contact_friction(solids, space, timing, slider, contacts.second.wall, gradients.second) +
+         contact_friction(solids, space, timing, slider, contacts.third.wall, gradients.third);
 }
 
 END_SHARED

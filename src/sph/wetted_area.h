@@ -14,15 +14,17 @@ CONSTANT int WHOLE_AREA_SUM = 3;
 PASS(WettedArea)
   Space space;
   uint solid;
+  uint sums_moment;  // About the solid's anchor.
   READS(uint4) solids;
   READS(uint4) cells;
   READS(uint4) places;
   READS(uint4) details;
   TALLIES(4, 0)
 
-  FUNCTION void add_contact(Contact contact, TALLY tally) {
+  FUNCTION void add_contact(Position position, Contact contact, TALLY tally) {
     if (contact.novelty < 0.5f || contact.wall.solid != solid || contact.wall.gap >= 1.0f) return;
     float3 area = -contact.wall.spread * contact.wall.normal;
+    if (sums_moment != 0u) area = cross(wall_lever(solids, space, position, contact.wall), area);
     tally.sum[0] += area.x;
     tally.sum[1] += area.y;
     tally.sum[2] += area.z;
@@ -31,10 +33,11 @@ PASS(WettedArea)
 
   FUNCTION void run(uint i, TALLY tally) {
     if (clearance_in(gather(details, i)) >= 1.0f) return;
-    Contacts contacts = contacts_at(solids, space, position_in(gather(cells, i), gather(places, i)));
-    add_contact(contacts.first, tally);
-    add_contact(contacts.second, tally);
-    add_contact(contacts.third, tally);
+    Position position = position_in(gather(cells, i), gather(places, i));
+    Contacts contacts = contacts_at(solids, space, position);
+    add_contact(position, contacts.first, tally);
+    add_contact(position, contacts.second, tally);
+    add_contact(position, contacts.third, tally);
   }
 END_PASS
 

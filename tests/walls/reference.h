@@ -39,7 +39,7 @@ class Walls {
 
   [[nodiscard]] std::vector<WallPoint> visited(Vec3 point, float radius) const {
     std::vector<WallPoint> found;
-    FacetCursor cursor = facets_near(buffer_.data(), coordinates_.space(), coordinates_.position(point), radius);
+    FacetCursor cursor = facets_near(buffer_.data(), coordinates_.position(point), radius);
     while (next_facet(buffer_.data(), coordinates_.space(), cursor)) {
       found.push_back(closest_on_facet(buffer_.data(), cursor));
     }

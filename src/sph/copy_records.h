@@ -1,0 +1,19 @@
+#ifndef OCTOSPH_SPH_COPY_RECORDS_H
+#define OCTOSPH_SPH_COPY_RECORDS_H
+
+#include "core/shared.h"
+
+BEGIN_SHARED
+
+PASS(CopyRecords)
+  uint first_target;
+  READS(uint4) sources;
+  WRITES(uint4) targets;
+  TALLIES(0, 0)
+
+  FUNCTION void run(uint i, TALLY tally) { targets[first_target + i] = gather(sources, i); }
+END_PASS
+
+END_SHARED
+
+#endif

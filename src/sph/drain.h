@@ -1,0 +1,51 @@
+// Marks for removal the particles that lie in a sink, or have just passed through one.
+#ifndef OCTOSPH_SPH_DRAIN_H
+#define OCTOSPH_SPH_DRAIN_H
+
+#include "geometry/walls.h"
+#include "sph/state.h"
+
+BEGIN_SHARED
+
+PASS(Drain)
+  Space space;
+  Step timing;
+  READS(uint4) sinks;  // As geometry/walls.h lays out solids.
+  READS(uint4) places;
+  READS(uint4) velocities;
+  WRITES(uint4) cells;
+  TALLIES(1, 0)
+
+  // From inside, a ray crosses an odd number of facets, and so does its opposite. It is askew to miss their edges.
+  FUNCTION bool is_inside(FacetCursor cursor) {
+    float3 ray = 4.0f * sum_of_magnitudes(wall_vector(solid_record(sinks, solid_of(cursor), SOLID_SIZE))) *
+                 float3(1.0f, 0.0137f, 0.0071f);
+    uint first_node = cursor.node;
+    ROLLED for (uint turn = 0u; turn < 2u; turn++) {
+      uint crossings = 0u;
+      cursor.node = first_node;
+      while (next_crossed_facet(sinks, cursor, cursor.place + ray)) crossings++;
+      if (crossings % 2u == 0u) return false;
+      ray = -ray;
+    }
+    return true;
+  }
+
+  FUNCTION void run(uint i, TALLY tally) {
+    uint4 cell = cells[i];
+    if (cell.w == REMOVED) return;
+    Position position = position_in(cell, gather(places, i));
+    bool drained = wall_between(sinks, space, position, (-timing.share * timing.dt) * vector_in(gather(velocities, i)));
+    FacetCursor cursor = facets_near(sinks, position, 0.0f);
+    while (enter_next_solid(sinks, space, cursor)) {
+      if (is_inside(cursor)) drained = true;
+    }
+    if (!drained) return;
+    cells[i].w = REMOVED;
+    tally.sum[REMOVED_SUM] = 1.0f;
+  }
+END_PASS
+
+END_SHARED
+
+#endif

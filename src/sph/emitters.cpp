@@ -1,0 +1,107 @@
+#include "sph/emitters.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "octosph/error.h"
+#include "scene/nozzle.h"
+
+namespace octosph {
+namespace {
+
+Vec3 along(const Nozzle& nozzle) { return nozzle_axes(nozzle.emitter)[2]; }
+
+// The piston's way so far. It hurries through half a layer at first, so that the count is rounded and not cut off.
+double way_at(const Nozzle& nozzle, double time) {
+  const double travel = nozzle_travel(nozzle.emitter, time);
+  return travel + std::min(travel, nozzle.pitch / 2);
+}
+
+double layers_at(const Nozzle& nozzle, double time) { return std::floor(way_at(nozzle, time) / nozzle.pitch); }
+
+// How far the piston stands out. After the end it is out of the way of another emitter in the same place.
+double stroke_at(const Nozzle& nozzle, double time) {
+  if (time >= nozzle.emitter.end.value_or(HUGE_VAL)) return 0;
+  return way_at(nozzle, time) - layers_at(nozzle, time) * nozzle.pitch;
+}
+
+double mean_speed(const Nozzle& nozzle, double now, double dt) {
+  return (way_at(nozzle, now + dt) - way_at(nozzle, now)) / dt;
+}
+
+}  // namespace
+
+Emitters::Emitters(std::vector<Nozzle> nozzles, const Units& units, std::uint64_t first_id)
+    : nozzles_(std::move(nozzles)), units_(units), next_id_(first_id) {
+  for (const Nozzle& nozzle : nozzles_) {
+    const Vec3 center = nozzle.emitter.center;
+    pistons_.push_back({.kind = Body::Kind::driven, .center = center, .pose = {center}});
+  }
+}
+
+Particles Emitters::due_in(double now, double end, const PressuresAt& pressures_at) {
+  const Coordinates& coordinates = units_.coordinates;
+  Particles particles;
+  for (const Nozzle& nozzle : nozzles_) {
+    const double before = layers_at(nozzle, now);
+    const double due = layers_at(nozzle, end) - before;
+    if (due == 0) continue;
+    if (double(next_id_) + due * double(nozzle.layer.size()) > REMOVED) {
+      throw Error(fmt::format("the emitters have used up all {} particle ids at {:.6g} s", REMOVED, now));
+    }
+    const auto layer_at = [&, direction = along(nozzle)](double distance) {
+      std::vector<Position> positions;
+      positions.reserve(nozzle.layer.size());
+      for (const Vec3& point : nozzle.layer) positions.push_back(coordinates.position(point + distance * direction));
+      return positions;
+    };
+    const std::vector<float> pressures = pressures_at(layer_at(stroke_at(nozzle, now) + nozzle.pitch / 2));
+    const double travel = nozzle_travel(nozzle.emitter, end) - nozzle_travel(nozzle.emitter, now);
+    const float3 velocity = coordinates.in_spacings(along(nozzle) * (travel / (end - now)));
+    for (uint layer = 0; layer < uint(due); ++layer) {
+      const auto positions = layer_at(way_at(nozzle, end) - (before + layer + 0.5) * nozzle.pitch);
+      for (std::size_t i = 0; i < positions.size(); ++i) {
+        add_particle(particles, uint(next_id_++), positions[i], pressures[i], velocity, nozzle.material, nozzle.traits);
+      }
+    }
+  }
+  return particles;
+}
+
+void Emitters::propose(const StepSpan& step) {
+  for (std::size_t index = 0; index < nozzles_.size(); ++index) {
+    pistons_[index].trial.linear = along(nozzles_[index]) * mean_speed(nozzles_[index], step.start, step.dt);
+  }
+}
+
+void Emitters::move(const StepSpan& step) {
+  for (std::size_t index = 0; index < nozzles_.size(); ++index) {
+    const Nozzle& nozzle = nozzles_[index];
+    Body& piston = pistons_[index];
+    piston.pose.position += along(nozzle) * (way_at(nozzle, step.start + step.share * step.dt) - way_at(nozzle, step.start));
+    piston.twist = piston.twist + step.share * (piston.trial - piston.twist);
+  }
+}
+
+bool Emitters::draw_back(double now) {
+  bool any = false;
+  for (std::size_t index = 0; index < nozzles_.size(); ++index) {
+    const Nozzle& nozzle = nozzles_[index];
+    const Vec3 position = nozzle.emitter.center + stroke_at(nozzle, now) * along(nozzle);
+    any = any || length(position - pistons_[index].pose.position) > 1e-6 * nozzle.pitch;
+    pistons_[index].pose.position = position;
+  }
+  return any;
+}
+
+double Emitters::top_speed(double now, double dt) const {
+  double speed = 0;
+  for (const Nozzle& nozzle : nozzles_) {
+    speed = std::max({speed, mean_speed(nozzle, now, dt), nozzle_speed(nozzle.emitter, now),
+                      nozzle_speed(nozzle.emitter, now + dt)});
+  }
+  return speed;
+}
+
+}  // namespace octosph

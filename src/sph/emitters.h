@@ -1,0 +1,53 @@
+// An emitter is a piston in a housing. It pushes the liquid ahead of it at the jet's speed. Once it has come one layer
+// out it jumps back, and new particles take the room that it leaves. So they never start in other liquid.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "bodies/bodies.h"
+#include "sph/units.h"
+#include "sph/workspace.h"
+
+namespace octosph {
+
+struct Nozzle {
+  Emitter emitter;
+  std::vector<Vec3> layer;  ///< In the plane of the emitter's center.
+  double pitch = 0;         ///< From one layer to the next, in metres.
+  uint material = 0;
+  uint traits = 0;
+};
+
+class Emitters {
+ public:
+  /// The liquid's pressures at these points, in the solver's units.
+  using PressuresAt = std::function<std::vector<float>(std::span<const Position>)>;
+
+  Emitters(std::vector<Nozzle> nozzles, const Units& units, std::uint64_t first_id);
+
+  [[nodiscard]] std::span<Body> pistons() { return pistons_; }
+  [[nodiscard]] std::uint64_t next_id() const { return next_id_; }
+
+  /// The particles that will have come out by `end`, each with the pressure that is now ahead of it.
+  Particles due_in(double now, double end, const PressuresAt& pressures_at);
+
+  /// As those of `Bodies`.
+  void propose(const StepSpan& step);
+  void move(const StepSpan& step);
+
+  /// Takes the pistons back behind the newest layers. Returns whether any had to go.
+  bool draw_back(double now);
+
+  /// Of any piston within the next `dt`, in metres a second.
+  [[nodiscard]] double top_speed(double now, double dt) const;
+
+ private:
+  std::vector<Nozzle> nozzles_;
+  Units units_;
+  std::vector<Body> pistons_;
+  std::uint64_t next_id_;
+};
+
+}  // namespace octosph

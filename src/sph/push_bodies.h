@@ -1,0 +1,33 @@
+// Adds up each solid's lanes, and lets that force and torque act on a free body.
+#ifndef OCTOSPH_SPH_PUSH_BODIES_H
+#define OCTOSPH_SPH_PUSH_BODIES_H
+
+#include "sph/stress_correction.h"
+#include "sph/touch.h"
+
+BEGIN_SHARED
+
+PASS(PushBodies)
+  uint lanes;
+  float seconds;
+  READS(uint4) partial_sums;
+  WRITES(Mover) movers;
+  TALLIES(0, 0)
+
+  FUNCTION void run(uint i, TALLY tally) {
+    Mover mover = movers[i];
+    mover.force = float3(0.0f, 0.0f, 0.0f);
+    mover.torque = mover.force;
+    for (uint at = i * lanes; at < (i + 1u) * lanes; at++) {
+      mover.force += vector_in(gather(partial_sums, 2u * at));
+      mover.torque += vector_in(gather(partial_sums, 2u * at + 1u));
+    }
+    mover.velocity += seconds * mover.mobility * mover.force;
+    mover.spin += seconds * symmetric_times(mover.turning_diagonal, mover.turning_off, mover.torque);
+    movers[i] = mover;
+  }
+END_PASS
+
+END_SHARED
+
+#endif

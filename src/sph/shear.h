@@ -1,0 +1,31 @@
+// The viscous force of the implicit solve. It is Morris's, on what is left of a pair's relative velocity once the
+// particles' own spins are taken off (after Mueller, Fedosov and Gompper, 2015). So thick liquid turns and bends freely
+// and keeps its angular momentum. Each spin is the one that dissipates least, which keeps the equations symmetric.
+#ifndef OCTOSPH_SPH_SHEAR_H
+#define OCTOSPH_SPH_SHEAR_H
+
+#include "geometry/wall_solids.h"
+#include "sph/touch.h"
+#include "sph/viscosity.h"
+
+BEGIN_SHARED
+
+// Spin takes half of a simple shear, so the rest weighs double.
+CONSTANT float SHEAR_WEIGHT = 2.0f;
+
+// `velocity` and `spin` records hold the particle's traits and its viscosity's scale.
+PAIR_FUNCTION real shear_weight(real3 offset, record velocity, record other_velocity, real scale, real other_scale) {
+  real viscosity = pair_viscosity(viscosity_in(velocity), viscosity_in(other_velocity));
+  return viscous_weight(offset, (0.5f * SHEAR_WEIGHT) * viscosity * (scale + other_scale));
+}
+
+// A particle's velocity less its wall's. A belt's own speed counts for velocities, and not for their changes.
+FUNCTION float3 past_wall(READS(uint4) solids, READS(Mover) movers, Touch touch, float3 velocity, float belt_share) {
+  float3 belt = belt_share * wall_surface(solids, touch.solid).velocity;
+  belt -= (dot(belt, touch.offset) / max(dot(touch.offset, touch.offset), 1e-12f)) * touch.offset;
+  return velocity - mover_velocity(movers, touch.solid, touch.lever) - belt;
+}
+
+END_SHARED
+
+#endif

@@ -1,0 +1,68 @@
+// The left side of the viscous equations: a velocity, less what its viscous force gives in a step.
+#ifndef OCTOSPH_SPH_SHEAR_FORCE_H
+#define OCTOSPH_SPH_SHEAR_FORCE_H
+
+#include "sph/shear.h"
+
+BEGIN_SHARED
+
+PAIR_PASS(ShearForce)
+  Space space;
+  Step timing;
+  float belt_share;
+  float tally_scale;
+  READS(uint4) places;
+  READS(uint4) velocities;
+  READS(uint4) spins;
+  READS(uint4) walls;
+  READS(uint4) solids;
+  READS(uint) first_touches;
+  READS(Touch) touches;
+  READS(Mover) movers;
+  WRITES(uint4) left_sides;
+  WRITES(uint4) touch_forces;
+  TALLIES(1, 0)  // Mass times the velocity times the left side.
+
+  struct Pairs {
+    record place;
+    record velocity;
+    record spin;
+    real3 force;
+  };
+
+  INLINED Pairs start(lane i) {
+    Pairs pairs = ZERO(Pairs);
+    pairs.place = gather(places, i);
+    pairs.velocity = gather(velocities, i);
+    pairs.spin = gather(spins, i);
+    return pairs;
+  }
+
+  INLINED void add(INOUT(Pairs) pairs, lane j) {
+    record velocity = gather(velocities, j);
+    record spin = gather(spins, j);
+    real3 offset = place_offset(space, pairs.place, gather(places, j));
+    real3 turning = cross(0.5f * (vector_in(pairs.spin) + vector_in(spin)), offset);
+    pairs.force += shear_weight(offset, pairs.velocity, velocity, asfloat(pairs.spin.w), asfloat(spin.w)) *
+                   (vector_in(velocity) - vector_in(pairs.velocity) + turning);
+  }
+
+  INLINED void finish(uint i, Pairs pairs, TALLY tally) {
+    float3 velocity = vector_in(pairs.velocity);
+    for (uint index = first_touches[i]; is_touch_of(timing, touches, index, i); index++) {
+      Touch touch = touches[index];
+      float3 force = (SHEAR_WEIGHT * touch.drag) * (cross(vector_in(pairs.spin), touch.offset) -
+                                                    past_wall(solids, movers, touch, velocity, belt_share));
+      touch_forces[index] = vector_record(force, 0u);
+      pairs.force += force;
+    }
+    uint inverse_mass = gather(walls, i).w;
+    float3 left_side = velocity - (timing.dt * asfloat(inverse_mass)) * pairs.force;
+    left_sides[i] = vector_record(left_side, inverse_mass);
+    tally.sum[0] = dot(tally_scale * velocity, left_side) / asfloat(inverse_mass);
+  }
+END_PASS
+
+END_SHARED
+
+#endif

@@ -1,0 +1,80 @@
+// A touch is a wall contact that later passes need one by one: any with a moving solid, and all of them while viscosity
+// is implicit. Touches lie in the order of their particles.
+#ifndef OCTOSPH_SPH_TOUCH_H
+#define OCTOSPH_SPH_TOUCH_H
+
+#include "geometry/walls.h"
+#include "sph/state.h"
+
+BEGIN_SHARED
+
+// The part of a body's compliance that goes on the diagonal, which keeps a light body within the spectral bound.
+CONSTANT float COMPLIANCE_SHARE = 0.5f;
+
+struct ALIGNED Touch {
+  float3 gradient;
+  uint solid;
+  float3 lever;  // From the solid's anchor to the wall's point.
+  uint particle;
+  float3 offset;  // From there to the particle.
+  float drag;     // See sph/shear.h.
+  float3 force;   // On the particle, besides pressure and implicit viscosity.
+  uint unused;
+};
+
+// A solid within a solve. A free body's velocity is an unknown like a particle's, or a light one would be unstable.
+struct ALIGNED Mover {
+  float3 velocity;
+  float compliance;
+  float3 spin;
+  uint unused_a;
+  float3 mobility;
+  uint unused_b;
+  float3 turning_diagonal;
+  uint unused_c;
+  float3 turning_off;
+  uint unused_d;
+  float3 force;  // The last that was summed.
+  uint unused_e;
+  float3 torque;
+  uint unused_f;
+};
+
+FUNCTION bool lists_touches(Step timing) { return timing.solids_move != 0u || timing.explicit_viscosity == 0.0f; }
+
+FUNCTION bool is_listed(READS(uint4) solids, Step timing, WallPoint wall, float3 gradient) {
+  if (dot(gradient, gradient) == 0.0f) return false;
+  return timing.explicit_viscosity == 0.0f || (solid_traits(solids, wall.solid) & SOLID_MOVES) != 0u;
+}
+
+FUNCTION bool is_touch_of(Step timing, READS(Touch) touches, uint index, uint particle) {
+  if (index >= timing.touches) return false;
+  return touches[index].particle == particle;
+}
+
+FUNCTION float3 mover_velocity(READS(Mover) movers, uint solid, float3 lever) {
+  return movers[solid].velocity + cross(movers[solid].spin, lever);
+}
+
+// What a particle's moving walls add to its row of the pressure equations.
+struct WallTerms {
+  float density_rate;
+  float diagonal;
+};
+
+FUNCTION WallTerms wall_terms(Step timing, READS(uint) first_touches, READS(Touch) touches, READS(Mover) movers,
+                              uint i) {
+  WallTerms terms = ZERO(WallTerms);
+  if (timing.touches == 0u) return terms;
+  for (uint index = first_touches[i]; is_touch_of(timing, touches, index, i); index++) {
+    float3 gradient = touches[index].gradient;
+    uint solid = touches[index].solid;
+    terms.density_rate -= dot(gradient, mover_velocity(movers, solid, touches[index].lever));
+    terms.diagonal += COMPLIANCE_SHARE * movers[solid].compliance * length(gradient);
+  }
+  return terms;
+}
+
+END_SHARED
+
+#endif

@@ -1,0 +1,72 @@
+#include "sph/touches.h"
+
+#include <bit>
+#include <cmath>
+
+#include "sph/list_touches.h"
+#include "sph/push_bodies.h"
+#include "sph/sum_touches.h"
+#include "sph/touch_walls.h"
+
+namespace octosph {
+namespace {
+
+constexpr double SPARE_SHARE = 0.5;
+
+}  // namespace
+
+// A buffer that a pass may write has to exist.
+Touches::Touches(Workspace& work) : work_(work) {
+  firsts_.reserve(1);
+  forces_.reserve(1);
+}
+
+void Touches::find() {
+  Workspace& work = work_;
+  const bool lists = lists_touches(work.timing);
+  if (lists) firsts_.reserve(work.capacity());
+  const Lists neighbors = work.tree.lists();
+  work.device.run(
+      TouchWalls{work.space, work.timing, work.solids.data(), work.liquids.data(), work.data(CELLS), work.data(PLACES),
+                 work.data(VELOCITIES), neighbors.first_rows, neighbors.counts, neighbors.batches, work.data(DETAILS),
+                 work.walls.data(), work.equations.data(), work.lacks.data(), firsts_.data(), work.trials.data()},
+      work.count());
+  work.timing.touches = 0;
+  closing_speed_ = 0;
+  if (!lists || work.count() == 0) return;
+
+  work.device.exclusive_scan(firsts_.data(), work.count());
+  const Totals totals = work.device.take_totals();
+  closing_speed_ = totals.float_peak(CLOSING_SPEED_PEAK);
+  const auto count = uint(std::lround(totals.sum[TOUCH_SUM]));
+  if (count == 0) return;
+  work.timing.touches = count;
+  sorted_ = false;
+  list_.reserve(count, SPARE_SHARE);
+  forces_.reserve(count, SPARE_SHARE);
+  for (Buffer<uint>* buffer : {&keys_, &order_, &spare_keys_, &spare_order_}) buffer->reserve(count, SPARE_SHARE);
+  work.device.run(ListTouches{work.space, work.timing, work.solids.data(), work.data(CELLS), work.data(PLACES),
+                              work.data(VELOCITIES), work.walls.data(), work.trials.data(), firsts_.data(),
+                              list_.data(), forces_.data(), keys_.data(), order_.data()},
+                  work.count());
+}
+
+void Touches::push(Buffer<Mover>& movers, uint kind, double seconds) {
+  Workspace& work = work_;
+  const uint count = work.timing.touches;
+  const auto solids = uint(movers.capacity());
+  if (count == 0) return;
+  if (!std::exchange(sorted_, true)) {
+    work.device.sort_pairs(keys_, order_, spare_keys_, spare_order_, count, int(std::bit_width(solids)));
+  }
+  // A lane's loads wait on each other, and those that add up the lanes do not.
+  const auto lanes = uint(std::ceil(3 * std::sqrt(double(count) / solids)));
+  partial_sums_.reserve(std::size_t(2) * lanes * solids, SPARE_SHARE);
+  work.device.run(SumTouches{work.timing, lanes, kind, keys_.data(), order_.data(), list_.data(), forces_.data(),
+                             work.data(PLACES), work.loads.data(), work.walls.data(), work.lacks.data(),
+                             partial_sums_.data()},
+                  lanes * solids);
+  work.device.run(PushBodies{lanes, float(seconds), partial_sums_.data(), movers.data()}, solids);
+}
+
+}  // namespace octosph

@@ -1,0 +1,67 @@
+// What the parts of the solver share: the buffers of sph/state.h, the tree, and the step's constants.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "core/device.h"
+#include "sph/state.h"
+#include "tree/octree.h"
+
+namespace octosph {
+
+/// All that particles carry from step to step, as sph/state.h describes it. Sorting and the state hash go by this list.
+enum Carried { CELLS, PLACES, VELOCITIES, DETAILS, CARRIED_COUNT };
+using Particles = std::array<std::vector<uint4>, CARRIED_COUNT>;
+
+inline void add_particle(Particles& particles, uint id, const Position& position, float pressure, float3 velocity,
+                         uint material, uint traits) {
+  particles[CELLS].push_back(cell_record(position, id));
+  particles[PLACES].push_back(place_record(position, pressure));
+  particles[VELOCITIES].push_back(vector_record(velocity, traits));
+  particles[DETAILS].emplace_back(material, 0, 0, 0);
+}
+
+struct Workspace {
+  Workspace(Device& device, const Space& space, const Particles& particles, TreeBuilder builder);
+
+  [[nodiscard]] uint4* data(Carried records) const { return carried[records].data(); }
+  [[nodiscard]] uint count() const { return extent.count; }
+
+  template <class Pass>
+  void run(const Pass& pass) const {
+    device.run(pass, count(), tree.lists());
+  }
+
+  /// Between a move and the next sort. What lasts for one solve is lost.
+  void add(const Particles& particles);
+
+  /// Drops the removed particles, sorts the rest and lists their neighbors.
+  void build_tree();
+
+  Device& device;
+  Space space;
+  Step timing{};
+  Extent extent;
+  uint stored;  ///< The removed included.
+  Octree tree;
+  std::uint64_t tree_builds = 0;
+
+  std::array<Buffer<uint4>, CARRIED_COUNT> carried{Buffer<uint4>(device), Buffer<uint4>(device), Buffer<uint4>(device),
+                                                   Buffer<uint4>(device)};
+  Buffer<Liquid> liquids{device};
+  Buffer<uint4> solids{device};
+  Buffer<uint4> trials{device};
+  Buffer<uint4> loads{device};
+  Buffer<uint4> walls{device};
+  Buffer<uint4> lacks{device};
+  Buffer<Equation> equations{device};
+
+  /// What a buffer with an entry per particle should reserve. It grows in leaps, so that such buffers seldom do.
+  [[nodiscard]] std::size_t capacity() const { return equations.capacity(); }
+
+ private:
+  void reserve(std::size_t particles);
+};
+
+}  // namespace octosph

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -11,6 +12,7 @@
 #include "geometry/point_fill.h"
 #include "geometry/scene_shapes.h"
 #include "geometry/shape_fill.h"
+#include "scene/nozzle.h"
 #include "scene/problem.h"
 #include "scene/shape_source.h"
 
@@ -67,6 +69,10 @@ NamedObstacles solid_obstacles(const Scene& scene, SceneShapes& shapes) {
     const Solid& solid = scene.solids[index];
     if (solid.container) continue;
     const std::optional<Region> region = shapes.region(solid.shape, solid_key(index), MeshInterior::Sheets::ignored);
+    if (!region && solid.density) {
+      throw scene_error(scene, solid_key(index) + ".density",
+                        R"(the mesh is an open sheet with no volume; close it, or give it a "mass" instead)");
+    }
     if (!region) continue;
     solids.obstacles.emplace_back(
         [inside = *region, shifts = image_shifts(scene, region->hull().bounds())](const Box& box) {
@@ -118,6 +124,10 @@ std::uint64_t relieve_closed_containers(const Scene& scene, SceneShapes& shapes,
 void warn_of_large_solids(const Scene& scene, Layout& layout) {
   Box liquid = empty_bounds();
   for (const auto& particles : layout.particles) grow(liquid, bounds_of(particles));
+  for (const Emitter& emitter : scene.emitters) {
+    const double size = std::max(std::sqrt(nozzle_area(emitter)), std::cbrt(emitted_volume(emitter, scene.duration)));
+    grow(liquid, padded({emitter.center, emitter.center}, size / 2));
+  }
   const double liquid_size = longest_side(liquid) + scene.spacing;
   for (std::size_t solid = 0; solid < scene.solids.size(); ++solid) {
     const double size = longest_side(bounds_of(layout.surfaces[solid].vertices));
@@ -138,11 +148,12 @@ void warn_of_large_solids(const Scene& scene, Layout& layout) {
 }  // namespace
 
 Layout lay_out(const Scene& scene, std::uint64_t particle_limit) {
-  if (scene.fluids.empty()) throw scene_error(scene, "fluids", "there is no liquid");
+  if (scene.fluids.empty() && scene.emitters.empty()) throw scene_error(scene, "fluids", "there is no liquid");
   SceneShapes shapes(scene);
   const Fills fills = planned_fills(scene, shapes, particle_limit);
   Layout layout;
   layout.surfaces = shapes.solid_surfaces();
+  static_cast<void>(shapes.sink_surfaces());
 
   NamedObstacles blockers = solid_obstacles(scene, shapes);
   const std::vector<Obstacle> solids = blockers.obstacles;
@@ -164,7 +175,9 @@ Layout lay_out(const Scene& scene, std::uint64_t particle_limit) {
     blockers.obstacles.emplace_back([&fill](const Box& box) { return fill.side_of(box); });
     blockers.places.push_back("over the earlier " + key);
   }
-  if (room == particle_limit) throw scene_error(scene, fluid_key(0), "no liquid is left: " + fills[0]->why_empty());
+  if (room == particle_limit && scene.emitters.empty()) {
+    throw scene_error(scene, fluid_key(0), "no liquid is left: " + fills[0]->why_empty());
+  }
   left_out += static_cast<double>(relieve_closed_containers(scene, shapes, solids, layout));
   layout.left_out = static_cast<std::uint64_t>(std::min(left_out, 0x1p63));
   warn_of_large_solids(scene, layout);
@@ -172,5 +185,7 @@ Layout lay_out(const Scene& scene, std::uint64_t particle_limit) {
 }
 
 std::vector<TriangleMesh> solid_surfaces(const Scene& scene) { return SceneShapes(scene).solid_surfaces(); }
+
+std::vector<TriangleMesh> sink_surfaces(const Scene& scene) { return SceneShapes(scene).sink_surfaces(); }
 
 }  // namespace octosph

@@ -18,10 +18,14 @@ struct Layout {
   std::vector<std::vector<Vec3>> velocities;  ///< Per fluid: none, or what each particle adds to the fluid's own.
 };
 
-/// Throws InputError for a bad file, for no liquid, and at once for more than `particle_limit` particles.
+/// Throws InputError for a bad file, for no liquid and no emitter, and at once for more than `particle_limit`
+/// particles.
 Layout lay_out(const Scene& scene, std::uint64_t particle_limit);
 
 /// The `surfaces` of the layout alone.
 std::vector<TriangleMesh> solid_surfaces(const Scene& scene);
+
+/// One per sink, in the world. Throws InputError for a bad file, or a mesh that encloses nothing.
+std::vector<TriangleMesh> sink_surfaces(const Scene& scene);
 
 }  // namespace octosph

@@ -12,14 +12,31 @@ namespace octosph {
 
 std::vector<TriangleMesh> SceneShapes::solid_surfaces() {
   std::vector<TriangleMesh> surfaces;
-  for (const Solid& solid : scene_.solids) {
-    const std::string key = solid_key(surfaces.size());
-    const auto* mesh = std::get_if<Mesh>(&solid.shape.geometry);
-    surfaces.push_back(
-        placed(mesh != nullptr ? triangles(*mesh, key) : primitive_surface(solid, scene_.spacing), solid.shape));
-    for (const Vec3 vertex : surfaces.back().vertices) check_reach(vertex, key);
+  surfaces.reserve(scene_.solids.size());
+  for (const Solid& solid : scene_.solids) surfaces.push_back(surface(solid, solid_key(surfaces.size())));
+  return surfaces;
+}
+
+std::vector<TriangleMesh> SceneShapes::sink_surfaces() {
+  std::vector<TriangleMesh> surfaces;
+  for (const Sink& sink : scene_.sinks) {
+    const std::string key = sink_key(surfaces.size());
+    if (!region(sink.shape, key, MeshInterior::Sheets::ignored)) {
+      throw scene_error(scene_, key + ".mesh.file",
+                        std::get<Mesh>(sink.shape.geometry).file.string() +
+                            ": encloses no volume; a sink needs a closed mesh, or a thin box in place of a sheet");
+    }
+    surfaces.push_back(surface({"", sink.shape}, key));
   }
   return surfaces;
+}
+
+TriangleMesh SceneShapes::surface(const Solid& solid, const std::string& key) {
+  const auto* mesh = std::get_if<Mesh>(&solid.shape.geometry);
+  TriangleMesh surface =
+      placed(mesh != nullptr ? triangles(*mesh, key) : primitive_surface(solid, scene_.spacing), solid.shape);
+  for (const Vec3 vertex : surface.vertices) check_reach(vertex, key);
+  return surface;
 }
 
 std::optional<Region> SceneShapes::region(const Shape& shape, const std::string& key, MeshInterior::Sheets sheets) {

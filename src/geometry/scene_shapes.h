@@ -18,12 +18,15 @@ inline constexpr std::string_view units_hint =
     "check the units (a shape drawn in millimetres needs \"scale\": 0.001) and the spacing";
 
 /// The surfaces and insides of one scene's shapes. Each mesh file is read once.
-/// `key` is the path of the fluid or solid that a shape belongs to, for messages.
+/// `key` is the path of the fluid, solid or sink that a shape belongs to, for messages.
 class SceneShapes {
  public:
   explicit SceneShapes(const Scene& scene) : scene_(scene) {}
 
   std::vector<TriangleMesh> solid_surfaces();
+
+  /// Throws InputError for a mesh that encloses nothing.
+  std::vector<TriangleMesh> sink_surfaces();
 
   /// Gives nothing for a mesh that encloses nothing.
   std::optional<Region> region(const Shape& shape, const std::string& key, MeshInterior::Sheets sheets);
@@ -37,6 +40,7 @@ class SceneShapes {
   void check_reach(Vec3 point, const std::string& key) const;
 
  private:
+  TriangleMesh surface(const Solid& solid, const std::string& key);
   const TriangleMesh& triangles(const Mesh& mesh, const std::string& key);
 
   const Scene& scene_;
@@ -46,5 +50,7 @@ class SceneShapes {
 
 inline std::string fluid_key(std::size_t index) { return "fluids." + std::to_string(index); }
 inline std::string solid_key(std::size_t index) { return "solids." + std::to_string(index); }
+inline std::string emitter_key(std::size_t index) { return "emitters." + std::to_string(index); }
+inline std::string sink_key(std::size_t index) { return "sinks." + std::to_string(index); }
 
 }  // namespace octosph

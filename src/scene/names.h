@@ -14,8 +14,9 @@ constexpr auto AXIS_NAMES = std::to_array<std::string_view>({"x", "y", "z"});
 constexpr auto GEOMETRY_NAMES = std::to_array<std::string_view>({"box", "sphere", "cylinder", "mesh", "points"});
 constexpr auto SOLID_GEOMETRY_NAMES = std::span(GEOMETRY_NAMES).first<4>();
 constexpr auto SLIP_NAMES = std::to_array<std::string_view>({"auto", "none", "free"});
-constexpr auto PROBE_KIND_NAMES =
-    std::to_array<std::string_view>({"pressure", "velocity", "height", "elevation", "force"});
+constexpr auto LOCK_NAMES = std::to_array<std::string_view>({"x", "y", "z", "rx", "ry", "rz"});
+constexpr auto PROBE_KIND_NAMES = std::to_array<std::string_view>(
+    {"pressure", "velocity", "height", "elevation", "force", "torque", "position", "orientation"});
 constexpr auto PARTICLE_FORMAT_NAMES = std::to_array<std::string_view>({"vtu", "csv"});
 constexpr auto STYLE_NAMES = std::to_array<std::string_view>({"particles"});
 constexpr auto FIELD_NAMES = std::to_array<std::string_view>({"speed", "pressure", "density", "material", "id"});

@@ -9,70 +9,12 @@
 #include "scene/document.h"
 #include "scene/names.h"
 #include "scene/problem.h"
+#include "scene/read_parts.h"
 
 namespace octosph {
 namespace {
 
 namespace fs = std::filesystem;
-using Names = std::vector<std::string_view>;
-
-Box read_box(const Value& value) {
-  value.expect_keys({"min", "max"});
-  return {value.at("min").as<Vec3>(), value.at("max").as<Vec3>()};
-}
-
-Sphere read_sphere(const Value& value) {
-  value.expect_keys({"center", "radius"});
-  return {value.at("center").as<Vec3>(), value.at("radius").as<double>()};
-}
-
-Cylinder read_cylinder(const Value& value) {
-  value.expect_keys({"from", "to", "radius"});
-  return {value.at("from").as<Vec3>(), value.at("to").as<Vec3>(), value.at("radius").as<double>()};
-}
-
-fs::path read_path(const Value& value, const fs::path& folder) {
-  const auto file = value.as<std::string>();
-  if (file.empty()) return {};
-  return folder / std::u8string(file.begin(), file.end());
-}
-
-Mesh read_mesh(const Value& value, const fs::path& folder) {
-  value.expect_keys({"file"});
-  return {read_path(value.at("file"), folder)};
-}
-
-Points read_points(const Value& value, const fs::path& folder) {
-  if (!value.is_object()) return {read_path(value, folder)};
-  value.expect_keys({"file", "positions", "velocities"});
-  Points points;
-  if (const auto file = value.find("file")) points.file = read_path(*file, folder);
-  for (const Value& position : value.list("positions")) points.positions.push_back(position.as<Vec3>());
-  for (const Value& velocity : value.list("velocities")) points.velocities.push_back(velocity.as<Vec3>());
-  return points;
-}
-
-Names with_shape_keys(Names names) {
-  names.insert(names.end(), GEOMETRY_NAMES.begin(), GEOMETRY_NAMES.end());
-  names.insert(names.end(), {"scale", "rotate", "translate"});
-  return names;
-}
-
-Shape read_shape(const Value& value, const fs::path& folder, std::span<const std::string_view> kinds) {
-  Shape shape;
-  const std::string_view kind = kinds[value.one_of(kinds)];
-  if (kind == "box") shape.geometry = read_box(value.at(kind));
-  if (kind == "sphere") shape.geometry = read_sphere(value.at(kind));
-  if (kind == "cylinder") shape.geometry = read_cylinder(value.at(kind));
-  if (kind == "mesh") shape.geometry = read_mesh(value.at(kind), folder);
-  if (kind == "points") shape.geometry = read_points(value.at(kind), folder);
-  if (const auto scale = value.find("scale")) {
-    shape.scale = scale->is_number() ? Vec3{1, 1, 1} * scale->as<double>() : scale->as<Vec3>();
-  }
-  value.read_optional("rotate", shape.rotate);
-  value.read_optional("translate", shape.translate);
-  return shape;
-}
 
 Fluid read_fluid(const Value& value, const fs::path& folder) {
   value.expect_keys(with_shape_keys({"material", "velocity", "random", "inside"}));
@@ -89,40 +31,61 @@ Fluid read_fluid(const Value& value, const fs::path& folder) {
   return fluid;
 }
 
-Solid read_solid(const Value& value, const fs::path& folder) {
-  value.expect_keys(with_shape_keys({"name", "container", "open", "slip", "surface_velocity"}),
-                    {"density", "mass", "center_of_mass", "motion", "contact_angle"});
-  if (const auto points = value.find("points")) points->fail(POINTS_ON_A_SOLID);
-  Solid solid{"", read_shape(value, folder, SOLID_GEOMETRY_NAMES)};
-  value.read_optional("name", solid.name);
-  value.read_optional("container", solid.container);
-  for (const Value& face : value.list("open")) solid.open.push_back(face.as<std::string>());
-  if (const auto slip = value.find("slip")) solid.slip = Slip(slip->choice(SLIP_NAMES));
-  value.read_optional("surface_velocity", solid.surface_velocity);
-  return solid;
+std::vector<SpeedAt> read_speed(const Value& emitter) {
+  const Value value = emitter.at("speed");
+  if (value.is_number()) return {{0, value.as<double>()}};
+  value.expect(value.is_list(), "a number, or a list of [time, speed] pairs");
+  std::vector<SpeedAt> table;
+  for (const Value& entry : emitter.list("speed")) {
+    const auto [time, speed] = entry.as<std::array<double, 2>>();
+    table.push_back({time, speed});
+  }
+  return table;
+}
+
+Emitter read_emitter(const Value& value) {
+  value.expect_keys({"center", "direction", "radius", "size", "up", "speed", "start", "end", "material"});
+  Emitter emitter{value.at("center").as<Vec3>(), value.at("direction").as<Vec3>()};
+  value.read_optional("radius", emitter.radius);
+  value.read_optional("size", emitter.size);
+  value.read_optional("up", emitter.up);
+  emitter.speed = read_speed(value);
+  value.read_optional("start", emitter.start);
+  value.read_optional("end", emitter.end);
+  value.read_optional("material", emitter.material);
+  return emitter;
+}
+
+Sink read_sink(const Value& value, const fs::path& folder) {
+  value.expect_keys(with_shape_keys({}));
+  if (const auto points = value.find("points")) points->fail(POINTS_ON_A_SINK);
+  return {read_shape(value, folder, SOLID_GEOMETRY_NAMES)};
 }
 
 Probe read_probe(const Value& value) {
   Names keys(PROBE_KIND_NAMES.begin(), PROBE_KIND_NAMES.end());
-  keys.emplace_back("name");
-  value.expect_keys(keys, {"position", "torque", "about"});
+  keys.insert(keys.end(), {"name", "about"});
+  value.expect_keys(keys);
   const std::size_t kind = value.one_of(PROBE_KIND_NAMES);
   Probe probe{value.at("name").as<std::string>(), Probe::Kind(kind)};
-  if (probe.kind == Probe::Kind::force) {
-    value.at("force").read(probe.solid);
+  if (probe.watches_solid()) {
+    value.at(PROBE_KIND_NAMES[kind]).read(probe.solid);
   } else {
     value.at(PROBE_KIND_NAMES[kind]).read(probe.point);
   }
+  value.read_optional("about", probe.about);
   return probe;
 }
 
 std::vector<Material> read_materials(const Value& value) {
   std::vector<Material> materials{Material{}};
   for (const auto& [name, properties] : value.members()) {
-    properties.expect_keys({"density", "viscosity"}, {"surface_tension", "contact_angle"});
+    if (const auto angle = properties.find("contact_angle")) angle->fail("belongs to a solid, not to a material");
+    properties.expect_keys({"density", "viscosity", "surface_tension"});
     Material& material = name == materials[0].name ? materials[0] : materials.emplace_back(Material{name});
     properties.read_optional("density", material.density);
     properties.read_optional("viscosity", material.viscosity);
+    properties.read_optional("surface_tension", material.surface_tension);
   }
   return materials;
 }
@@ -182,8 +145,6 @@ void read_scene(const Value& root, Scene& scene) {
   root.expect_keys({"version", "spacing", "duration", "gravity", "solver", "bounds", "periodic", "materials", "fluids",
                     "solids", "emitters", "sinks", "probes", "camera", "output"});
   if (!root.find("version")) throw scene_error(scene, "version", R"(is required but missing; add "version": 1)");
-  refuse_unless_empty(root, "emitters");
-  refuse_unless_empty(root, "sinks");
   root.at("spacing").read(scene.spacing);
   root.at("duration").read(scene.duration);
   root.read_optional("gravity", scene.gravity);
@@ -197,6 +158,8 @@ void read_scene(const Value& root, Scene& scene) {
   const fs::path folder = scene.source.parent_path();
   for (const Value& fluid : root.list("fluids")) scene.fluids.push_back(read_fluid(fluid, folder));
   for (const Value& solid : root.list("solids")) scene.solids.push_back(read_solid(solid, folder));
+  for (const Value& emitter : root.list("emitters")) scene.emitters.push_back(read_emitter(emitter));
+  for (const Value& sink : root.list("sinks")) scene.sinks.push_back(read_sink(sink, folder));
   for (const Value& probe : root.list("probes")) scene.probes.push_back(read_probe(probe));
   if (const auto camera = root.find("camera")) scene.camera = read_camera(*camera);
   if (const auto output = root.find("output")) scene.output = read_output(*output);

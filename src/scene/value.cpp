@@ -36,10 +36,8 @@ std::string Value::key_of(std::string_view name) const {
   return key_.empty() ? std::string(name) : fmt::format("{}.{}", key_, name);
 }
 
-void Value::expect_keys(const std::vector<std::string_view>& known,
-                        const std::vector<std::string_view>& unsupported) const {
+void Value::expect_keys(const std::vector<std::string_view>& known) const {
   for (const auto& [name, value] : members()) {
-    if (std::ranges::count(unsupported, name) > 0) value.fail_as_unsupported();
     if (std::ranges::count(known, name) == 0) value.fail("unknown key" + suggestion(name, known));
   }
 }
@@ -85,6 +83,8 @@ std::vector<Value> Value::list(std::string_view name) const {
 }
 
 bool Value::is_number() const { return json_->is_number(); }
+
+bool Value::is_list() const { return json_->is_array(); }
 
 bool Value::is_object() const { return json_->is_object(); }
 
@@ -135,7 +135,18 @@ void Value::read(Vec3& target) const {
   target = {(*json_)[0].get<double>(), (*json_)[1].get<double>(), (*json_)[2].get<double>()};
 }
 
+void Value::read(Quaternion& target) const {
+  expect(is_numbers(4), "four numbers: w, x, y and z");
+  const auto [w, x, y, z] = json_->get<std::array<double, 4>>();
+  target = {w, x, y, z};
+}
+
 void Value::read(Interval& target) const {
+  const auto [min, max] = as<std::array<double, 2>>();
+  target = {min, max};
+}
+
+void Value::read(std::array<double, 2>& target) const {
   expect(is_numbers(2), "two numbers");
   target = {(*json_)[0].get<double>(), (*json_)[1].get<double>()};
 }

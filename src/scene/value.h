@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
@@ -23,9 +24,11 @@ class Value {
   [[noreturn]] void fail(std::string_view cause) const;
   [[noreturn]] void fail_as_unsupported() const;
 
-  /// Requires an object with no keys but the `known`. The `unsupported` belong to the format but not to this version.
-  void expect_keys(const std::vector<std::string_view>& known,
-                   const std::vector<std::string_view>& unsupported = {}) const;
+  /// Fails with "must be `what`" and the value, unless it `holds`.
+  void expect(bool holds, std::string_view what) const;
+
+  /// Requires an object with no keys but the `known`.
+  void expect_keys(const std::vector<std::string_view>& known) const;
 
   [[nodiscard]] std::optional<Value> find(std::string_view name) const;
   [[nodiscard]] Value at(std::string_view name) const;
@@ -39,6 +42,7 @@ class Value {
   [[nodiscard]] std::vector<Value> list(std::string_view name) const;
 
   [[nodiscard]] bool is_number() const;
+  [[nodiscard]] bool is_list() const;
   [[nodiscard]] bool is_object() const;
 
   /// The index of this text among `names`.
@@ -51,6 +55,8 @@ class Value {
   void read(std::string& target) const;
   void read(Vec3& target) const;
   void read(Interval& target) const;
+  void read(std::array<double, 2>& target) const;
+  void read(Quaternion& target) const;
 
   template <class T>
   void read(std::optional<T>& target) const {
@@ -71,7 +77,6 @@ class Value {
   }
 
  private:
-  void expect(bool holds, std::string_view what) const;
   void expect_object() const;
   [[nodiscard]] bool is_numbers(std::size_t count) const;
   [[nodiscard]] std::string key_of(std::string_view name) const;

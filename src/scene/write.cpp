@@ -54,6 +54,40 @@ Json encode(const Fluid& fluid, const fs::path& folder) {
   return json;
 }
 
+Json encode(const Keyframe& frame) {
+  Json json{{"time", frame.time}, {"translate", encode(frame.translate)}};
+  if (const auto& turn = frame.orientation) {
+    json["orientation"] = {turn->w, turn->x, turn->y, turn->z};
+  } else {
+    json["rotate"] = encode(frame.rotate);
+  }
+  return json;
+}
+
+Json encode(const Motion& motion, const fs::path& folder) {
+  Json json = Json::object();
+  if (!motion.file.empty()) json["file"] = encode(motion.file.lexically_proximate(folder));
+  for (const Keyframe& frame : motion.keyframes) json["keyframes"].push_back(encode(frame));
+  json["velocity"] = encode(motion.velocity);
+  json["spin"] = encode(motion.spin);
+  if (motion.pivot) json["pivot"] = encode(*motion.pivot);
+  return json;
+}
+
+Json encode_free_body(const Solid& solid) {
+  Json json = Json::object();
+  if (solid.density) json["density"] = *solid.density;
+  if (solid.mass) json["mass"] = *solid.mass;
+  if (solid.center_of_mass) json["center_of_mass"] = encode(*solid.center_of_mass);
+  json["velocity"] = encode(solid.velocity);
+  json["spin"] = encode(solid.spin);
+  json["lock"] = Json::array();
+  for (std::size_t axis = 0; axis < solid.lock.size(); ++axis) {
+    if (solid.lock[axis]) json["lock"].push_back(LOCK_NAMES[axis]);
+  }
+  return json;
+}
+
 Json encode(const Solid& solid, const fs::path& folder) {
   Json json = Json::object();
   if (!solid.name.empty()) json["name"] = solid.name;
@@ -62,13 +96,37 @@ Json encode(const Solid& solid, const fs::path& folder) {
   json["open"] = solid.open;
   json["slip"] = SLIP_NAMES[std::size_t(solid.slip)];
   json["surface_velocity"] = encode(solid.surface_velocity);
+  json["contact_angle"] = solid.contact_angle;
+  json["friction"] = solid.friction;
+  if (solid.motion) json["motion"] = encode(*solid.motion, folder);
+  if (solid.is_free()) json.update(encode_free_body(solid));
+  return json;
+}
+
+Json encode(const std::vector<SpeedAt>& table) {
+  if (table.size() == 1 && table[0].time == 0) return table[0].speed;
+  Json json = Json::array();
+  for (const auto [time, speed] : table) json.push_back({time, speed});
+  return json;
+}
+
+Json encode(const Emitter& emitter) {
+  Json json{{"center", encode(emitter.center)}, {"direction", encode(emitter.direction)}};
+  if (emitter.radius) json["radius"] = *emitter.radius;
+  if (emitter.size) json["size"] = *emitter.size;
+  if (emitter.up) json["up"] = encode(*emitter.up);
+  json["speed"] = encode(emitter.speed);
+  json["start"] = emitter.start;
+  if (emitter.end) json["end"] = *emitter.end;
+  json["material"] = emitter.material;
   return json;
 }
 
 Json encode(const Probe& probe) {
   Json json{{"name", probe.name}};
   json[std::string(PROBE_KIND_NAMES[std::size_t(probe.kind)])] =
-      probe.kind == Probe::Kind::force ? Json(probe.solid) : encode(probe.point);
+      probe.watches_solid() ? Json(probe.solid) : encode(probe.point);
+  if (probe.about) json["about"] = encode(*probe.about);
   return json;
 }
 
@@ -110,11 +168,15 @@ std::string Scene::to_json() const {
     if (const auto& interval = periodic[axis]) json["periodic"][std::string(AXIS_NAMES[axis])] = encode(*interval);
   }
   for (const Material& material : materials) {
-    json["materials"][material.name] = {{"density", material.density}, {"viscosity", material.viscosity}};
+    json["materials"][material.name] = {{"density", material.density},
+                                        {"viscosity", material.viscosity},
+                                        {"surface_tension", material.surface_tension}};
   }
-  for (const char* list : {"fluids", "solids", "probes"}) json[list] = Json::array();
+  for (const char* list : {"fluids", "solids", "emitters", "sinks", "probes"}) json[list] = Json::array();
   for (const Fluid& fluid : fluids) json["fluids"].push_back(encode(fluid, source.parent_path()));
   for (const Solid& solid : solids) json["solids"].push_back(encode(solid, source.parent_path()));
+  for (const Emitter& emitter : emitters) json["emitters"].push_back(encode(emitter));
+  for (const Sink& sink : sinks) json["sinks"].push_back(encode(sink.shape, source.parent_path()));
   for (const Probe& probe : probes) json["probes"].push_back(encode(probe));
   if (camera) json["camera"] = encode(*camera);
   json["output"] = encode(output);

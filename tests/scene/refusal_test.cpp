@@ -174,12 +174,6 @@ TEST(SceneRefusal, ImpossibleValue) {
 
 TEST(SceneRefusal, WhatThisVersionLacks) {
   expect_changes_refused({
-      {"emitters=[{}]", "emitters: this version"},
-      {"sinks=[{}]", "sinks: this version"},
-      {"materials.oil.surface_tension=0.03", "materials.oil.surface_tension: this version"},
-      {"solids.1.density=500", "solids.1.density: this version"},
-      {"solids.1.motion={}", "solids.1.motion: this version"},
-      {"probes.0.position=rock", "probes.0.position: this version"},
       {"output.surface.0=ply", "output.surface: this version"},
       {"output.style=water", "output.style: this version"},
   });

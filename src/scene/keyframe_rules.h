@@ -1,0 +1,36 @@
+// What keyframes must obey, whether they come from a scene or from a motion file.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "octosph/scene.h"
+#include "scene/problem.h"
+
+namespace octosph {
+
+constexpr std::string_view ROTATE_AND_ORIENTATION = R"(takes "rotate" or "orientation", but not both)";
+
+inline bool is_turn(Quaternion turn) { return length(turn) >= SMALLEST_NUMBER; }
+
+/// At length 1. One that is already there keeps its bits, so a written scene reads back the same, and one that is
+/// impossible stays so.
+inline Quaternion at_unit_length(Quaternion turn) {
+  const double size = length(turn);
+  return is_turn(turn) && size <= LARGEST_NUMBER && std::abs(size - 1) > SMALLEST_NUMBER ? normalized(turn) : turn;
+}
+
+/// What is wrong with the time of `frame`, if anything.
+inline std::optional<std::string> problem_between(const Keyframe& previous, const Keyframe& frame) {
+  if (auto problem = problem_with_order(frame.time, previous.time)) return problem;
+  const double change = std::max(length(frame.translate - previous.translate), length(frame.rotate - previous.rotate));
+  if (change <= LARGEST_NUMBER * (frame.time - previous.time)) return std::nullopt;
+  return fmt::format("is so soon after the one before that the speed is over {:g}", LARGEST_NUMBER);
+}
+
+}  // namespace octosph

@@ -23,14 +23,31 @@ double listed_speed(const std::vector<SpeedAt>& speeds, double time) {
 
 std::array<Vec3, 3> nozzle_axes(const Emitter& emitter) {
   const Vec3 along = unit(emitter.direction);
-  const Vec3 usual_up = std::hypot(along.x, along.z) > 1e-6 ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
+  const Vec3 usual_up = are_parallel(along, {0, 1, 0}) ? Vec3{0, 0, 1} : Vec3{0, 1, 0};
   const Vec3 width = unit(cross(unit(emitter.up.value_or(usual_up)), along));
   return {width, cross(along, width), along};
 }
 
+bool are_parallel(Vec3 a, Vec3 b) { return length(cross(unit(a), unit(b))) < 1e-6; }
+
+std::array<double, 2> nozzle_sides(const Emitter& emitter) {
+  const double diameter = 2 * emitter.radius.value_or(0);
+  return emitter.size.value_or(std::array{diameter, diameter});
+}
+
+double narrowest_width(const Emitter& emitter) { return std::ranges::min(nozzle_sides(emitter)); }
+
+double nozzle_extent(const Emitter& emitter, int axis) {
+  const auto [width, height] = nozzle_sides(emitter);
+  const std::array<Vec3, 3> axes = nozzle_axes(emitter);
+  const double from_width = width * std::abs(axes[0][axis]);
+  const double from_height = height * std::abs(axes[1][axis]);
+  return emitter.size ? from_width + from_height : std::hypot(from_width, from_height);
+}
+
 double nozzle_area(const Emitter& emitter) {
-  if (emitter.size) return (*emitter.size)[0] * (*emitter.size)[1];
-  return std::numbers::pi * std::pow(emitter.radius.value_or(0), 2);
+  const auto [width, height] = nozzle_sides(emitter);
+  return width * height * (emitter.size ? 1 : std::numbers::pi / 4);
 }
 
 double nozzle_speed(const Emitter& emitter, double time) {
@@ -51,6 +68,10 @@ double nozzle_travel(const Emitter& emitter, double time) {
   }
   go_to({end, listed_speed(emitter.speed, end)});
   return travel;
+}
+
+double emitted_volume(const Emitter& emitter, double duration) {
+  return nozzle_area(emitter) * nozzle_travel(emitter, duration);
 }
 
 Shape nozzle_housing(const Emitter& emitter, double spacing) {

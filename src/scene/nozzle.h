@@ -13,6 +13,17 @@ constexpr double HOUSING_DEPTH = 1.5;
 /// Unit vectors along the width, the height and the jet. They are right-handed.
 std::array<Vec3, 3> nozzle_axes(const Emitter& emitter);
 
+/// Whether two directions are too near to parallel to span a plane.
+bool are_parallel(Vec3 a, Vec3 b);
+
+/// Width and height, or the diameter twice.
+std::array<double, 2> nozzle_sides(const Emitter& emitter);
+
+double narrowest_width(const Emitter& emitter);
+
+/// How wide the opening is along a world axis.
+double nozzle_extent(const Emitter& emitter, int axis);
+
 double nozzle_area(const Emitter& emitter);
 
 /// Zero before the start and from the end on.
@@ -20,6 +31,9 @@ double nozzle_speed(const Emitter& emitter, double time);
 
 /// The integral of the speed, up to `time`.
 double nozzle_travel(const Emitter& emitter, double time);
+
+/// From time 0 to `duration`, if nothing blocks it.
+double emitted_volume(const Emitter& emitter, double duration);
 
 Shape nozzle_housing(const Emitter& emitter, double spacing);
 

@@ -16,7 +16,7 @@ include(cmake/targets.cmake)
 include(cmake/cuda.cmake)
 include(cmake/dependencies.cmake)
 
-foreach(folder core scene geometry tree sph render backend simulation io)
+foreach(folder core scene geometry bodies tree sph render backend simulation io)
   add_subdirectory(src/${folder})
 endforeach()
 add_library(octosph::octosph ALIAS octosph_io)

@@ -1,0 +1,33 @@
+// Mass, center and inertia, from a solid's shape.
+#pragma once
+
+#include "bodies/body.h"
+#include "bodies/matrix.h"
+#include "geometry/triangle_mesh.h"
+#include "octosph/scene.h"
+
+namespace octosph {
+
+struct Inertia {
+  double mass = 0;
+  Matrix tensor{};  ///< About the center of mass, in the scene's pose.
+  std::array<bool, 6> lock{};
+
+  [[nodiscard]] Matrix tensor_at(Quaternion orientation) const { return mapped(tensor, axes_of(orientation)); }
+  [[nodiscard]] Mobility mobility_at(Quaternion orientation) const;
+  [[nodiscard]] Twist without_locked(Twist twist) const;
+  [[nodiscard]] int locked_turns() const { return int{lock[3]} + int{lock[4]} + int{lock[5]}; }
+};
+
+struct MassProperties {
+  Vec3 center{};
+  Inertia inertia{};  ///< Of a free body only.
+};
+
+/// Throws InputError for a free body with no volume.
+MassProperties mass_properties(const Scene& scene, std::size_t solid, const TriangleMesh& surface);
+
+/// Body::compliance, as a bound for every orientation that the locks allow.
+double compliance_of(const MassProperties& properties, const TriangleMesh& surface);
+
+}  // namespace octosph

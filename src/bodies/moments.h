@@ -1,0 +1,45 @@
+// Integrals of 1, p and p p^T over a volume or a surface.
+#pragma once
+
+#include <span>
+
+#include "bodies/matrix.h"
+#include "geometry/sealing.h"
+
+namespace octosph {
+
+struct Moments {
+  Vec3 origin{};  ///< p is measured from here. It lies near the shape, so that nothing cancels far from the world's.
+  double measure = 0;
+  Vec3 first{};
+  Matrix second{};
+
+  /// `spread` is the part's mean of p p^T about its own centroid.
+  void add(double size, Vec3 centroid, const Matrix& spread) {
+    const Vec3 p = centroid - origin;
+    measure += size;
+    first += size * p;
+    second = second + size * (spread + outer(p, p));
+  }
+
+  /// A triangle or a tetrahedron.
+  void add_simplex(double size, std::span<const Vec3> corners) {
+    const auto count = static_cast<double>(corners.size());
+    Vec3 centroid;
+    for (const Vec3 corner : corners) centroid += corner / count;
+    Matrix spread{};
+    for (const Vec3 corner : corners) spread = spread + outer(corner - centroid, corner - centroid);
+    add(size, centroid, (1 / (count * (count + 1))) * spread);
+  }
+
+  [[nodiscard]] Vec3 centroid() const { return measure != 0 ? origin + first / measure : origin; }
+  [[nodiscard]] Matrix spread() const { return (1 / measure) * second - outer(first / measure, first / measure); }
+};
+
+inline Triangle triangle_of(const TriangleMesh& mesh, const std::array<std::uint32_t, 3>& face) {
+  return {mesh.vertices[face[0]], mesh.vertices[face[1]], mesh.vertices[face[2]]};
+}
+
+inline Vec3 area_vector(const Triangle& t) { return cross(t[1] - t[0], t[2] - t[0]) / 2; }
+
+}  // namespace octosph

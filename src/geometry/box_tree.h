@@ -14,8 +14,9 @@ class BoxTree {
   explicit BoxTree(const std::vector<Box>& boxes);
 
   /// Calls `accept(index)` for each box that overlaps `query`, until it returns true. Returns whether it did.
-  template <typename Accept>
-  [[nodiscard]] bool any_of(const Box& query, Accept accept) const {
+  /// A query is a Box, or anything else for which there is an `overlaps(box, query)`.
+  template <typename Accept, typename Query = Box>
+  [[nodiscard]] bool any_of(const Query& query, Accept accept) const {
     for (std::size_t at = 0; at < nodes_.size();) {
       const Node& node = nodes_[at];
       if (!overlaps(node.bounds, query)) {
@@ -28,8 +29,8 @@ class BoxTree {
     return false;
   }
 
-  template <typename Visit>
-  void for_each(const Box& query, Visit visit) const {
+  template <typename Visit, typename Query = Box>
+  void for_each(const Query& query, Visit visit) const {
     static_cast<void>(any_of(query, [&](std::uint32_t box) {
       visit(box);
       return false;

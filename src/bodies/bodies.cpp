@@ -5,6 +5,7 @@
 #include <limits>
 #include <optional>
 
+#include "bodies/contacts.h"
 #include "bodies/flight.h"
 #include "bodies/mass.h"
 #include "bodies/path.h"
@@ -35,7 +36,8 @@ struct Bodies::State {
   std::vector<Body> bodies;
   std::vector<Inertia> inertias;
   std::vector<Driver> drivers;
-  std::vector<std::size_t> moving;  ///< In order.
+  std::vector<std::size_t> moving;   ///< In order.
+  std::optional<Contacts> contacts;  ///< Only with a free body.
 };
 
 Bodies::Bodies(const Scene& scene, const std::vector<TriangleMesh>& surfaces) : state_(std::make_unique<State>()) {
@@ -64,6 +66,9 @@ Bodies::Bodies(const Scene& scene, const std::vector<TriangleMesh>& surfaces) : 
     state_->inertias.push_back(properties.inertia);
     state_->drivers.push_back(std::move(driver));
   }
+  if (std::any_of(scene.solids.begin(), scene.solids.end(), [](const Solid& solid) { return solid.is_free(); })) {
+    state_->contacts.emplace(scene, surfaces, state_->bodies);
+  }
 }
 
 Bodies::Bodies(Bodies&&) noexcept = default;
@@ -74,6 +79,7 @@ std::span<Body> Bodies::all() { return state_->bodies; }
 std::span<const Body> Bodies::all() const { return state_->bodies; }
 
 void Bodies::propose(const StepSpan& step) {
+  const std::optional<Contacts>& contacts = state_->contacts;
   for (const std::size_t index : state_->moving) {
     Body& body = state_->bodies[index];
     const auto& [path, leg] = state_->drivers[index];
@@ -81,13 +87,16 @@ void Bodies::propose(const StepSpan& step) {
       body.trial = leg->mean_twist(step.start, step.dt, step.share * step.dt);
     } else if (path) {
       body.trial = path->mean_twist(step.start, step.dt);
-    } else {
-      body.trial = body.twist + step.dt * state_->inertias[index].without_locked({state_->gravity});
+    } else if (contacts) {
+      const Twist fall = state_->inertias[index].without_locked({state_->gravity});
+      body.trial = body.twist + step.dt * (fall + contacts->support(index));
     }
   }
 }
 
 void Bodies::move(const StepSpan& step) {
+  std::optional<Contacts>& contacts = state_->contacts;
+  if (contacts) contacts->resolve(state_->bodies, step.dt);
   const double seconds = step.share * step.dt;
   for (const std::size_t index : state_->moving) {
     Body& body = state_->bodies[index];
@@ -97,13 +106,16 @@ void Bodies::move(const StepSpan& step) {
       body.pose = leg->pose_at(step.start + seconds);
     } else if (path) {
       body.pose = path->pose_at(step.start + seconds);
-    } else {
-      fly(body, state_->inertias[index], body.twist, seconds);
+    } else if (contacts) {
+      fly(body, state_->inertias[index], contacts->travel(index).value_or(body.twist), seconds);
     }
   }
 }
 
-double Bodies::longest_step() const { return std::numeric_limits<double>::infinity(); }
+double Bodies::longest_step() const {
+  const std::optional<Contacts>& contacts = state_->contacts;
+  return contacts ? contacts->longest_step() : std::numeric_limits<double>::infinity();
+}
 
 double Bodies::coming_jolt(double now, double dt) const {
   double jolt = 0;
@@ -138,6 +150,7 @@ std::vector<double> Bodies::carried_scalars() const {
       scalars.insert(scalars.end(), {leg->departure, leg->arrival});
     }
   }
+  if (const std::optional<Contacts>& contacts = state_->contacts) contacts->append_carried(scalars);
   return scalars;
 }
 

@@ -20,6 +20,13 @@ inline Twist operator-(const Twist& a, const Twist& b) { return {a.linear - b.li
 inline Twist operator*(double s, const Twist& a) { return {s * a.linear, s * a.angular}; }
 inline double dot(const Twist& a, const Twist& b) { return dot(a.linear, b.linear) + dot(a.angular, b.angular); }
 
+inline Vec3 velocity_at(const Twist& twist, Vec3 lever) { return twist.linear + cross(twist.angular, lever); }
+
+/// The fastest that a twist moves a point within `radius` of the center.
+inline double top_speed(const Twist& twist, double radius) {
+  return length(twist.linear) + radius * length(twist.angular);
+}
+
 /// The change of twist that an impulse gives. It is zero along locked axes, and for a solid that is not free.
 struct Mobility {
   Vec3 linear{};                  ///< Along each axis.

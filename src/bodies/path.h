@@ -52,9 +52,4 @@ struct Leg {
   [[nodiscard]] Twist mean_twist(double start, double seconds, double taken) const;
 };
 
-/// The fastest that a twist moves a point within `radius` of the center.
-inline double top_speed(const Twist& twist, double radius) {
-  return length(twist.linear) + radius * length(twist.angular);
-}
-
 }  // namespace octosph

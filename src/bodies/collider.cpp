@@ -1,0 +1,137 @@
+#include "bodies/collider.h"
+
+#include <optional>
+
+#include "bodies/mesh_moments.h"
+#include "geometry/transform.h"
+#include "geometry/wall_shapes.h"
+
+namespace octosph {
+namespace {
+
+using Core = Convex::Core;
+
+constexpr double SKIN_OF_A_PRIMITIVE = 0.02;  // Of its least half width.
+constexpr double SKIN_OF_A_MESH = 0.005;      // Of its radius.
+constexpr double MOST_SKIN = 0.1;             // Of a mesh's volume over its area, which is half a plate's thickness.
+constexpr double TOLERANCE = 0.001;           // Of the least half width.
+
+std::optional<Convex> whole_primitive(const Solid& solid) {
+  const auto& geometry = solid.shape.geometry;
+  const Transform transform(solid.shape);
+  const Vec3 scale = magnitudes(transform.scale);
+  if (solid.container) return std::nullopt;
+  if (const auto* box = std::get_if<Box>(&geometry)) {
+    return Convex{Core::box, transform.point(middle(*box)), transform.axes, times(box->max - box->min, scale) / 2};
+  }
+  if (!transform.scales_evenly()) return std::nullopt;
+  if (const auto* sphere = std::get_if<Sphere>(&geometry)) {
+    return Convex{.center = transform.point(sphere->center), .margin = sphere->radius * scale.x};
+  }
+  if (const auto* cylinder = std::get_if<Cylinder>(&geometry)) {
+    const Vec3 axis = transform.vector(cylinder->to - cylinder->from);
+    return Convex{Core::cylinder, transform.point((cylinder->from + cylinder->to) / 2),
+                  axes_around(axis / length(axis)),
+                  Vec3{cylinder->radius * scale.x, cylinder->radius * scale.x, length(axis) / 2}};
+  }
+  return std::nullopt;
+}
+
+Convex with_skin(Convex primitive) {
+  if (primitive.core == Core::point) return primitive;
+  primitive.margin = SKIN_OF_A_PRIMITIVE * std::min({primitive.half.x, primitive.half.y, primitive.half.z});
+  primitive.half = primitive.half - primitive.margin * Vec3{1, 1, 1};
+  return primitive;
+}
+
+Convex triangle_piece(const Triangle& corners, double margin) {
+  const Vec3 center = (corners[0] + corners[1] + corners[2]) / 3;
+  return {Core::triangle, center, {corners[0] - center, corners[1] - center, corners[2] - center}, {}, margin};
+}
+
+/// The walls that the liquid meets, which are cut to the periods. Round ones are not convex, and so become triangles.
+std::vector<Convex> wall_pieces(const Scene& scene, Solid solid, const TriangleMesh& surface) {
+  if (!std::holds_alternative<Box>(solid.shape.geometry)) solid.shape.geometry = Mesh{};
+  std::vector<Convex> pieces;
+  for (const WorldFacet& facet : world_facets(scene, solid, surface)) {
+    const Matrix axes{facet.x_axis, cross(facet.z_axis, facet.x_axis), facet.z_axis};
+    const Vec3 size = facet.size;
+    if (facet.kind == FACET_RECTANGLE) {
+      pieces.push_back({Core::box, facet.origin, axes, size});
+    } else if (size.y > 0) {
+      pieces.push_back(triangle_piece(
+          {facet.origin, facet.origin + size.x * axes[0], facet.origin + Vec3{size.z, size.y, 0} * axes}, 0));
+    }
+  }
+  return pieces;
+}
+
+/// A shell is taken to face away from its center.
+std::vector<Convex> skinned_triangles(const TriangleMesh& surface, const Body& body, bool is_shell) {
+  double skin = SKIN_OF_A_MESH * body.radius;
+  std::optional<MeshInterior> interior;
+  if (!is_shell) {
+    interior.emplace(surface, MeshInterior::Sheets::ignored);
+    skin = std::min(skin, MOST_SKIN * interior->volume(256) / area_moments(surface).measure);
+  }
+
+  // Each vertex goes where its faces are one skin deep, by least squares.
+  std::vector<Matrix> spreads(surface.vertices.size(), diagonal(0));
+  std::vector<Vec3> sums(surface.vertices.size());
+  for (const auto& face : surface.triangles) {
+    const Triangle triangle = triangle_of(surface, face);
+    const Vec3 normal = unit_or(area_vector(triangle), {});
+    const double height = dot(normal, triangle[0] - body.center);
+    const double winding = interior ? winding_of(triangle, *interior) : std::clamp(height / skin, -1.0, 1.0);
+    for (const std::uint32_t vertex : face) {
+      spreads[vertex] = spreads[vertex] + outer(normal, normal);
+      sums[vertex] += winding * normal;
+    }
+  }
+  TriangleMesh core = surface;
+  for (std::size_t vertex = 0; vertex < core.vertices.size(); ++vertex) {
+    const Vec3 outward = inverse(spreads[vertex] + diagonal(1e-4)) * sums[vertex];
+    core.vertices[vertex] += -skin * std::min(1.0, 4 / length(outward)) * outward;
+  }
+
+  std::vector<Convex> pieces;
+  for (const auto& face : core.triangles) {
+    const Triangle triangle = triangle_of(core, face);
+    if (length(area_vector(triangle)) > 1e-12 * body.radius * body.radius) {
+      pieces.push_back(triangle_piece(triangle, skin));
+    }
+  }
+  return pieces;
+}
+
+}  // namespace
+
+Collider::Collider(const Scene& scene, const Solid& solid, const TriangleMesh& surface, const Body& body)
+    : radius(body.radius), friction(solid.friction) {
+  if (const std::optional<Convex> primitive = whole_primitive(solid)) {
+    pieces = {solid.is_free() ? with_skin(*primitive) : *primitive};
+  } else {
+    pieces = solid.is_free() ? skinned_triangles(surface, body, solid.container) : wall_pieces(scene, solid, surface);
+  }
+  if (pieces.empty()) return;
+
+  std::vector<Box> boxes;
+  Box all = empty_bounds();
+  for (Convex& piece : pieces) {
+    piece.center = piece.center - body.center;
+    grow(all, boxes.emplace_back(piece.bounds()));
+  }
+  tree = BoxTree(boxes);
+  const Convex& first = pieces[0];
+  hull = pieces.size() == 1 ? first : Convex{Core::box, middle(all), diagonal(1), (all.max - all.min) / 2};
+  tolerance = TOLERANCE * (first.core == Core::point ? first.margin : first.margin / SKIN_OF_A_PRIMITIVE);
+}
+
+double Collider::outline_speed(Vec3 spin) const {
+  const double off_center = length(spin) * length(hull.center);
+  if (hull.core == Core::point) return off_center;
+  if (hull.core == Core::cylinder) return off_center + radius * length(cross(spin, hull.axes[2]));
+  return radius * length(spin);
+}
+
+}  // namespace octosph

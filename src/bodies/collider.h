@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "bodies/body.h"
+#include "bodies/convex.h"
+#include "geometry/box_tree.h"
+#include "geometry/triangle_mesh.h"
+#include "octosph/scene.h"
+
+namespace octosph {
+
+/// A solid as convex pieces, in the scene's pose and measured from its center.
+///
+/// The cores of a free body lie a thin skin below its surface, and their margin makes that up. So the cores of solids
+/// that touch are still apart, and the line between them gives a normal even where neither has any thickness.
+struct Collider {
+  Collider(const Scene& scene, const Solid& solid, const TriangleMesh& surface, const Body& body);
+
+  /// How fast a spin, in the solid's own axes, moves its outline. A ball's does not move at all.
+  [[nodiscard]] double outline_speed(Vec3 spin) const;
+
+  std::vector<Convex> pieces;
+  BoxTree tree;
+  Convex hull;  ///< Holds all of the pieces.
+  double radius = 0;
+  double tolerance = 0;  ///< Of a free body: an overlap that is too slight to undo.
+  double friction = 0;
+};
+
+}  // namespace octosph

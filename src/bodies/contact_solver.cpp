@@ -1,0 +1,167 @@
+#include "bodies/contact_solver.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace octosph {
+namespace {
+
+using Row = ContactSolver::Row;
+
+// A few contacts are solved to the tolerance. Many share a budget, and go on from the last step's forces.
+constexpr std::size_t CONTACT_VISITS = 8000;
+constexpr std::size_t FEWEST_SWEEPS = 8;
+constexpr std::size_t MOST_SWEEPS = 200;
+
+constexpr double SHARE_OF_OVERLAP_UNDONE = 0.2;
+
+Twist impulse_at(Vec3 lever, Vec3 impulse) { return {impulse, cross(lever, impulse)}; }
+
+Row row_of(Contact& contact, std::span<const Body> bodies, double dt) {
+  const Matrix axes = axes_around(contact.normal);
+  Matrix answers{};
+  const auto add_answers = [&](const Body& body, Vec3 lever) {
+    if (body.kind != Body::Kind::free) return;
+    for (int axis = 0; axis < 3; ++axis)
+      answers[axis] += velocity_at(body.mobility * impulse_at(lever, axes[axis]), lever);
+  };
+  add_answers(bodies[contact.pair.a], contact.lever_a);
+  add_answers(bodies[contact.pair.b], contact.lever_b);
+
+  // One mass for both tangents keeps friction opposed to the sliding. It is the lightest, so that nothing overshoots.
+  const double along_x = dot(answers[0], axes[0]);
+  const double along_y = dot(answers[1], axes[1]);
+  const double sliding = (along_x + along_y) / 2 + length(Vec3{(along_x - along_y) / 2, dot(answers[0], axes[1]), 0});
+  const double normal = dot(answers[2], axes[2]);
+  const double locked = 1e-6 * (sliding + normal);
+  return {.contact = &contact,
+          .impulse = normal > locked ? dt * contact.force : Vec3{},
+          .answer_to_normal = answers[2],
+          .normal_mass = normal > locked ? 1 / normal : 0,
+          .sliding_mass = sliding > locked ? 1 / sliding : 0,
+          .allowed_approach = std::max(contact.gap, 0.0) / dt,
+          .friction = contact.friction};
+}
+
+struct Island {
+  std::span<const Body> bodies;
+  std::span<Row> rows;
+  std::span<Twist> twists;
+
+  [[nodiscard]] Vec3 relative_velocity(const Contact& c) const {
+    return velocity_at(twists[c.pair.b], c.lever_b) - velocity_at(twists[c.pair.a], c.lever_a);
+  }
+
+  void apply(const Contact& c, Vec3 impulse) const {
+    twists[c.pair.a] = twists[c.pair.a] - bodies[c.pair.a].mobility * impulse_at(c.lever_a, impulse);
+    if (bodies[c.pair.b].kind != Body::Kind::free) return;
+    twists[c.pair.b] = twists[c.pair.b] + bodies[c.pair.b].mobility * impulse_at(c.lever_b, impulse);
+  }
+
+  /// Negative while more of the present impulses would bring the solution nearer.
+  [[nodiscard]] double excess() const {
+    double sum = 0;
+    for (const Row& row : rows) {
+      if (row.impulse == Vec3{}) continue;
+      sum += dot(row.impulse, relative_velocity(*row.contact) + row.allowed_approach * row.contact->normal);
+    }
+    return sum;
+  }
+
+  /// Takes only as much of the guess as helps, or the impulse of an impact would be given twice.
+  void warm_start() const {
+    const double before = excess();
+    for (const Row& row : rows) {
+      if (row.impulse != Vec3{}) apply(*row.contact, row.impulse);
+    }
+    const double after = excess();
+    if (after <= 0) return;
+    const double share = before < 0 ? before / (before - after) : 0;
+    for (Row& row : rows) {
+      if (row.impulse != Vec3{}) apply(*row.contact, (share - 1) * row.impulse);
+      row.impulse = share * row.impulse;
+    }
+  }
+
+  /// Returns the square of the largest correction, as a speed.
+  [[nodiscard]] double sweep() const {
+    double largest = 0;
+    for (Row& row : rows) {
+      const Vec3 normal = row.contact->normal;
+      Vec3 velocity = relative_velocity(*row.contact);
+      const double pressed = dot(row.impulse, normal);
+      const double pressing = std::max(pressed - row.normal_mass * (dot(velocity, normal) + row.allowed_approach), 0.0);
+      if (pressing == 0 && row.impulse == Vec3{}) continue;
+
+      velocity += (pressing - pressed) * row.answer_to_normal;
+      Vec3 drag = row.impulse - row.sliding_mass * velocity;
+      drag = drag - dot(drag, normal) * normal;
+      const double most_drag = row.friction * pressing;
+      if (squared(drag) > most_drag * most_drag) drag = drag * (most_drag / length(drag));
+
+      const Vec3 impulse = pressing * normal + drag;
+      apply(*row.contact, impulse - row.impulse);
+      largest = std::max(largest, squared(impulse - row.impulse) * squared(row.answer_to_normal));
+      row.impulse = impulse;
+    }
+    return largest;
+  }
+
+  void relax(std::size_t most_sweeps, double tolerance) const {
+    for (std::size_t done = 0; done < most_sweeps; ++done) {
+      if (sweep() <= tolerance * tolerance) return;
+    }
+  }
+};
+
+}  // namespace
+
+void ContactSolver::sort_into_islands(std::span<const Body> bodies, std::span<const Contact> contacts) {
+  parents_.resize(bodies.size());
+  std::iota(parents_.begin(), parents_.end(), 0);
+  const auto root = [&](std::uint32_t solid) {
+    while (parents_[solid] != solid) solid = parents_[solid] = parents_[parents_[solid]];
+    return solid;
+  };
+  for (const Contact& contact : contacts) {
+    if (bodies[contact.pair.b].kind != Body::Kind::free) continue;
+    const std::uint32_t joined = root(contact.pair.a);
+    parents_[root(contact.pair.b)] = joined;
+  }
+  islands_and_contacts_.clear();
+  for (std::uint32_t index = 0; index < contacts.size(); ++index) {
+    islands_and_contacts_.emplace_back(root(contacts[index].pair.a), index);
+  }
+  std::sort(islands_and_contacts_.begin(), islands_and_contacts_.end());
+}
+
+void ContactSolver::solve(std::span<const Body> bodies, std::span<Contact> contacts, const Settings& settings,
+                          std::span<Twist> twists, std::span<Twist> pushes) {
+  if (contacts.empty()) return;
+  sort_into_islands(bodies, contacts);
+  const std::size_t sweeps = std::clamp(CONTACT_VISITS / contacts.size(), FEWEST_SWEEPS, MOST_SWEEPS);
+
+  for (auto next = islands_and_contacts_.begin(); next != islands_and_contacts_.end();) {
+    rows_.clear();
+    for (const std::uint32_t own = next->first; next != islands_and_contacts_.end() && next->first == own; ++next) {
+      rows_.push_back(row_of(contacts[next->second], bodies, settings.dt));
+    }
+    const Island island{bodies, rows_, twists};
+    island.warm_start();
+    island.relax(sweeps, settings.speed_tolerance);
+
+    bool overlaps = false;
+    for (Row& row : rows_) {
+      Contact& contact = *row.contact;
+      contact.force = row.impulse * (1 / settings.dt);
+      const double overlap = std::max(-contact.gap - contact.tolerance, 0.0);
+      overlaps = overlaps || overlap > contact.tolerance;
+      row.allowed_approach -= std::min(SHARE_OF_OVERLAP_UNDONE * overlap, settings.longest_push) / settings.dt;
+      row.impulse = {};
+      row.friction = 0;
+    }
+    if (overlaps) Island{bodies, rows_, pushes}.relax(sweeps / 2, settings.speed_tolerance);
+  }
+}
+
+}  // namespace octosph

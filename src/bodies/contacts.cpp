@@ -1,0 +1,220 @@
+#include "bodies/contacts.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bodies/scalars.h"
+#include "geometry/scene_shapes.h"
+#include "scene/problem.h"
+
+namespace octosph {
+namespace {
+
+// As shares of a free body's radius.
+constexpr double LEAST_SLACK = 0.02;
+constexpr double LONGEST_TRAVEL = 0.2;
+constexpr double DEEPEST_START = 0.25;
+
+constexpr double LONGEST_PUSH = 0.05;     // In spacings, so that the liquid has time to make way.
+constexpr double SPEED_TOLERANCE = 1e-5;  // Of the speed that gravity gives in a step.
+constexpr double LEAST_GRAVITY = 1;
+constexpr int MOST_SEARCHES = 4;
+
+/// Contacts that accelerate a body by more than this many times all else are taken for an impact.
+constexpr double MOST_SUPPORT = 2;
+
+bool is_free(const Body& body) { return body.kind == Body::Kind::free; }
+
+/// Of b, at a's center.
+Twist relative_twist(const Twist& a, const Twist& b, Vec3 offset) {
+  return Twist{velocity_at(b, -offset), b.angular} - a;
+}
+
+}  // namespace
+
+Contacts::Contacts(const Scene& scene, const std::vector<TriangleMesh>& surfaces, std::span<const Body> bodies)
+    : periods_(scene.periodic),
+      gravity_(std::max(length(scene.gravity), LEAST_GRAVITY)),
+      spacing_(scene.spacing),
+      supports_(bodies.size()),
+      axes_(bodies.size()),
+      bounds_(bodies.size()),
+      slacks_(bodies.size()),
+      twists_(bodies.size()),
+      pushes_(bodies.size()),
+      travels_(bodies.size()) {
+  for (std::size_t solid = 0; solid < bodies.size(); ++solid) {
+    slacks_[solid] = colliders_.emplace_back(scene, scene.solids[solid], surfaces[solid], bodies[solid]).tolerance;
+  }
+  find(bodies, 0);
+  refuse_deep_overlaps(scene, bodies);
+  limit_step(bodies);
+}
+
+void Contacts::refuse_deep_overlaps(const Scene& scene, std::span<const Body> bodies) const {
+  const auto refuse = [&](SolidPair pair) {
+    const std::string& name = scene.solids[pair.b].name;
+    throw scene_error(scene, solid_key(pair.a),
+                      fmt::format("this free body starts partly inside {}{}; move them apart until they at most touch",
+                                  solid_key(pair.b), name.empty() ? "" : " (\"" + name + "\")"));
+  };
+  for (const Neighbors& neighbors : neighbors_) {
+    if (neighbors.surfaces_cross) refuse(neighbors.pair);
+  }
+  for (const Contact& contact : contacts_) {
+    if (contact.gap < -DEEPEST_START * bodies[contact.pair.a].radius) refuse(contact.pair);
+  }
+}
+
+double Contacts::outline_speed(std::size_t solid, Vec3 spin) const {
+  return colliders_[solid].outline_speed(axes_[solid] * spin);
+}
+
+// The lesser of two bounds: one suits solids that move as one, and the other a spinning ball or roller.
+double Contacts::closing_speed(std::span<const Body> bodies, SolidPair pair, Vec3 offset) const {
+  const Twist& a = bodies[pair.a].trial;
+  const Twist& b = bodies[pair.b].trial;
+  const Twist relative = relative_twist(a, b, offset);
+  return std::min(length(relative.linear) + outline_speed(pair.a, relative.angular),
+                  length(b.linear - a.linear) + outline_speed(pair.a, a.angular) + outline_speed(pair.b, b.angular));
+}
+
+void Contacts::find(std::span<const Body> bodies, double dt) {
+  for (std::size_t solid = 0; solid < bodies.size(); ++solid) {
+    const Body& body = bodies[solid];
+    axes_[solid] = axes_of(body.pose.orientation);
+    const double travel = dt * (length(body.trial.linear) + outline_speed(solid, body.trial.angular));
+    const Box bounds = colliders_[solid].hull.placed({axes_[solid], body.pose.position}).bounds();
+    bounds_[solid] = padded(bounds, 2 * travel + slacks_[solid]);
+  }
+  contacts_.clear();
+  neighbors_.clear();
+  for (const SolidPair pair : overlapping_pairs(bodies, bounds_, periods_)) find_between(bodies, pair, dt);
+}
+
+void Contacts::find_between(std::span<const Body> bodies, SolidPair pair, double dt) {
+  const Body& a = bodies[pair.a];
+  const Body& b = bodies[pair.b];
+  const Matrix& axes = axes_[pair.a];
+  find_image_shifts(bounds_[pair.a], bounds_[pair.b], periods_, shifts_);
+  const auto offset_of = [&](Vec3 shift) { return b.pose.position + shift - a.pose.position; };
+  images_.clear();
+  for (const Vec3 shift : shifts_) images_.push_back({axes_[pair.b] * transposed(axes), axes * offset_of(shift)});
+
+  const Vec3 offset = offset_of(shifts_[0]);
+  const Twist travel = dt * relative_twist(a.trial, b.trial, offset);
+  const double closing = dt * closing_speed(bodies, pair, offset);
+  const double reach = closing + slacks_[pair.a] + slacks_[pair.b];
+  const Collider& of_a = colliders_[pair.a];
+  const Collider& of_b = colliders_[pair.b];
+  const NarrowPhase::Result found =
+      narrow_phase_.find({of_a, of_b, images_, {axes * travel.linear, axes * travel.angular}, reach, reach + closing});
+  if (found.is_near) neighbors_.push_back({pair, offset, found.surfaces_cross});
+
+  const double friction = std::sqrt(of_a.friction * of_b.friction);
+  for (const Touch& touch : found.touches) {
+    const Vec3 lever = touch.point * axes;
+    Vec3 lever_b = lever - offset;
+    for (const Vec3 shift : shifts_) {
+      if (squared(lever - offset_of(shift)) < squared(lever_b)) lever_b = lever - offset_of(shift);
+    }
+    contacts_.push_back({pair, touch.normal * axes, lever, lever_b, touch.gap, of_a.tolerance, friction});
+  }
+}
+
+// Each force goes to the nearest like contact of the same pair, so the whole is kept even if the points change.
+void Contacts::inherit_forces() {
+  auto first = contacts_.begin();
+  for (const Contact& old : earlier_) {
+    if (old.force == Vec3{}) continue;
+    while (first != contacts_.end() && first->pair < old.pair) ++first;
+    Contact* heir = nullptr;
+    double least = std::numeric_limits<double>::infinity();
+    for (auto other = first; other != contacts_.end() && other->pair == old.pair; ++other) {
+      const double distance = squared(other->lever_a - old.lever_a);
+      if (distance >= least || dot(other->normal, old.normal) < 0.9) continue;
+      least = distance;
+      heir = &*other;
+    }
+    if (heir != nullptr) heir->force += old.force;
+  }
+}
+
+// A body that is struck may reach solids that were too far to be found.
+bool Contacts::widen_slacks(std::span<const Body> bodies, double dt) {
+  bool widened = false;
+  for (std::size_t solid = 0; solid < bodies.size(); ++solid) {
+    const Twist change = twists_[solid] - bodies[solid].trial;
+    const double detour = dt * (length(change.linear) + outline_speed(solid, change.angular));
+    if (detour <= slacks_[solid]) continue;
+    slacks_[solid] = 1.5 * detour;
+    widened = true;
+  }
+  return widened;
+}
+
+void Contacts::keep_supports(std::span<const Body> bodies, double dt) {
+  for (std::size_t solid = 0; solid < bodies.size(); ++solid) {
+    const Body& body = bodies[solid];
+    Twist& support = supports_[solid];
+    if (!travels_[solid]) {
+      support = {};
+      continue;
+    }
+    const double load = std::max(top_speed((1 / dt) * (body.trial - body.twist) - support, body.radius), gravity_);
+    support = support + (1 / dt) * (twists_[solid] - body.trial);
+    const double strength = top_speed(support, body.radius);
+    if (strength > MOST_SUPPORT * load) support = load / strength * support;
+  }
+}
+
+void Contacts::limit_step(std::span<const Body> bodies) {
+  longest_step_ = std::numeric_limits<double>::infinity();
+  for (const Neighbors& neighbors : neighbors_) {
+    const double speed = closing_speed(bodies, neighbors.pair, neighbors.offset);
+    if (speed > 0) longest_step_ = std::min(longest_step_, LONGEST_TRAVEL * bodies[neighbors.pair.a].radius / speed);
+  }
+}
+
+void Contacts::resolve(std::span<Body> bodies, double dt) {
+  std::swap(earlier_, contacts_);
+  for (std::size_t solid = 0; solid < bodies.size(); ++solid) {
+    slacks_[solid] = is_free(bodies[solid]) ? LEAST_SLACK * bodies[solid].radius + gravity_ * dt * dt : 0;
+  }
+  for (int search = 0; search < MOST_SEARCHES; ++search) {
+    find(bodies, dt);
+    inherit_forces();
+    for (std::size_t solid = 0; solid < bodies.size(); ++solid) {
+      twists_[solid] = bodies[solid].trial - (is_free(bodies[solid]) ? dt : 0) * supports_[solid];
+      pushes_[solid] = {};
+    }
+    solver_.solve(bodies, contacts_, {dt, SPEED_TOLERANCE * gravity_ * dt, LONGEST_PUSH * spacing_}, twists_, pushes_);
+    if (!widen_slacks(bodies, dt)) break;
+  }
+
+  std::fill(travels_.begin(), travels_.end(), std::nullopt);
+  for (const Contact& contact : contacts_) {
+    for (const std::uint32_t solid : {contact.pair.a, contact.pair.b}) {
+      const bool acted = contact.force != Vec3{} || pushes_[solid] != Twist{};
+      if (acted && is_free(bodies[solid])) travels_[solid] = twists_[solid] + pushes_[solid];
+    }
+  }
+  keep_supports(bodies, dt);
+  for (std::size_t solid = 0; solid < bodies.size(); ++solid) bodies[solid].trial = twists_[solid];
+  limit_step(bodies);
+}
+
+void Contacts::append_carried(std::vector<double>& scalars) const {
+  scalars.push_back(1 / longest_step_);
+  for (const Twist& support : supports_) append(scalars, support);
+  for (const Contact& contact : contacts_) {
+    if (contact.force == Vec3{}) continue;
+    append(scalars, contact.force);
+    append(scalars, contact.normal);
+    append(scalars, contact.lever_a);
+    scalars.insert(scalars.end(), {static_cast<double>(contact.pair.a), static_cast<double>(contact.pair.b)});
+  }
+}
+
+}  // namespace octosph

@@ -1,0 +1,119 @@
+#include "bodies/narrow_phase.h"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+#include <tuple>
+
+#include "bodies/patch.h"
+
+namespace octosph {
+namespace {
+
+constexpr std::size_t NO_LEADER = std::numeric_limits<std::size_t>::max();
+constexpr double COSINE_OF_ALIKE_NORMALS = 0.999;
+constexpr double NO_GAP = std::numeric_limits<double>::infinity();
+
+bool surfaces_cross(const Convex& a, const Convex& b, const Nearest& nearest) {
+  return nearest.cores_cross && a.is_flat() && b.is_flat();
+}
+
+/// Neither piece has an inside, so the way out is back to the side that the body's center is on.
+Touch way_back(const Convex& a, const Convex& b) {
+  const Vec3 normal = dot(b.flat_normal(), b.center) < 0 ? -b.flat_normal() : b.flat_normal();
+  return {normal, a.support(normal) + a.margin * normal, gap_along(a, b, normal)};
+}
+
+}  // namespace
+
+bool NarrowPhase::gather_pairs(const Encounter& encounter) {
+  bool is_near = false;
+  const auto test = [&](const Convex& of_a, const Convex& of_b) {
+    std::optional<Nearest> nearest = nearest_between(of_a, of_b, is_near ? encounter.reach : encounter.lookahead);
+    if (!nearest) return;
+    is_near = true;
+    if (surfaces_cross(of_a, of_b, *nearest)) nearest->touch = way_back(of_a, of_b);
+    if (nearest->touch.gap <= encounter.reach) pairs_.push_back({&of_a, of_b, *nearest});
+  };
+  pairs_.clear();
+  for (const Placement& image : encounter.images) {
+    const Vicinity around_a(encounter.a.hull.placed(image.inverted()), encounter.lookahead);
+    encounter.b.tree.for_each(around_a, [&](std::uint32_t in_b) {
+      const Convex piece = encounter.b.pieces[in_b].placed(image);
+      encounter.a.tree.for_each(Vicinity(piece, is_near ? encounter.reach : encounter.lookahead),
+                                [&](std::uint32_t in_a) { test(encounter.a.pieces[in_a], piece); });
+    });
+  }
+  return is_near;
+}
+
+// Pieces that a nearer pair's plane already keeps apart take its normal. Their own would let the seams of a flat floor
+// trip a body that slides over them.
+void NarrowPhase::choose_leaders(const Encounter& encounter) {
+  order_.resize(pairs_.size());
+  std::iota(order_.begin(), order_.end(), 0);
+  std::sort(order_.begin(), order_.end(), [&](std::size_t i, std::size_t j) {
+    return std::tie(pairs_[i].nearest.touch.gap, i) < std::tie(pairs_[j].nearest.touch.gap, j);
+  });
+
+  leaders_.clear();
+  for (const std::size_t index : order_) {
+    PiecePair& pair = pairs_[index];
+    Touch& own = pair.nearest.touch;
+    pair.leader = index;
+    for (const std::size_t leader : leaders_) {
+      const PiecePair& other = pairs_[leader];
+      const Touch& plane = other.nearest.touch;
+      const double cosine = dot(own.normal, plane.normal);
+      // What has come through a surface must not be held on the far side.
+      if (cosine < 0 && surfaces_cross(*other.a, other.b, other.nearest) && dot(own.point, plane.normal) > 0) {
+        pair.leader = NO_LEADER;
+        break;
+      }
+      if (cosine > COSINE_OF_ALIKE_NORMALS) pair.leader = leader;
+      if (cosine > 1 - 1e-12) break;
+      if (gap_along(*pair.a, pair.b, plane.normal) >= plane.gap - encounter.a.tolerance) {
+        own = {.normal = plane.normal, .gap = NO_GAP};
+        pair.leader = leader;
+        break;
+      }
+    }
+    if (pair.leader == index) leaders_.push_back(index);
+  }
+}
+
+void NarrowPhase::add_touches(const PiecePair& pair, const Encounter& encounter) {
+  const Touch& nearest = pair.nearest.touch;
+  const std::size_t first = group_.size();
+  append_patch(*pair.a, pair.b, nearest.normal, encounter.reach, group_);
+  double least = NO_GAP;
+  for (std::size_t index = first; index < group_.size(); ++index) least = std::min(least, group_[index].gap);
+  const double allowance = pair.nearest.cores_cross ? std::abs(nearest.gap) : encounter.a.tolerance / 10;
+  if (nearest.gap + allowance < least) group_.push_back(nearest);
+}
+
+NarrowPhase::Result NarrowPhase::find(const Encounter& encounter) {
+  Result result{.touches = {}, .is_near = gather_pairs(encounter)};
+  if (pairs_.empty()) return result;
+  choose_leaders(encounter);
+
+  touches_.clear();
+  for (const std::size_t leader : leaders_) {
+    group_.clear();
+    for (const std::size_t index : order_) {
+      if (pairs_[index].leader == leader) add_touches(pairs_[index], encounter);
+    }
+    final_gaps_.clear();
+    for (const Touch& touch : group_) {
+      final_gaps_.push_back(touch.gap + dot(touch.normal, velocity_at(encounter.travel, touch.point)));
+    }
+    if (group_.size() > 1) thin_out(group_, final_gaps_, encounter.a.tolerance);
+    touches_.insert(touches_.end(), group_.begin(), group_.end());
+  }
+  result.touches = touches_;
+  result.surfaces_cross = std::any_of(pairs_.begin(), pairs_.end(),
+                                      [](const PiecePair& p) { return surfaces_cross(*p.a, p.b, p.nearest); });
+  return result;
+}
+
+}  // namespace octosph

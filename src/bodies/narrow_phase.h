@@ -1,0 +1,53 @@
+// Where two solids touch.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "bodies/collider.h"
+#include "bodies/nearest.h"
+
+namespace octosph {
+
+/// Two solids as the first sees them: in its own axes, from its center. The first is a free body.
+struct Encounter {
+  const Collider& a;
+  const Collider& b;
+  std::span<const Placement> images;  ///< Of b. There are several only on periodic axes.
+  Twist travel{};                     ///< Of b, over the step.
+  double reach = 0;                   ///< Wider gaps cannot close in this step.
+  double lookahead = 0;               ///< Nor wider ones than this in the next.
+};
+
+/// Keeps its storage from one encounter to the next, and nothing else.
+class NarrowPhase {
+ public:
+  struct Result {
+    std::span<const Touch> touches;  ///< Valid until the next call.
+    bool is_near = false;            ///< Within the lookahead.
+    bool surfaces_cross = false;     ///< Pieces of no thickness do, so the depth is not known.
+  };
+
+  Result find(const Encounter& encounter);
+
+ private:
+  struct PiecePair {
+    const Convex* a;
+    Convex b;
+    Nearest nearest;
+    std::size_t leader = 0;  ///< The pair whose touches this one's join.
+  };
+
+  bool gather_pairs(const Encounter& encounter);
+  void choose_leaders(const Encounter& encounter);
+  void add_touches(const PiecePair& pair, const Encounter& encounter);
+
+  std::vector<PiecePair> pairs_;
+  std::vector<std::size_t> order_;
+  std::vector<std::size_t> leaders_;
+  std::vector<Touch> group_;
+  std::vector<double> final_gaps_;
+  std::vector<Touch> touches_;
+};
+
+}  // namespace octosph

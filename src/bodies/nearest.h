@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "bodies/convex.h"
+
+namespace octosph {
+
+/// A place where two pieces touch, or may soon.
+struct Touch {
+  Vec3 normal{};   ///< From the first piece to the second.
+  Vec3 point{};    ///< On the first.
+  double gap = 0;  ///< Negative where they overlap.
+};
+
+struct Nearest {
+  Touch touch;
+  bool cores_cross = false;  ///< Then the normal is a short way out, and the point is rough.
+};
+
+/// Gives nothing for pieces more than `reach` apart.
+std::optional<Nearest> nearest_between(const Convex& a, const Convex& b, double reach);
+
+}  // namespace octosph

@@ -4,6 +4,7 @@
 #include <limits>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "octosph/backend.h"
@@ -62,7 +63,17 @@ class Simulation {
   /// The particles now. Reading them, or the probes, never changes the run.
   [[nodiscard]] Frame frame() const;
 
-  /// A name per probe, or NAME_x, NAME_y and NAME_z for a vector.
+  /// These four throw InputError for a name that no solid has.
+  [[nodiscard]] Pose pose(std::string_view solid) const;
+
+  /// Takes any solid to `pose` over the next `seconds`, at steady speed and spin. It stays there until told again.
+  void drive(std::string_view solid, const Pose& pose, double seconds);
+
+  /// The liquid's, in the world's axes. The torque is about the solid's center.
+  [[nodiscard]] Vec3 force_on(std::string_view solid) const;
+  [[nodiscard]] Vec3 torque_on(std::string_view solid) const;
+
+  /// A name per probe, or NAME_x, NAME_y and NAME_z for a vector, with NAME_w before them for an orientation.
   [[nodiscard]] std::vector<std::string> probe_columns() const;
 
   /// The probes now, one value per column.

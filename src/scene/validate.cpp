@@ -7,6 +7,7 @@
 #include "octosph/scene.h"
 #include "scene/checks.h"
 #include "scene/names.h"
+#include "scene/probe_columns.h"
 #include "scene/problem.h"
 #include "scene/schedule.h"
 
@@ -18,13 +19,6 @@ constexpr double MAX_PROBE_ROWS = 100'000'000;
 constexpr int MIN_PICTURE_SIDE = 16;
 constexpr int MAX_PICTURE_SIDE = 8192;
 constexpr double ROUNDING = 1e-6;
-
-/// A letter for each column of a probe that has several.
-std::string_view column_suffixes(Probe::Kind kind) {
-  using enum Probe::Kind;
-  if (kind == pressure || kind == height || kind == elevation) return "";
-  return kind == orientation ? "wxyz" : "xyz";
-}
 
 template <class Map>
 std::string unknown(std::string_view what, std::string_view name, const Map& known) {

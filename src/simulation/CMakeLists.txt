@@ -1,3 +1,3 @@
 octosph_library(simulation
-  SOURCES neighbor_search.cpp probes.cpp setup.cpp simulation.cpp
+  SOURCES neighbor_search.cpp nozzles.cpp probes.cpp setup.cpp simulation.cpp
   LINK octosph_backend octosph_sph octosph_walls octosph_geometry octosph_scene)

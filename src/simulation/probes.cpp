@@ -1,9 +1,14 @@
 #include "simulation/probes.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <optional>
 #include <tuple>
+
+#include "octosph/error.h"
+#include "scene/probe_columns.h"
 
 namespace octosph {
 namespace {
@@ -13,8 +18,6 @@ constexpr double LINE_PITCH = 0.5;
 constexpr double LINE_REACH = 4096;
 
 constexpr float SURFACE_FILL = 0.5f;
-
-bool is_vector(const Probe& probe) { return probe.kind == Probe::Kind::velocity || probe.kind == Probe::Kind::force; }
 
 // Where a probe's samples lie among all of them.
 struct Stretch {
@@ -60,16 +63,30 @@ std::optional<double> surface_of(std::span<const Sample> samples) {
   return double(from) + wetted_length(samples.subspan(from, std::min(end + BLUR, samples.size()) - from));
 }
 
+void add_vector(std::vector<double>& values, Vec3 v) { values.insert(values.end(), {v.x, v.y, v.z}); }
+
+void add_solid_reading(const Probe& probe, uint solid, const Solver& solver, std::vector<double>& values) {
+  const auto& [position, turn] = solver.bodies()[solid].pose;
+  if (probe.kind == Probe::Kind::force) add_vector(values, solver.force_on(solid));
+  if (probe.kind == Probe::Kind::torque) add_vector(values, solver.torque_on(solid, probe.about.value_or(position)));
+  if (probe.kind == Probe::Kind::position) add_vector(values, position);
+  if (probe.kind == Probe::Kind::orientation) values.insert(values.end(), {turn.w, turn.x, turn.y, turn.z});
+}
+
 }  // namespace
+
+uint solid_named(const Scene& scene, std::string_view name) {
+  const auto found = std::ranges::find(scene.solids, name, &Solid::name);
+  if (name.empty() || found == scene.solids.end()) throw InputError(fmt::format(R"(no solid is named "{}")", name));
+  return uint(found - scene.solids.begin());
+}
 
 std::vector<std::string> probe_columns_of(const Scene& scene) {
   std::vector<std::string> columns;
   for (const Probe& probe : scene.probes) {
-    if (is_vector(probe)) {
-      for (const char* axis : {"_x", "_y", "_z"}) columns.push_back(probe.name + axis);
-    } else {
-      columns.push_back(probe.name);
-    }
+    const std::string_view suffixes = column_suffixes(probe.kind);
+    if (suffixes.empty()) columns.push_back(probe.name);
+    for (const char suffix : suffixes) columns.push_back(probe.name + '_' + suffix);
   }
   return columns;
 }
@@ -80,7 +97,7 @@ std::vector<double> read_probes(const Scene& scene, const Units& units, Solver& 
   for (const Probe& probe : scene.probes) {
     if (probe.kind == Probe::Kind::height || probe.kind == Probe::Kind::elevation) {
       stretches.push_back(add_line(probe, units, solver.extent(), positions));
-    } else if (probe.kind == Probe::Kind::force) {
+    } else if (probe.watches_solid()) {
       stretches.emplace_back();
     } else {
       stretches.push_back({positions.size(), 1, 0});
@@ -91,7 +108,6 @@ std::vector<double> read_probes(const Scene& scene, const Units& units, Solver& 
 
   const double pitch = LINE_PITCH * units.spacing();
   std::vector<double> values;
-  const auto add_vector = [&](Vec3 v) { values.insert(values.end(), {v.x, v.y, v.z}); };
   for (std::size_t index = 0; index < scene.probes.size(); ++index) {
     const Probe& probe = scene.probes[index];
     const Stretch& stretch = stretches[index];
@@ -101,7 +117,7 @@ std::vector<double> read_probes(const Scene& scene, const Units& units, Solver& 
         values.push_back(units.pressure(own[0].pressure));
         break;
       case Probe::Kind::velocity:
-        add_vector(units.velocity(own[0].velocity));
+        add_vector(values, units.velocity(own[0].velocity));
         break;
       case Probe::Kind::height:
         values.push_back(wetted_length(own) * pitch);
@@ -111,10 +127,8 @@ std::vector<double> read_probes(const Scene& scene, const Units& units, Solver& 
         values.push_back(surface ? stretch.bottom + *surface * pitch : probe.point.y);
         break;
       }
-      case Probe::Kind::force:
-        const auto solid = std::ranges::find(scene.solids, probe.solid, &Solid::name) - scene.solids.begin();
-        add_vector(units.force(solver.force_on(uint(solid))));
-        break;
+      default:
+        add_solid_reading(probe, solid_named(scene, probe.solid), solver, values);
     }
   }
   return values;

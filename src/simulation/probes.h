@@ -9,6 +9,9 @@
 
 namespace octosph {
 
+/// Throws InputError if there is none.
+uint solid_named(const Scene& scene, std::string_view name);
+
 std::vector<std::string> probe_columns_of(const Scene& scene);
 
 /// One value per column, in SI units.

@@ -10,6 +10,8 @@
 #include "geometry/wall_builder.h"
 #include "scene/problem.h"
 #include "scene/shape_source.h"
+#include "simulation/nozzles.h"
+#include "sph/solver.h"
 #include "tree/host_builder.h"
 
 namespace octosph {
@@ -39,26 +41,31 @@ std::uint64_t particle_limit(const DeviceInfo& device, TreeBuilder builder) {
                    host_memory_bytes() / on_host});
 }
 
-uint material_of(const Scene& scene, const Fluid& fluid) {
-  return uint(std::ranges::find(scene.materials, fluid.material, &Material::name) - scene.materials.begin());
+uint material_named(const Scene& scene, const std::string& name) {
+  return uint(std::ranges::find(scene.materials, name, &Material::name) - scene.materials.begin());
+}
+
+std::vector<uint> used_materials(const Scene& scene) {
+  std::vector<uint> used;
+  used.reserve(scene.fluids.size() + scene.emitters.size());
+  for (const Fluid& fluid : scene.fluids) used.push_back(material_named(scene, fluid.material));
+  for (const Emitter& emitter : scene.emitters) used.push_back(material_named(scene, emitter.material));
+  return used;
 }
 
 Units units_of(const Scene& scene, const Layout& layout) {
   double lightest = HUGE_VAL;
-  for (const Fluid& fluid : scene.fluids) {
-    lightest = std::min(lightest, scene.materials[material_of(scene, fluid)].density);
-  }
+  for (const uint index : used_materials(scene)) lightest = std::min(lightest, scene.materials[index].density);
   const auto first = std::ranges::find_if(layout.particles, [](const auto& points) { return !points.empty(); });
+  const Vec3 liquid = first != layout.particles.end() ? first->front() : scene.emitters.front().center;
   // Half a spacing keeps a lattice off the cells' faces.
-  const Vec3 origin = first->front() - Vec3{0.5, 0.5, 0.5} * scene.spacing;
-  return {Coordinates(scene.spacing, scene.periodic, origin), lightest};
+  return {Coordinates(scene.spacing, scene.periodic, liquid - Vec3{0.5, 0.5, 0.5} * scene.spacing), lightest};
 }
 
-// Materials that no fluid uses stay empty, so that they cannot shorten the step.
+// Materials that are not used stay empty, so that they cost nothing.
 std::vector<Liquid> liquids_of(const Scene& scene, const Units& units) {
   std::vector<Liquid> liquids(scene.materials.size());
-  for (const Fluid& fluid : scene.fluids) {
-    const uint index = material_of(scene, fluid);
+  for (const uint index : used_materials(scene)) {
     const Material& material = scene.materials[index];
     liquids[index] = {float(units.density / material.density), float(material.viscosity / units.pressure(1)),
                       float(material.surface_tension / (units.pressure(1) * units.spacing())), 0};
@@ -73,72 +80,100 @@ Bounds bounds_of(const Scene& scene, const Coordinates& coordinates) {
   return {low.cell, 0, low.fraction, 0, high.cell, 0, high.fraction, 0};
 }
 
-void warn_of_thick_liquids(const Scene& scene, Setup& setup) {
-  const double usual_step = std::sqrt(scene.spacing / EARTH_GRAVITY);
-  for (std::size_t index = 0; index < scene.materials.size(); ++index) {
-    const double step = viscous_step(setup.problem.liquids[index]);
-    if (step > usual_step / 1000) continue;
-    const std::string cause = fmt::format("limits the step to {:.2g} s, so the run will be slow", step);
-    setup.report.warnings.emplace_back(
-        scene_error(scene, "materials." + scene.materials[index].name + ".viscosity", cause).what());
-  }
-}
-
-void add_particles(const Scene& scene, std::size_t fluid_index, const Layout& layout, Setup& setup) {
-  const Coordinates& coordinates = setup.units.coordinates;
+void add_particles(const Scene& scene, std::size_t fluid_index, const Layout& layout, Problem& problem) {
+  const Coordinates& coordinates = problem.units.coordinates;
   const Fluid& fluid = scene.fluids[fluid_index];
-  const uint material = material_of(scene, fluid);
-  const uint traits = traits_of(setup.problem.liquids[material]);
+  const uint material = material_named(scene, fluid.material);
+  const uint traits = traits_of(problem.liquids[material]);
   const std::vector<Vec3>& points = layout.particles[fluid_index];
   const std::vector<Vec3>& velocities = layout.velocities[fluid_index];
-  Particles& particles = setup.problem.particles;
+  Particles& particles = problem.particles;
   for (std::size_t i = 0; i < points.size(); ++i) {
     if (!coordinates.holds(points[i])) {
       throw scene_error(scene, fmt::format("fluids.{}", fluid_index),
                         "lies more than two billion spacings from the first liquid");
     }
-    const Position position = coordinates.position(points[i]);
     const Vec3 velocity = velocities.empty() ? fluid.velocity : fluid.velocity + velocities[i];
-    particles[CELLS].push_back(cell_record(position, uint(particles[CELLS].size())));
-    particles[PLACES].push_back(place_record(position, 0));
-    particles[VELOCITIES].push_back(vector_record(coordinates.in_spacings(velocity), traits));
-    particles[DETAILS].emplace_back(material, 0, 0, 0);
+    add_particle(particles, uint(particles[CELLS].size()), coordinates.position(points[i]), 0,
+                 coordinates.in_spacings(velocity), material, traits);
   }
 }
 
-}  // namespace
+// The liquid fills the room that the solids leave at time 0. The surfaces are those of the scene's poses.
+Layout layout_at_start(const Scene& scene, std::uint64_t limit) {
+  if (std::ranges::none_of(scene.solids, [](const Solid& solid) { return solid.motion.has_value(); })) {
+    return lay_out(scene, limit);
+  }
+  std::vector<TriangleMesh> surfaces = solid_surfaces(scene);
+  Layout layout = lay_out(with_solids_posed(scene, Bodies(scene, surfaces).all()), limit);
+  layout.surfaces = std::move(surfaces);
+  return layout;
+}
 
-Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder) {
-  scene.validate();
-  const Layout layout = lay_out(scene, particle_limit(device, builder));
-  Setup setup{units_of(scene, layout), {}, {}};
-  const Coordinates& coordinates = setup.units.coordinates;
+// A scene of these solids alone, without the liquid, whose points may be many.
+Scene scene_of(const Scene& scene, std::vector<Solid> solids) {
+  return {.spacing = scene.spacing, .solids = std::move(solids), .source = scene.source, .emitters = scene.emitters};
+}
 
-  SceneReport& report = setup.report;
+std::vector<uint4> solid_walls(const Scene& scene, std::vector<TriangleMesh> surfaces, const Problem& problem) {
+  std::map<uint, Vec3> anchors;
+  for (uint solid = 0; solid < scene.solids.size(); ++solid) {
+    if (scene.solids[solid].is_free()) anchors[solid] = problem.bodies.all()[solid].center;
+  }
+  Scene walls = scene_of(scene, scene.solids);
+  walls.periodic = scene.periodic;
+  add_nozzle_solids(walls, surfaces);
+  return build_walls(walls, surfaces, problem.units.coordinates, anchors);
+}
+
+// These are not cut to a period, since they have to stay closed.
+std::vector<uint4> sink_walls(const Scene& scene, const Coordinates& coordinates) {
+  if (scene.sinks.empty()) return {};
+  Scene sinks = scene_of(scene, {});
+  for (const Sink& sink : scene.sinks) sinks.solids.push_back({"", sink.shape});
+  return build_walls(sinks, sink_surfaces(scene), coordinates);
+}
+
+SceneReport report_of(const Layout& layout, const Bodies& bodies) {
+  SceneReport report;
   for (const auto& points : layout.particles) {
     report.particles_by_fluid.push_back(points.size());
     report.particles += points.size();
   }
   report.left_out = layout.left_out;
   report.warnings = layout.warnings;
+  for (const Body& body : bodies.all()) report.centers.push_back(body.center);
+  return report;
+}
 
-  Problem& problem = setup.problem;
-  problem.space = coordinates.space();
+}  // namespace
+
+Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder) {
+  scene.validate();
+  Layout layout = layout_at_start(scene, particle_limit(device, builder));
+  clear_housings(scene, layout);
+  Problem problem{units_of(scene, layout), Bodies(scene, layout.surfaces)};
+  SceneReport report = report_of(layout, problem.bodies);
+  const Coordinates& coordinates = problem.units.coordinates;
+
   problem.gravity = coordinates.in_spacings(scene.gravity);
   problem.usual_gravity = EARTH_GRAVITY / scene.spacing;
   problem.bounds = bounds_of(scene, coordinates);
   problem.settings = scene.solver;
-  problem.liquids = liquids_of(scene, setup.units);
-  warn_of_thick_liquids(scene, setup);
-  problem.solids = build_walls(scene, layout.surfaces, coordinates);
+  problem.liquids = liquids_of(scene, problem.units);
+  problem.solids = solid_walls(scene, std::move(layout.surfaces), problem);
+  problem.sinks = sink_walls(scene, coordinates);
+  for (std::size_t index = 0; index < scene.emitters.size(); ++index) {
+    Nozzle& nozzle = problem.nozzles.emplace_back(nozzle_of(scene, index, problem.solids, coordinates));
+    nozzle.material = material_named(scene, nozzle.emitter.material);
+    nozzle.traits = traits_of(problem.liquids[nozzle.material]);
+  }
   problem.settle =
       std::ranges::none_of(scene.fluids, [](const Fluid& fluid) { return fluid.random || has_points(fluid); });
   for (auto& records : problem.particles) records.reserve(report.particles);
-  for (std::size_t index = 0; index < scene.fluids.size(); ++index) {
-    add_particles(scene, index, layout, setup);
-  }
+  for (std::size_t index = 0; index < scene.fluids.size(); ++index) add_particles(scene, index, layout, problem);
   report.memory_bytes = report.particles * device_bytes_per_particle(builder) + problem.solids.size() * sizeof(uint4);
-  return setup;
+  return {std::move(problem), std::move(report)};
 }
 
 }  // namespace octosph

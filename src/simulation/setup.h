@@ -2,13 +2,11 @@
 #pragma once
 
 #include "octosph/simulation.h"
-#include "sph/units.h"
-#include "sph/solver.h"
+#include "sph/problem.h"
 
 namespace octosph {
 
 struct Setup {
-  Units units;
   Problem problem;
   SceneReport report;
 };

@@ -6,6 +6,7 @@
 #include <bit>
 #include <chrono>
 #include <cmath>
+#include <numeric>
 
 #include "backend/backends.h"
 #include "octosph/error.h"
@@ -18,13 +19,23 @@ namespace {
 // A step stretches by up to this share to reach its goal, so that rounding leaves no sliver of a step.
 constexpr double STRETCH = 1e-6;
 
-// For each id in turn, where that particle is stored. Ids are dense but for the removed, so this needs no sort.
+constexpr std::uint64_t SPARSE_IDS = 4;
+
+// For each id in turn, where that particle is stored. While ids are dense this needs no sort.
 std::vector<uint> id_order(const std::vector<uint4>& cells, std::uint64_t ids) {
+  if (ids > SPARSE_IDS * cells.size()) {
+    std::vector<uint> order(cells.size());
+    std::iota(order.begin(), order.end(), 0u);
+    std::ranges::sort(order, {}, [&](uint index) { return cells[index].w; });
+    return order;
+  }
   std::vector<uint> order(ids, REMOVED);
   for (std::size_t index = 0; index < cells.size(); ++index) order[cells[index].w] = uint(index);
   std::erase(order, REMOVED);
   return order;
 }
+
+bool is_finite(const Pose& pose) { return std::isfinite(length(pose.position) + length(pose.orientation)); }
 
 class Digest {
  public:
@@ -44,10 +55,10 @@ class Digest {
 struct Simulation::State {
   State(Scene source, Setup setup, const BackendOptions& options)
       : scene(std::move(source)),
-        units(setup.units),
+        units(setup.problem.units),
         report(std::move(setup.report)),
         device(open_device(options)),
-        solver(*device, setup.problem, options.tree) {}
+        solver(*device, std::move(setup.problem), options.tree) {}
 
   Scene scene;
   Units units;
@@ -81,7 +92,7 @@ void Simulation::step(double until) {
   const auto start = std::chrono::steady_clock::now();
   const double end = next_time(until);
   const double share = end == until ? std::min((end - time()) / state.solver.control().dt(), 1.0) : 1.0;
-  const StepResult result = state.solver.step(share);
+  const StepResult result = state.solver.step(time(), end, share);
   if (!result.finite || !(end > time())) {
     throw Error(fmt::format(
         "the run became unstable at {:.6g} s: the step may be too long (see solver.max_step and solver.fixed_step), or "
@@ -93,7 +104,7 @@ void Simulation::step(double until) {
   Statistics& statistics = state.statistics;
   ++statistics.steps;
   state.iterations += result.iterations;
-  statistics.unconverged_steps += result.density_error > state.scene.solver.tolerance ? 1 : 0;
+  statistics.unconverged_steps += result.density_error > state.scene.solver.tolerance || !result.viscosity_converged ? 1 : 0;
   statistics.max_density_error = std::max(statistics.max_density_error, result.density_error);
   statistics.solver_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
@@ -115,7 +126,7 @@ Frame Simulation::frame() const {
   const std::vector<uint4> velocities = state.solver.read(VELOCITIES);
   const std::vector<uint4> details = state.solver.read(DETAILS);
   const std::vector<Equation> equations = state.solver.read_equations();
-  const std::vector<uint> order = id_order(cells, state.report.particles);
+  const std::vector<uint> order = id_order(cells, state.solver.ids());
 
   Frame frame;
   frame.time = state.time;
@@ -134,7 +145,30 @@ Frame Simulation::frame() const {
   fill(frame.pressures,
        [&](uint i) { return float(state.units.pressure(asfloat(places[i].w) - state.solver.zero_pressure())); });
   fill(frame.materials, [&](uint i) { return details[i].x; });
+  for (const Body& body : state.solver.bodies()) frame.poses.push_back(body.pose);
   return frame;
+}
+
+Pose Simulation::pose(std::string_view solid) const {
+  return state_->solver.bodies()[solid_named(scene(), solid)].pose;
+}
+
+void Simulation::drive(std::string_view solid, const Pose& pose, double seconds) {
+  const uint index = solid_named(scene(), solid);
+  if (!is_finite(pose) || !(length(pose.orientation) > 0) || !state_->units.coordinates.holds(pose.position)) {
+    throw InputError(fmt::format(
+        R"(cannot drive "{}": its position must be within two billion spacings, and its orientation finite and not zero)", solid));
+  }
+  if (!std::isfinite(seconds) || !(time() + seconds > time())) {
+    throw InputError(fmt::format(R"(cannot drive "{}" in {} s: the time must be finite and positive)", solid, seconds));
+  }
+  state_->solver.drive(index, {pose.position, normalized(pose.orientation)}, time(), time() + seconds);
+}
+
+Vec3 Simulation::force_on(std::string_view solid) const { return state_->solver.force_on(solid_named(scene(), solid)); }
+
+Vec3 Simulation::torque_on(std::string_view solid) const {
+  return state_->solver.torque_on(solid_named(scene(), solid), pose(solid).position);
 }
 
 std::vector<std::string> Simulation::probe_columns() const { return probe_columns_of(state_->scene); }
@@ -161,7 +195,8 @@ Statistics Simulation::statistics() const {
   const State& state = *state_;
   Statistics statistics = state.statistics;
   statistics.particles = state.solver.extent().count;
-  statistics.particles_removed = state.report.particles - statistics.particles;
+  statistics.particles_emitted = state.solver.ids() - state.report.particles;
+  statistics.particles_removed = state.solver.ids() - statistics.particles;
   statistics.mean_iterations = double(state.iterations) / double(std::max<std::uint64_t>(statistics.steps, 1));
   statistics.peak_memory_bytes = state.device->peak_bytes();
   statistics.tree_nodes = state.solver.tree_nodes();

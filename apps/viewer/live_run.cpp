@@ -5,8 +5,6 @@
 #include <future>
 #include <utility>
 
-#include "geometry/layout.h"
-
 namespace octosph::viewer {
 namespace {
 
@@ -52,7 +50,7 @@ std::optional<Shot> LiveRun::take_shot() {
 
 void LiveRun::simulate() {
   const Scene& scene = simulation_.scene();
-  const ParticleRenderer renderer(scene, solid_surfaces(scene), simulation_.frame());
+  const ParticleRenderer renderer(scene, build_stage_set(scene, simulation_.report().centers), simulation_.frame());
   const auto start_shading = [&] {
     return std::async(std::launch::async, [&, frame = simulation_.frame()] { shade(renderer, frame, false); });
   };

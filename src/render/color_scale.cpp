@@ -4,11 +4,18 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <numbers>
+
+#include "geometry/bounds.h"
+#include "scene/emission.h"
 
 namespace octosph {
 namespace {
 
 constexpr double rounding_slack = 1e-6;
+
+// A pool does not collapse, but may slosh at this share of the speed of a fall through its depth.
+constexpr double sloshing_share = 0.25;
 
 Interval rounded_outward(Interval range) {
   if (range.max <= range.min) return {range.min, range.min + 1};
@@ -31,35 +38,69 @@ Interval potential_over(const Box& box, Vec3 gravity) {
   return potential;
 }
 
-Interval likely_range(const Scene& scene, const Subject& subject, const Frame& first) {
-  if (first.size() == 0) return {0, 1};
+double speed_of_fall(double potential) { return std::sqrt(2 * std::max(potential, 0.0)); }
+
+// The highest speed at which a jet or a solid meets liquid of that potential.
+double stirring_speed(const Scene& scene, const StageSet& set, const Subject& subject, double level) {
+  double speed = 0;
+  for (const Jet& jet : subject.jets) {
+    const double landing = std::max(level, potential_over(jet.bounds, scene.gravity).min);
+    speed = std::max(speed, std::hypot(jet.speed, speed_of_fall(-dot(scene.gravity, jet.source) - landing)));
+  }
+  for (const auto& sweep : set.sweeps) speed = std::max(speed, sweep.second.top_speed);
+  for (std::size_t index = 0; index < set.solids.size(); ++index) {
+    const Solid& solid = scene.solids[index];
+    if (!solid.is_free()) continue;
+    const Box box = bounds_of(set.solids[index].vertices);
+    const double rim = length(solid.spin) * std::numbers::pi / 180 * longest_side(box) / 2;
+    const double fall = potential_over(box, scene.gravity).min - level;
+    speed = std::max(speed, std::hypot(length(solid.velocity) + rim, speed_of_fall(fall)));
+  }
+  return speed;
+}
+
+Interval likely_range(const Scene& scene, const StageSet& set, const Subject& subject, const Frame& first) {
+  if (first.size() == 0 && subject.jets.empty()) return {0, 1};
   double speed = 0;
   Interval density{std::numeric_limits<double>::infinity(), 0};
+  const auto add_liquid = [&](const Material& material) {
+    density = {std::min(density.min, material.density), std::max(density.max, material.density)};
+  };
   for (std::size_t particle = 0; particle < first.size(); ++particle) {
     speed = std::max(speed, speed_of(first, particle));
-    density.min = std::min(density.min, scene.materials[first.materials[particle]].density);
-    density.max = std::max(density.max, scene.materials[first.materials[particle]].density);
+    add_liquid(scene.materials[first.materials[particle]]);
+  }
+  for (const Material& material : scene.materials) {
+    if (std::ranges::count(scene.emitters, material.name, &Emitter::material) > 0) add_liquid(material);
   }
   const Interval liquid = potential_over(subject.liquid, scene.gravity);
   const Interval whole = potential_over(subject.whole, scene.gravity);
+  const bool is_stirred = !subject.jets.empty() || std::ranges::any_of(scene.solids, moves);
+  const double level = subject.pool ? potential_over(*subject.pool, scene.gravity).max : whole.min;
+  const double stirring = stirring_speed(scene, set, subject, level);
 
   switch (scene.output.color) {
     case Output::Field::speed:
-      return {0, speed + std::sqrt(2 * (liquid.max - whole.min))};
+      if (first.size() == 0) return {0, std::max(stirring, speed_of_fall(liquid.max - whole.min))};
+      if (subject.pool && is_stirred) {
+        const double depth = level - potential_over(*subject.pool, scene.gravity).min;
+        return {0, speed + std::max(stirring, sloshing_share * speed_of_fall(depth))};
+      }
+      return {0, std::max(stirring, speed + speed_of_fall(liquid.max - whole.min))};
     case Output::Field::pressure:
-      return {0, density.max * (liquid.max - liquid.min + speed * speed / 2)};
+      return {0, density.max * std::max(liquid.max - liquid.min + speed * speed / 2, stirring * stirring / 2)};
     case Output::Field::density:
       return {0.99 * density.min, 1.01 * density.max};
     default:
-      return {0, static_cast<double>(first.ids.back())};
+      return {0, static_cast<double>((first.size() > 0 ? first.ids.back() : 0) + expected_emission(scene))};
   }
 }
 
 }  // namespace
 
-ColorScale::ColorScale(const Scene& scene, const Subject& subject, const Frame& first)
+ColorScale::ColorScale(const Scene& scene, const StageSet& set, const Subject& subject, const Frame& first)
     : field(scene.output.color),
-      range(scene.output.color_range.value_or(rounded_outward(likely_range(scene, subject, first)))) {
+      range(scene.output.color_range.value_or(rounded_outward(likely_range(scene, set, subject, first)))) {
   for (const Material& material : scene.materials) material_names.push_back(material.name);
 }
 

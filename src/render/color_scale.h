@@ -18,7 +18,7 @@ struct ColorScale {
   std::vector<std::string> material_names;
 
   /// Takes the scene's range, or else round numbers that the flow is likely to stay within.
-  ColorScale(const Scene& scene, const Subject& subject, const Frame& first);
+  ColorScale(const Scene& scene, const StageSet& set, const Subject& subject, const Frame& first);
 
   [[nodiscard]] Color color_of(const Frame& frame, std::size_t particle) const;
   [[nodiscard]] std::string title() const;

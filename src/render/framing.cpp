@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <variant>
 
 #include "geometry/bounds.h"
 #include "render/view.h"
+#include "scene/emission.h"
 #include "scene/shape_source.h"
 
 namespace octosph {
@@ -15,6 +17,7 @@ constexpr double field_of_view = 26;  // A long lens keeps upright edges nearly 
 // In sizes of the liquid: how far a solid may reach from it and still be shown whole.
 constexpr double container_reach = 12;
 constexpr double obstacle_reach = 2.5;
+constexpr double farthest_reach = 40;  // For a container that a jet fills, and for the sweep of a driven solid.
 
 Vec3 nearest_in(const Box& box, Vec3 point) {
   for (int axis = 0; axis < 3; ++axis) point[axis] = std::clamp(point[axis], box.min[axis], box.max[axis]);
@@ -39,34 +42,67 @@ std::vector<Vec3> main_body(std::vector<Vec3> points, double spacing) {
   return points;
 }
 
+// Whether the liquid reaches the floor and all four sides of a container, and has no heap or hollow to speak of.
+bool lies_level(const Scene& scene, const std::vector<Box>& solids, const Box& liquid, std::size_t particles) {
+  constexpr double least_fill = 0.6;  // Of its bounding box. A cylinder has 0.79.
+  const Vec3 sides = (liquid.max - liquid.min) / scene.spacing;
+  if (static_cast<double>(particles) < least_fill * sides.x * sides.y * sides.z) return false;
+  for (std::size_t solid = 0; solid < solids.size(); ++solid) {
+    if (!scene.solids[solid].container) continue;
+    Box wetted = solids[solid];
+    wetted.max.y = liquid.max.y;
+    if (contains(padded(liquid, 1.5 * scene.spacing), wetted)) return true;
+  }
+  return false;
+}
+
+// In sizes of the liquid.
+double reach_of(const Solid& solid, bool is_under_jet) {
+  if (solid.container) return is_under_jet ? farthest_reach : container_reach;
+  const bool may_be_filled = is_under_jet && std::holds_alternative<Mesh>(solid.shape.geometry);
+  return may_be_filled || moves(solid) ? container_reach : obstacle_reach;
+}
+
 }  // namespace
 
-Subject find_subject(const Scene& scene, const std::vector<TriangleMesh>& solid_surfaces, const Frame& first) {
-  std::vector<Vec3> points = first.positions;
-  if (points.empty()) {
-    for (const TriangleMesh& mesh : solid_surfaces) {
-      points.insert(points.end(), mesh.vertices.begin(), mesh.vertices.end());
-    }
-  } else {
-    points = main_body(std::move(points), scene.spacing);
+Subject find_subject(const Scene& scene, const StageSet& set, const Frame& first) {
+  std::vector<Box> solids;
+  for (std::size_t solid = 0; solid < set.solids.size(); ++solid) {
+    solids.push_back(bounds_of(set.surface_at(solid, first).vertices));
   }
-  if (points.empty()) points.emplace_back();
+  const std::vector<Jet> jets = trace_jets(scene, set);
 
-  const Box liquid = padded(bounds_of(points), scene.spacing / 2);
-  const double size = longest_side(liquid);
+  Box start = empty_bounds();
+  std::optional<Box> pool;
+  if (first.size() > 0) {
+    start = padded(bounds_of(main_body(first.positions, scene.spacing)), scene.spacing / 2);
+    if (lies_level(scene, solids, start, first.size())) pool = start;
+  }
+  Box liquid = start;
+  for (const Jet& jet : jets) grow(liquid, jet.bounds);
+  if (first.size() == 0 && jets.empty()) {
+    for (const Box& solid : solids) grow(liquid, solid);
+    liquid = padded(liquid.min.x > liquid.max.x ? Box{} : liquid, scene.spacing / 2);
+  }
+
+  const double poured_size = scene.spacing * std::cbrt(static_cast<double>(expected_emission(scene)));
+  const double size = std::max(longest_side(liquid), poured_size);
   const auto column = [&](double sizes_across) {
-    const Vec3 margin = Vec3{sizes_across, container_reach, sizes_across} * size;
+    const Vec3 margin = Vec3{sizes_across, std::max(sizes_across, container_reach), sizes_across} * size;
     return Box{liquid.min - margin, liquid.max + margin};
   };
   Box whole = liquid;
   bool alone = true;
-  for (std::size_t solid = 0; solid < solid_surfaces.size(); ++solid) {
-    if (solid_surfaces[solid].vertices.empty()) continue;
-    const Box box = bounds_of(solid_surfaces[solid].vertices);
-    if (!overlaps(column(container_reach), box)) continue;
-    alone = false;
-    if (contains(column(scene.solids[solid].container ? container_reach : obstacle_reach), box)) {
+  for (std::size_t solid = 0; solid < solids.size(); ++solid) {
+    const Box& box = solids[solid];
+    const auto sweep = set.sweeps.find(solid);
+    const Box swept = sweep == set.sweeps.end() ? box : sweep->second.bounds;
+    if (!overlaps(column(container_reach), swept)) continue;
+    if (!scene.solids[solid].is_free()) alone = false;
+    const bool is_under_jet = std::ranges::any_of(jets, [&](const Jet& jet) { return jet.solid == solid; });
+    if (contains(column(reach_of(scene.solids[solid], is_under_jet)), box)) {
       grow(whole, box);
+      grow(whole, intersection(swept, column(farthest_reach)));
     } else {
       // Of a vast floor or tank, show a patch of the level beneath the liquid.
       const Box patch = column(1);
@@ -76,30 +112,30 @@ Subject find_subject(const Scene& scene, const std::vector<TriangleMesh>& solid_
     }
   }
 
-  if (alone) {
+  if (alone && first.size() > 0) {
     Box room = padded(liquid, 2 * size);
     for (int axis = 0; axis < 3; ++axis) {
       if (!scene.periodic[axis]) continue;
       room.min[axis] = scene.periodic[axis]->min;
       room.max[axis] = scene.periodic[axis]->max;
     }
-    const auto follow = [&](const Box& start, Vec3 velocity) {
+    const auto follow = [&](const Box& from, Vec3 velocity) {
       const Vec3 travel = (velocity + scene.gravity * (scene.duration / 2)) * scene.duration;
-      grow(whole, nearest_in(room, start.min + travel));
-      grow(whole, nearest_in(room, start.max + travel));
+      grow(whole, nearest_in(room, from.min + travel));
+      grow(whole, nearest_in(room, from.max + travel));
     };
     for (const Fluid& fluid : scene.fluids) {
-      if (!has_points(fluid)) follow(liquid, fluid.velocity);
+      if (!has_points(fluid)) follow(start, fluid.velocity);
     }
     if (std::ranges::any_of(scene.fluids, has_points)) {
       for (std::size_t particle = 0; particle < first.size(); ++particle) {
-        const Box start{first.positions[particle], first.positions[particle]};
+        const Box point{first.positions[particle], first.positions[particle]};
         const auto& [x, y, z] = first.velocities[particle];
-        if (contains(liquid, start)) follow(padded(start, scene.spacing / 2), {x, y, z});
+        if (contains(start, point)) follow(padded(point, scene.spacing / 2), {x, y, z});
       }
     }
   }
-  return {liquid, whole};
+  return {liquid, whole, pool, jets};
 }
 
 Camera frame_box(const Box& box, int width, int height, int legend_width) {

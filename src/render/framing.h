@@ -1,20 +1,24 @@
-// What a picture should show, judged from the first frame alone, and a camera that shows it.
+// What a picture should show, judged from the scene and the first frame, and a camera that shows it.
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "geometry/triangle_mesh.h"
 #include "octosph/frame.h"
 #include "octosph/scene.h"
+#include "render/jets.h"
+#include "render/stage_set.h"
 
 namespace octosph {
 
 struct Subject {
-  Box liquid;
-  Box whole;  ///< The liquid, the solids near it, and room for it to move where no solid holds it.
+  Box liquid;               ///< At the start, and the jets.
+  Box whole;                ///< The liquid, the solids near it, and room for it to move where no solid holds it.
+  std::optional<Box> pool;  ///< The liquid at the start, if it already lies level in a container.
+  std::vector<Jet> jets;
 };
 
-Subject find_subject(const Scene& scene, const std::vector<TriangleMesh>& solid_surfaces, const Frame& first);
+Subject find_subject(const Scene& scene, const StageSet& set, const Frame& first);
 
 /// A three-quarter view from above in which `box` fills the picture, but for `legend_width` pixels on the right.
 Camera frame_box(const Box& box, int width, int height, int legend_width);

@@ -61,16 +61,16 @@ struct ParticleRenderer::Stage {
   ColorScale scale;
   Legend legend;
   View view;
-  Scenery scenery;
+  SceneryPainter painter;
 
-  Stage(const Scene& scene, const std::vector<TriangleMesh>& solid_surfaces, const Frame& first, const Subject& subject)
+  Stage(const Scene& scene, const StageSet& set, const Frame& first, const Subject& subject)
       : radius(radius_in_spacings * scene.spacing),
         samples(samples_per_side(scene.output)),
-        scale(scene, subject, first),
+        scale(scene, set, subject, first),
         legend(scale, scene),
         view(scene.camera.value_or(frame_box(subject.whole, scene.output.width, scene.output.height, legend.width())),
              samples * scene.output.width, samples * scene.output.height),
-        scenery(draw_scenery(view, scene, solid_surfaces, first)) {}
+        painter(view, scene, set, first) {}
 
   // Nearest first, so that few samples are shaded twice.
   [[nodiscard]] std::vector<Ball> balls_in_view(const Frame& frame) const {
@@ -90,7 +90,7 @@ struct ParticleRenderer::Stage {
     return balls;
   }
 
-  void draw_ball(const Ball& ball, float* depths, PackedColor* colors) const {
+  void draw_ball(const Ball& ball, const Overlay* overlays, float* depths, PackedColor* colors) const {
     const auto slope_per_sample = static_cast<float>(1 / view.focal);
     const auto center_column = static_cast<float>(view.center_column());
     const float front = ball.center.z - ball.radius;
@@ -113,7 +113,7 @@ struct ParticleRenderer::Stage {
         if (depth >= depths[sample]) continue;
 
         depths[sample] = depth;
-        pack(scenery.overlays[sample].over(lit(ball.color, start + ray * travel), depth), colors[sample].data());
+        pack(overlays[sample].over(lit(ball.color, start + ray * travel), depth), colors[sample].data());
       }
     }
   }
@@ -141,15 +141,17 @@ struct ParticleRenderer::Stage {
   }
 };
 
-ParticleRenderer::ParticleRenderer(const Scene& scene, const std::vector<TriangleMesh>& solid_surfaces,
-                                   const Frame& first)
-    : stage_(std::make_shared<Stage>(scene, solid_surfaces, first, find_subject(scene, solid_surfaces, first))) {}
+ParticleRenderer::ParticleRenderer(const Scene& scene, const StageSet& set, const Frame& first)
+    : stage_(std::make_shared<Stage>(scene, set, first, find_subject(scene, set, first))) {}
 
 Picture ParticleRenderer::draw(const Frame& frame) const {
-  std::vector<float> depths = stage_->scenery.opaque_depths;
-  std::vector<PackedColor> colors = stage_->scenery.colors;
-  for (const Ball& ball : stage_->balls_in_view(frame)) stage_->draw_ball(ball, depths.data(), colors.data());
-  Picture picture = stage_->average_samples(colors, AmbientLight(stage_->view, depths, stage_->scenery.depths));
+  const std::shared_ptr<const Scenery> scenery = stage_->painter.scenery_of(frame);
+  std::vector<float> depths = scenery->opaque_depths;
+  std::vector<PackedColor> colors = scenery->colors;
+  for (const Ball& ball : stage_->balls_in_view(frame)) {
+    stage_->draw_ball(ball, scenery->overlays.data(), depths.data(), colors.data());
+  }
+  Picture picture = stage_->average_samples(colors, AmbientLight(stage_->view, depths, scenery->depths));
   stage_->legend.draw(picture, frame.time);
   return picture;
 }

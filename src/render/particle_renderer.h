@@ -2,19 +2,18 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
-#include "geometry/triangle_mesh.h"
 #include "octosph/frame.h"
 #include "octosph/scene.h"
 #include "render/picture.h"
+#include "render/stage_set.h"
 
 namespace octosph {
 
 class ParticleRenderer {
  public:
-  /// Fixes the camera and the colour range for the whole run. `solid_surfaces` has one mesh per solid of the scene.
-  ParticleRenderer(const Scene& scene, const std::vector<TriangleMesh>& solid_surfaces, const Frame& first);
+  /// Fixes the camera and the colour range for the whole run.
+  ParticleRenderer(const Scene& scene, const StageSet& set, const Frame& first);
 
   [[nodiscard]] Picture draw(const Frame& frame) const;
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <variant>
 
 #include "render/color_scale.h"
 #include "render/rasterize.h"
-#include "render/solid_features.h"
 
 namespace octosph {
 namespace {
@@ -14,7 +14,15 @@ namespace {
 constexpr Color sky_top{247, 249, 252};
 constexpr Color sky_bottom{222, 229, 238};
 constexpr Color stone{200, 196, 190};
+constexpr Color wood{214, 170, 122};
+constexpr Color steel{128, 138, 152};
 constexpr Color pale_glass{230, 237, 245};
+
+constexpr float solid_line_opacity = 170;
+constexpr float sink_line_opacity = 56;
+
+// The tiles keep their place in the world, so they would slide over a solid that moves.
+constexpr double no_tiles = HUGE_VAL;
 
 // Depths closer than this share are one surface.
 constexpr float depth_slack = 1e-4f;
@@ -45,19 +53,21 @@ class FloorTiles {
   bool is_floor_;
 };
 
-void draw_opaque(Scenery& scenery, const View& view, const SolidFeatures& solid, double tile_size) {
+void draw_opaque(Scenery& scenery, const View& view, const SolidInView& solid, Color color, double tile_size) {
   for (const Facet& facet : solid.facets) {
     const FloorTiles tiles(view, facet, tile_size);
     rasterize_facet(view, facet, [&](std::size_t sample, float depth, Vec3 normal) {
-      if (depth >= scenery.depths[sample]) return;
+      if (depth >= scenery.opaque_depths[sample]) return;
+      Overlay& overlay = scenery.overlays[sample];
+      if (overlay.line_depth > depth) overlay = {overlay.glass_depth, empty_depth, overlay.glass_opacity, 0};
       scenery.opaque_depths[sample] = scenery.depths[sample] = depth;
-      pack(stone * (0.36f + 0.76f * lighting(normal)) * tiles.shade(sample, depth), scenery.colors[sample].data());
+      pack(color * (0.36f + 0.76f * lighting(normal)) * tiles.shade(sample, depth), scenery.colors[sample].data());
     });
   }
 }
 
 // `farthest` is scratch space, zero before and after.
-void draw_glass(Scenery& scenery, const View& view, const SolidFeatures& solid, double tile_size,
+void draw_glass(Scenery& scenery, const View& view, const SolidInView& solid, double tile_size,
                 std::vector<float>& farthest) {
   for (const Facet& facet : solid.facets) {
     rasterize_facet(view, facet, [&](std::size_t sample, float depth, Vec3 normal) {
@@ -82,7 +92,7 @@ void draw_glass(Scenery& scenery, const View& view, const SolidFeatures& solid, 
   }
 }
 
-void draw_outline(Scenery& scenery, const View& view, const SolidFeatures& solid, double spacing) {
+void draw_outline(Scenery& scenery, const View& view, const SolidInView& solid, double spacing, float opacity) {
   const double thickness = std::max(1.5, view.height / 600.0);
   // A line is brought forward, so that neither its own faces nor the spheres that touch them cut it.
   const auto forward = static_cast<float>(1 - 3 * thickness / view.focal);
@@ -91,15 +101,33 @@ void draw_outline(Scenery& scenery, const View& view, const SolidFeatures& solid
       if (depth * forward > scenery.opaque_depths[sample]) return;
       Overlay& overlay = scenery.overlays[sample];
       overlay.line_depth = std::min(overlay.line_depth, depth * forward - static_cast<float>(0.1 * spacing));
-      overlay.line_opacity = std::max(overlay.line_opacity, static_cast<std::uint8_t>(170 * coverage));
+      overlay.line_opacity = std::max(overlay.line_opacity, static_cast<std::uint8_t>(opacity * coverage));
     });
   }
 }
 
-}  // namespace
+struct Solids {
+  std::vector<std::pair<SolidInView, Color>> opaque;
+  std::vector<SolidInView> glass;
 
-Scenery draw_scenery(const View& view, const Scene& scene, const std::vector<TriangleMesh>& solid_surfaces,
-                     const Frame& first) {
+  void add(SolidInView solid, bool is_glass, Color color) {
+    if (is_glass) {
+      glass.push_back(std::move(solid));
+    } else {
+      opaque.emplace_back(std::move(solid), color);
+    }
+  }
+
+  void draw(Scenery& scenery, const View& view, double tile_size, double spacing) const {
+    for (const auto& [solid, color] : opaque) draw_opaque(scenery, view, solid, color, tile_size);
+    std::vector<float> farthest(glass.empty() ? 0 : view.size());
+    for (const SolidInView& solid : glass) draw_glass(scenery, view, solid, tile_size, farthest);
+    for (const auto& solid : opaque) draw_outline(scenery, view, solid.first, spacing, solid_line_opacity);
+    for (const SolidInView& solid : glass) draw_outline(scenery, view, solid, spacing, solid_line_opacity);
+  }
+};
+
+Scenery empty_sky(const View& view) {
   Scenery scenery{std::vector<PackedColor>(view.size()), std::vector<float>(view.size(), empty_depth),
                   std::vector<float>(view.size(), empty_depth), std::vector<Overlay>(view.size())};
   for (int row = 0; row < view.height; ++row) {
@@ -107,34 +135,58 @@ Scenery draw_scenery(const View& view, const Scene& scene, const std::vector<Tri
     pack(mix(sky_top, sky_bottom, static_cast<float>(row) / view.height), sky.data());
     std::fill_n(&scenery.colors[view.index(0, row)], view.width, sky);
   }
+  return scenery;
+}
 
-  const double tile_size = round_step(0.8 * view.target_depth * view.height / view.focal);
-  std::vector<SolidFeatures> solids;
-  std::vector<std::size_t> glass;
-  for (std::size_t solid = 0; solid < solid_surfaces.size(); ++solid) {
-    TriangleMesh in_view = solid_surfaces[solid];
-    for (Vec3& vertex : in_view.vertices) vertex = view.from_world(vertex);
-    solids.push_back(find_features(in_view));
-    const bool from_file = std::holds_alternative<Mesh>(scene.solids[solid].shape.geometry);
-    if (scene.solids[solid].container ||
-        (from_file && (solids.back().has_rim || is_vessel(solid_surfaces[solid], first.positions)))) {
-      glass.push_back(solid);
-    } else {
-      draw_opaque(scenery, view, solids.back(), tile_size);
-    }
-  }
-  std::vector<float> farthest(view.size());
-  for (const std::size_t solid : glass) draw_glass(scenery, view, solids[solid], tile_size, farthest);
-  for (const SolidFeatures& solid : solids) draw_outline(scenery, view, solid, scene.spacing);
-
-  for (std::size_t sample = 0; sample < view.size(); ++sample) {
+void apply_overlays(Scenery& scenery) {
+  for (std::size_t sample = 0; sample < scenery.overlays.size(); ++sample) {
     const Overlay& overlay = scenery.overlays[sample];
+    if (overlay.line_opacity == 0 && overlay.glass_depth >= scenery.depths[sample]) continue;
     std::uint8_t* color = scenery.colors[sample].data();
     // Outlines show through pale faces, at half strength.
     const Color seen = overlay.over(unpack(color), scenery.depths[sample]);
     const bool behind = overlay.line_depth >= scenery.depths[sample];
     pack(behind ? mix(seen, ink, overlay.line_opacity / 510.0f) : seen, color);
   }
+}
+
+}  // namespace
+
+SceneryPainter::SceneryPainter(const View& view, const Scene& scene, const StageSet& set, const Frame& first)
+    : view_(view), spacing_(scene.spacing) {
+  Solids fixed;
+  for (std::size_t index = 0; index < set.solids.size(); ++index) {
+    const Solid& solid = scene.solids[index];
+    SolidFeatures features = find_features(set.solids[index]);
+    const bool from_file = std::holds_alternative<Mesh>(solid.shape.geometry);
+    const bool is_glass = solid.container ||
+                          (from_file && (features.has_rim || is_vessel(set.surface_at(index, first), first.positions)));
+    if (moves(solid)) {
+      moving_.push_back({index, set.centers.at(index), std::move(features), is_glass});
+    } else {
+      fixed.add(seen_in(view, features), is_glass, stone);
+    }
+  }
+  for (const TriangleMesh& nozzle : set.nozzles) fixed.add(seen_in(view, find_features(nozzle)), false, steel);
+
+  Scenery scenery = empty_sky(view);
+  fixed.draw(scenery, view, round_step(0.8 * view.target_depth * view.height / view.focal), spacing_);
+  for (const TriangleMesh& sink : set.sinks) {
+    draw_outline(scenery, view, seen_in(view, find_features(sink)), spacing_, sink_line_opacity);
+  }
+  if (moving_.empty()) apply_overlays(scenery);
+  fixed_ = std::make_shared<Scenery>(std::move(scenery));
+}
+
+std::shared_ptr<const Scenery> SceneryPainter::scenery_of(const Frame& frame) const {
+  if (moving_.empty()) return fixed_;
+  Solids posed;
+  for (const auto& [index, center, features, is_glass] : moving_) {
+    posed.add(seen_in(view_, features, placement_of(index, center, frame.poses)), is_glass, wood);
+  }
+  auto scenery = std::make_shared<Scenery>(*fixed_);
+  posed.draw(*scenery, view_, no_tiles, spacing_);
+  apply_overlays(*scenery);
   return scenery;
 }
 

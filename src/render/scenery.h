@@ -1,4 +1,4 @@
-// The background and the solids, drawn once for a whole run.
+// The background, the nozzles, the sinks and the solids, of which those that stay put are drawn once for a whole run.
 //
 // Containers, open sheets and vessels are glass and hide no particle. The farthest face of each is painted pale behind
 // the liquid, and the others only tint it.
@@ -6,12 +6,14 @@
 
 #include <cstddef>
 #include <limits>
+#include <memory>
 #include <vector>
 
-#include "geometry/triangle_mesh.h"
 #include "octosph/frame.h"
 #include "octosph/scene.h"
 #include "render/color.h"
+#include "render/solid_features.h"
+#include "render/stage_set.h"
 #include "render/view.h"
 
 namespace octosph {
@@ -41,7 +43,25 @@ struct Scenery {
   std::vector<Overlay> overlays;
 };
 
-Scenery draw_scenery(const View& view, const Scene& scene, const std::vector<TriangleMesh>& solid_surfaces,
-                     const Frame& first);
+class SceneryPainter {
+ public:
+  SceneryPainter(const View& view, const Scene& scene, const StageSet& set, const Frame& first);
+
+  /// With the solids at the frame's poses.
+  [[nodiscard]] std::shared_ptr<const Scenery> scenery_of(const Frame& frame) const;
+
+ private:
+  struct MovingSolid {
+    std::size_t index;
+    Vec3 center;
+    SolidFeatures features;
+    bool is_glass;
+  };
+
+  View view_;
+  double spacing_;
+  std::vector<MovingSolid> moving_;
+  std::shared_ptr<const Scenery> fixed_;  ///< Its colours still lack the overlay if any solid moves.
+};
 
 }  // namespace octosph

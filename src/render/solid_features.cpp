@@ -108,7 +108,7 @@ SolidFeatures find_features(const TriangleMesh& mesh) {
     next = std::find_if(side, sides.end(), [&](const Side& other) { return other.ends != side->ends; });
     const Vec3 from = point(side->corners[0]);
     const Vec3 to = point(side->corners[1]);
-    bool shown = true;
+    bool is_edge = true;
     if (next - side == 1) features.has_rim = true;
     if (next - side == 2) {
       const Vec3 wing = point(side[0].opposite) - from;
@@ -120,13 +120,32 @@ SolidFeatures find_features(const TriangleMesh& mesh) {
           const std::size_t group = group_of(parents, side[1].corners[end]);
           parents[group_of(parents, side[0].corners[end])] = group;
         }
-        shown = (dot(normal, from) > 0) != (dot(other_normal, from) > 0);
+        is_edge = false;
+        features.seams.push_back({{from, to}, {normal, other_normal}});
       }
     }
-    if (shown) features.outline.push_back({from, to});
+    if (is_edge) features.edges.push_back({from, to});
   }
   average_normals(features.facets, parents);
   return features;
+}
+
+SolidInView seen_in(const View& view, const SolidFeatures& solid, const Placement& placement) {
+  const auto point = [&](Vec3 in_scene) { return view.from_world(placement.point(in_scene)); };
+  const auto direction = [&](Vec3 in_scene) { return view.turn_from_world(placement.pose.orientation * in_scene); };
+  SolidInView seen{solid.facets, {}};
+  for (Facet& facet : seen.facets) {
+    for (Vec3& corner : facet.corners) corner = point(corner);
+    for (Vec3& normal : facet.normals) normal = direction(normal);
+  }
+  for (const auto& [from, to] : solid.edges) seen.outline.push_back({point(from), point(to)});
+  for (const auto& [ends, normals] : solid.seams) {
+    const Vec3 from = point(ends[0]);
+    if ((dot(direction(normals[0]), from) > 0) != (dot(direction(normals[1]), from) > 0)) {
+      seen.outline.push_back({from, point(ends[1])});
+    }
+  }
+  return seen;
 }
 
 bool is_vessel(const TriangleMesh& mesh, const std::vector<Vec3>& liquid) {

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "geometry/triangle_mesh.h"
+#include "render/placement.h"
+#include "render/view.h"
 
 namespace octosph {
 
@@ -13,14 +15,30 @@ struct Facet {
   std::array<Vec3, 3> normals;  ///< Averaged over the smooth faces at each corner. All three are on the same side.
 };
 
+using Line = std::array<Vec3, 2>;
+
+/// A side between two facets of a smooth face.
+struct Seam {
+  Line ends;
+  std::array<Vec3, 2> normals;  ///< Of those facets, on the same side.
+};
+
 struct SolidFeatures {
   std::vector<Facet> facets;
-  std::vector<std::array<Vec3, 2>> outline;  ///< Rims, creases and the silhouette.
+  std::vector<Line> edges;  ///< Rims and creases.
+  std::vector<Seam> seams;
   bool has_rim = false;
 };
 
-/// For a mesh in the axes of the view, where the eye is at the origin.
 SolidFeatures find_features(const TriangleMesh& mesh);
+
+/// In the axes of the view, where the eye is at the origin.
+struct SolidInView {
+  std::vector<Facet> facets;
+  std::vector<Line> outline;  ///< The edges and the silhouette.
+};
+
+SolidInView seen_in(const View& view, const SolidFeatures& solid, const Placement& placement = {});
 
 /// Whether the mesh is a vessel: whether it walls in, on nearly every side, its own middle or some of the liquid.
 bool is_vessel(const TriangleMesh& mesh, const std::vector<Vec3>& liquid);

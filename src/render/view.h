@@ -34,9 +34,10 @@ struct View {
     down = cross(forward, right);
   }
 
-  [[nodiscard]] Vec3 from_world(Vec3 point) const {
-    const Vec3 offset = point - eye;
-    return {dot(offset, right), dot(offset, down), dot(offset, forward)};
+  [[nodiscard]] Vec3 from_world(Vec3 point) const { return turn_from_world(point - eye); }
+
+  [[nodiscard]] Vec3 turn_from_world(Vec3 vector) const {
+    return {dot(vector, right), dot(vector, down), dot(vector, forward)};
   }
 
   [[nodiscard]] Vec3 turn_to_world(Vec3 vector) const {

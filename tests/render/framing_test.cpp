@@ -16,19 +16,19 @@ namespace {
 // A block of water half a metre on a side.
 struct Framing : testing::Test {
   Scene scene{.spacing = 0.05, .duration = 2, .fluids = {Fluid{}}};
-  std::vector<TriangleMesh> surfaces;
+  StageSet set;
   Frame first = frame_of(lattice({{0, 0, 0}, {0.5, 0.5, 0.5}}, 0.05));
 
   void add_solid(const Box& box, bool container) {
     scene.solids.push_back({"", {box}, container});
-    surfaces.push_back(box_mesh(box));
+    set.solids.push_back(box_mesh(box));
   }
 
-  [[nodiscard]] Box shown() const { return find_subject(scene, surfaces, first).whole; }
+  [[nodiscard]] Box shown() const { return find_subject(scene, set, first).whole; }
 
   ColorScale scale_for(Output::Field field) {
     scene.output.color = field;
-    return {scene, find_subject(scene, surfaces, first), first};
+    return {scene, set, find_subject(scene, set, first), first};
   }
 };
 

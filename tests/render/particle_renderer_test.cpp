@@ -32,7 +32,7 @@ Scene small_scene(double spacing = 0.5) {
 }
 
 Picture draw(const Scene& scene, const Frame& frame, const std::vector<TriangleMesh>& surfaces = {}) {
-  return ParticleRenderer(scene, surfaces, frame).draw(frame);
+  return ParticleRenderer(scene, StageSet{surfaces}, frame).draw(frame);
 }
 
 // Red less blue: strongly negative for still water, positive for fast, and near zero for everything else.

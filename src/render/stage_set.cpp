@@ -1,0 +1,75 @@
+#include "render/stage_set.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "bodies/bodies.h"
+#include "geometry/bounds.h"
+#include "geometry/layout.h"
+#include "geometry/surfaces.h"
+#include "scene/nozzle.h"
+
+namespace octosph {
+namespace {
+
+constexpr int sweep_steps = 1000;
+constexpr std::size_t swept_vertices = 499;
+
+void add_to_sweep(Sweep& sweep, const Body& body, const std::vector<Vec3>& vertices) {
+  const Placement placement{body.center, body.pose};
+  for (std::size_t vertex = 0; vertex < vertices.size(); vertex += vertices.size() / swept_vertices + 1) {
+    const Vec3 point = placement.point(vertices[vertex]);
+    grow(sweep.bounds, point);
+    const Vec3 velocity = body.trial.linear + cross(body.trial.angular, point - body.pose.position);
+    sweep.top_speed = std::max(sweep.top_speed, length(velocity));
+  }
+}
+
+/// Plays the motions through, with no liquid and no free body.
+std::map<std::size_t, Sweep> find_sweeps(const Scene& scene, const std::vector<TriangleMesh>& surfaces) {
+  Scene driven{.spacing = scene.spacing, .duration = scene.duration};
+  std::vector<TriangleMesh> driven_surfaces;
+  std::map<std::size_t, Sweep> sweeps;
+  for (std::size_t solid = 0; solid < scene.solids.size(); ++solid) {
+    if (!scene.solids[solid].motion) continue;
+    driven.solids.push_back(scene.solids[solid]);
+    driven_surfaces.push_back(surfaces[solid]);
+    sweeps[solid] = {empty_bounds()};
+  }
+  if (sweeps.empty()) return sweeps;
+
+  Bodies bodies(driven, driven_surfaces);
+  const auto add_poses = [&] {
+    std::size_t body = 0;
+    for (auto& [solid, sweep] : sweeps) add_to_sweep(sweep, bodies.all()[body++], surfaces[solid].vertices);
+  };
+  add_poses();
+  double time = 0;
+  for (int step = 1; time < scene.duration; ++step) {
+    // Uneven steps cannot keep time with a spin or a shake.
+    const double end =
+        std::min((step + 0.9 * std::fmod(step * std::numbers::phi, 1)) / sweep_steps, 1.0) * scene.duration;
+    const StepSpan span{time, end - time};
+    bodies.propose(span);
+    bodies.move(span);
+    add_poses();
+    time = end;
+  }
+  return sweeps;
+}
+
+}  // namespace
+
+StageSet build_stage_set(const Scene& scene, std::vector<Vec3> centers) {
+  StageSet set{.solids = solid_surfaces(scene), .centers = std::move(centers), .sinks = sink_surfaces(scene)};
+  for (const Emitter& emitter : scene.emitters) {
+    const Solid housing{"", nozzle_housing(emitter, scene.spacing)};
+    set.nozzles.push_back(placed(primitive_surface(housing, scene.spacing), housing.shape));
+  }
+  set.sweeps = find_sweeps(scene, set.solids);
+  return set;
+}
+
+}  // namespace octosph

@@ -1,0 +1,42 @@
+// All that a picture shows besides the liquid, as triangles.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <vector>
+
+#include "geometry/triangle_mesh.h"
+#include "octosph/frame.h"
+#include "octosph/scene.h"
+#include "render/placement.h"
+
+namespace octosph {
+
+inline bool moves(const Solid& solid) { return solid.motion || solid.is_free(); }
+
+/// What a driven solid does over the whole run.
+struct Sweep {
+  Box bounds;
+  double top_speed = 0;  ///< Of any point.
+};
+
+struct StageSet {
+  std::vector<TriangleMesh> solids{};  ///< In the scene's pose.
+  std::vector<Vec3> centers{};         ///< Those of the SceneReport. Only solids that move need them.
+  std::vector<TriangleMesh> nozzles{};
+  std::vector<TriangleMesh> sinks{};
+  std::map<std::size_t, Sweep> sweeps{};  ///< By solid.
+
+  [[nodiscard]] TriangleMesh surface_at(std::size_t solid, const Frame& frame) const {
+    TriangleMesh surface = solids[solid];
+    if (solid >= centers.size()) return surface;
+    const Placement place = placement_of(solid, centers[solid], frame.poses);
+    for (Vec3& vertex : surface.vertices) vertex = place.point(vertex);
+    return surface;
+  }
+};
+
+/// Reads the scene's mesh and motion files. Throws InputError.
+StageSet build_stage_set(const Scene& scene, std::vector<Vec3> centers);
+
+}  // namespace octosph

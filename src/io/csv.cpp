@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "io/file.h"
+#include "render/stage_set.h"
 
 namespace octosph {
 namespace {
@@ -19,6 +20,12 @@ std::string text_cell(std::string text) {
   std::string quoted = "\"";
   for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
   return quoted + '"';
+}
+
+std::string probe_header(std::span<const std::string> columns) {
+  std::string header = "time";
+  for (const std::string& column : columns) header += ',' + text_cell(column);
+  return header + '\n';
 }
 
 }  // namespace
@@ -47,20 +54,41 @@ void write_csv(std::ostream& stream, const Points& points) {
   }
 }
 
-ProbeTable::ProbeTable(std::filesystem::path file, std::span<const std::string> columns) : file_(std::move(file)) {
-  std::string header = "time";
-  for (const std::string& column : columns) header += ',' + text_cell(column);
-  write_file(file_, header + '\n');
+GrowingTable::GrowingTable(std::filesystem::path file, std::string_view header) : file_(std::move(file)) {
+  write_file(file_, header);
   stream_.open(file_, std::ios::binary | std::ios::app);
   check_written(file_, stream_);
 }
 
+void GrowingTable::append(std::string_view rows) {
+  stream_ << rows << std::flush;
+  check_written(file_, stream_);
+}
+
+ProbeTable::ProbeTable(std::filesystem::path file, std::span<const std::string> columns)
+    : table_(std::move(file), probe_header(columns)) {}
+
 void ProbeTable::add_row(double time, std::span<const double> values) {
   std::string row = fmt::format("{}", time);
   for (const double value : values) fmt::format_to(std::back_inserter(row), ",{:.9g}", value);
-  row += '\n';
-  stream_ << row << std::flush;
-  check_written(file_, stream_);
+  table_.append(row + '\n');
+}
+
+BodyTable::BodyTable(std::filesystem::path file, std::span<const Solid> solids, std::span<const Vec3> centers)
+    : table_(std::move(file), "time,solid,name,x,y,z,qw,qx,qy,qz,cx,cy,cz\n") {
+  for (std::size_t index = 0; index < solids.size(); ++index) {
+    if (moves(solids[index])) solids_.push_back({index, text_cell(solids[index].name), centers[index]});
+  }
+}
+
+void BodyTable::add_rows(double time, std::span<const Pose> poses) {
+  std::string rows;
+  for (const auto& [index, name_cell, center] : solids_) {
+    const auto [position, turn] = placement_of(index, center, poses).pose;
+    fmt::format_to(std::back_inserter(rows), "{},{},{},{},{},{},{},{},{},{},{},{},{}\n", time, index, name_cell,
+                   position.x, position.y, position.z, turn.w, turn.x, turn.y, turn.z, center.x, center.y, center.z);
+  }
+  table_.append(rows);
 }
 
 }  // namespace octosph

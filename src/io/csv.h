@@ -1,10 +1,13 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <fstream>
 #include <ostream>
 #include <span>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "octosph/frame.h"
 #include "octosph/scene.h"
@@ -17,7 +20,19 @@ void write_csv(std::ostream& stream, const Frame& frame);
 /// The same for points held in memory, as a file that a fluid's `points` can name.
 void write_csv(std::ostream& stream, const Points& points);
 
-/// probes.csv. It grows a whole row at a time, so that it can be plotted during the run and survives a kill.
+/// A file that grows by whole rows, so that it can be plotted during the run and survives a kill.
+class GrowingTable {
+ public:
+  GrowingTable(std::filesystem::path file, std::string_view header);
+
+  void append(std::string_view rows);
+
+ private:
+  std::filesystem::path file_;
+  std::ofstream stream_;
+};
+
+/// probes.csv.
 class ProbeTable {
  public:
   ProbeTable(std::filesystem::path file, std::span<const std::string> columns);
@@ -25,8 +40,25 @@ class ProbeTable {
   void add_row(double time, std::span<const double> values);
 
  private:
-  std::filesystem::path file_;
-  std::ofstream stream_;
+  GrowingTable table_;
+};
+
+/// bodies.csv. `centers` and `poses` have an entry for every solid, and those that move get rows.
+class BodyTable {
+ public:
+  BodyTable(std::filesystem::path file, std::span<const Solid> solids, std::span<const Vec3> centers);
+
+  void add_rows(double time, std::span<const Pose> poses);
+
+ private:
+  struct MovingSolid {
+    std::size_t index;
+    std::string name_cell;
+    Vec3 center;
+  };
+
+  GrowingTable table_;
+  std::vector<MovingSolid> solids_;
 };
 
 }  // namespace octosph

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "geometry/layout.h"
 #include "io/csv.h"
 #include "io/file.h"
 #include "io/interpolate.h"
@@ -21,25 +20,31 @@ constexpr std::size_t WAITING_FRAMES = 2;
 // A frame being written holds three copies of the particles, their spheres, and its picture's samples.
 constexpr std::uint64_t BYTES_PER_PARTICLE = 240;
 constexpr std::uint64_t BYTES_PER_PIXEL = 48;
+constexpr std::uint64_t BYTES_PER_PIXEL_WITH_MOVING_SOLIDS = 128;
 
 // Rewriting the index for every one of many quick frames would take quadratic time.
 constexpr std::chrono::seconds INDEX_INTERVAL{1};
 
 }  // namespace
 
-std::size_t frame_threads(const Output& output, std::uint64_t particles, SpareResources spare) {
+std::size_t frame_threads(const Scene& scene, std::uint64_t particles, SpareResources spare) {
+  const Output& output = scene.output;
+  const std::uint64_t pixel_bytes =
+      std::ranges::any_of(scene.solids, moves) ? BYTES_PER_PIXEL_WITH_MOVING_SOLIDS : BYTES_PER_PIXEL;
   const std::uint64_t pixels = output.images ? std::uint64_t(output.width) * output.height : 0;
-  const std::uint64_t frame_bytes = (particles + 1) * BYTES_PER_PARTICLE + pixels * BYTES_PER_PIXEL;
+  const std::uint64_t frame_bytes = (particles + 1) * BYTES_PER_PARTICLE + pixels * pixel_bytes;
   return std::clamp<std::uint64_t>(spare.memory_bytes / frame_bytes, 1, std::max(spare.cores, 1));
 }
 
-FrameWriter::FrameWriter(std::filesystem::path folder, Scene scene, std::size_t threads)
-    : folder_(std::move(folder)), scene_(std::move(scene)), pool_(threads, threads + WAITING_FRAMES) {}
+FrameWriter::FrameWriter(std::filesystem::path folder, Scene scene, std::vector<Vec3> centers, std::size_t threads)
+    : folder_(std::move(folder)), scene_(std::move(scene)), pool_(threads, threads + WAITING_FRAMES) {
+  if (scene_.output.images || wants_bodies()) set_ = build_stage_set(scene_, std::move(centers));
+}
 
 void FrameWriter::add(const Sample<Frame>& sample) {
   if (frames_ == 0 && scene_.output.images) {
     renderer_ = std::async(std::launch::deferred, [this, first = sample.after]() mutable {
-      return ParticleRenderer(scene_, solid_surfaces(scene_), *std::exchange(first, nullptr));
+      return ParticleRenderer(scene_, set_, *std::exchange(first, nullptr));
     });
   }
   pool_.push([this, sample, number = frames_, renderer = renderer_] {
@@ -68,6 +73,7 @@ void FrameWriter::write(std::uint64_t number, const Frame& frame, const Renderer
   if (wants(Format::vtu)) {
     write_file(folder_ / particle_file(number, Format::vtu), [&](std::ostream& stream) { write_vtu(stream, frame); });
   }
+  if (wants_bodies()) write_bodies(number, frame);
   if (wants(Format::csv)) {
     write_file(folder_ / particle_file(number, Format::csv), [&](std::ostream& stream) { write_csv(stream, frame); });
   }
@@ -77,21 +83,36 @@ void FrameWriter::write(std::uint64_t number, const Frame& frame, const Renderer
   }
 }
 
+void FrameWriter::write_bodies(std::uint64_t number, const Frame& frame) const {
+  std::map<std::uint32_t, TriangleMesh> surfaces;
+  for (std::uint32_t solid = 0; solid < scene_.solids.size(); ++solid) {
+    if (moves(scene_.solids[solid])) surfaces[solid] = set_.surface_at(solid, frame);
+  }
+  write_file(folder_ / body_file(number), [&](std::ostream& stream) { write_vtu(stream, surfaces); });
+}
+
 void FrameWriter::add_to_index(std::uint64_t number, double time) {
   const std::lock_guard lock(index_mutex_);
   early_.emplace(number, time);
-  while (const auto next = early_.extract(index_.size())) {
-    index_.push_back({next.mapped(), particle_file(next.key(), Format::vtu)});
-  }
+  while (const auto next = early_.extract(index_times_.size())) index_times_.push_back(next.mapped());
   if (std::chrono::steady_clock::now() >= index_due_) write_index();
 }
 
 void FrameWriter::write_index() {
-  if (index_.empty()) return;
-  write_file(folder_ / PARTICLE_INDEX_FILE, [&](std::ostream& stream) { write_pvd(stream, index_); });
+  if (index_times_.empty()) return;
+  const auto write_series = [this](std::string_view name, const auto& frame_file) {
+    std::vector<TimedFile> files;
+    files.reserve(index_times_.size());
+    for (const double time : index_times_) files.push_back({time, frame_file(files.size())});
+    write_file(folder_ / name, [&](std::ostream& stream) { write_pvd(stream, files); });
+  };
+  write_series(PARTICLE_INDEX_FILE, [](std::uint64_t number) { return particle_file(number, Format::vtu); });
+  if (wants_bodies()) write_series(BODY_INDEX_FILE, body_file);
   index_due_ = std::chrono::steady_clock::now() + INDEX_INTERVAL;
 }
 
 bool FrameWriter::wants(Format format) const { return std::ranges::count(scene_.output.particles, format) > 0; }
+
+bool FrameWriter::wants_bodies() const { return wants(Format::vtu) && std::ranges::any_of(scene_.solids, moves); }
 
 }  // namespace octosph

@@ -25,12 +25,13 @@ struct SpareResources {
 };
 
 /// How many frames to write at once: at least one, and more as far as the cores and memory go.
-std::size_t frame_threads(const Output& output, std::uint64_t particles, SpareResources spare);
+std::size_t frame_threads(const Scene& scene, std::uint64_t particles, SpareResources spare);
 
 /// Interpolates, writes and draws frames in the background, numbering them from 0.
 class FrameWriter {
  public:
-  FrameWriter(std::filesystem::path folder, Scene scene, std::size_t threads);
+  /// `centers` are those of the SceneReport.
+  FrameWriter(std::filesystem::path folder, Scene scene, std::vector<Vec3> centers, std::size_t threads);
 
   /// Waits only while the queue is full. Throws if an earlier frame failed.
   void add(const Sample<Frame>& sample);
@@ -42,17 +43,20 @@ class FrameWriter {
   using Renderer = std::shared_future<ParticleRenderer>;
 
   void write(std::uint64_t number, const Frame& frame, const Renderer& renderer) const;
+  void write_bodies(std::uint64_t number, const Frame& frame) const;
   void add_to_index(std::uint64_t number, double time);
   void write_index();
   [[nodiscard]] bool wants(Output::ParticleFormat format) const;
+  [[nodiscard]] bool wants_bodies() const;
 
   std::filesystem::path folder_;
   Scene scene_;
+  StageSet set_;       ///< Empty unless pictures or bodies are wanted.
   Renderer renderer_;  ///< Made from frame 0, by the first thread that needs it.
   std::uint64_t frames_ = 0;
 
   std::mutex index_mutex_;
-  std::vector<TimedFile> index_;           ///< From frame 0, with no gap.
+  std::vector<double> index_times_;        ///< From frame 0, with no gap.
   std::map<std::uint64_t, double> early_;  ///< The times of frames that were written before an earlier one.
   std::chrono::steady_clock::time_point index_due_;
 

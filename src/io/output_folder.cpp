@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <optional>
 #include <regex>
 #include <sstream>
 #include <utility>
@@ -19,13 +20,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto SUBFOLDERS = std::to_array<std::string_view>({"particles", "images", "resolved"});
+constexpr auto SUBFOLDERS = std::to_array<std::string_view>({"particles", "bodies", "images", "resolved"});
 
 /// The files in `folder` that bear a name that a run writes, whole or partial.
 std::vector<fs::path> files_of_a_run(const fs::path& folder) {
   const std::regex written(
       fmt::format(R"((summary\.json|probes\.csv|particles\.pvd|particles/frame_\d{{5}}\.(vtu|csv)|)"
-                  R"(images/frame_\d{{5}}\.png|resolved/(scene\.json|(fluid|solid)_\d+\.(obj|stl|ply)|)"
+                  R"(bodies\.(csv|pvd)|bodies/frame_\d{{5}}\.vtu|images/frame_\d{{5}}\.png|)"
+                  R"(resolved/(scene\.json|(fluid|solid|sink)_\d+\.(obj|stl|ply)|motion_\d+\.csv|)"
                   R"(fluid_\d+\.(vtu|csv)))(\{})?)",
                   PARTIAL_SUFFIX),
       std::regex::icase);
@@ -61,6 +63,8 @@ std::string particle_file(std::uint64_t frame, Output::ParticleFormat format) {
   return fmt::format("particles/frame_{:05}.{}", frame, PARTICLE_FORMAT_NAMES[std::size_t(format)]);
 }
 
+std::string body_file(std::uint64_t frame) { return fmt::format("bodies/frame_{:05}.vtu", frame); }
+
 std::string image_file(std::uint64_t frame) { return fmt::format("images/frame_{:05}.png", frame); }
 
 OutputFolder::OutputFolder(const fs::path& folder, const Scene& scene, bool overwrite) : folder_(folder) {
@@ -74,23 +78,30 @@ OutputFolder::OutputFolder(const fs::path& folder, const Scene& scene, bool over
   resolved.source = folder / RESOLVED_SCENE_FILE;
   std::vector<fs::path> inputs{scene.source};
   std::map<fs::path, fs::path> copy_of;
+  const auto adopt_file = [&](fs::path& file, const std::string& name) {
+    const auto [entry, is_new] = copy_of.emplace(file, resolved.source.parent_path() / name);
+    if (is_new) {
+      inputs.push_back(file);
+      original_of_[entry->second] = file;
+    }
+    file = entry->second;
+  };
   const auto adopt = [&](Shape& shape, const std::string& name) {
-    fs::path copy = resolved.source.parent_path() / name;
     if (fs::path* file = file_of(shape)) {
-      const auto [entry, is_new] = copy_of.emplace(*file, copy += file->extension());
-      if (is_new) {
-        inputs.push_back(*file);
-        original_of_[entry->second] = *file;
-      }
-      *file = entry->second;
+      adopt_file(*file, name + file->extension().string());
     } else if (auto* points = std::get_if<Points>(&shape.geometry)) {
       // Written into the scene, they could pass the limit on its size.
-      copy += ".csv";
+      const fs::path copy = resolved.source.parent_path() / (name + ".csv");
       points_for_[copy] = std::exchange(*points, Points{copy});
     }
   };
   for (std::size_t i = 0; i < scene.fluids.size(); ++i) adopt(resolved.fluids[i].shape, fmt::format("fluid_{}", i));
-  for (std::size_t i = 0; i < scene.solids.size(); ++i) adopt(resolved.solids[i].shape, fmt::format("solid_{}", i));
+  for (std::size_t i = 0; i < scene.sinks.size(); ++i) adopt(resolved.sinks[i].shape, fmt::format("sink_{}", i));
+  for (std::size_t i = 0; i < scene.solids.size(); ++i) {
+    adopt(resolved.solids[i].shape, fmt::format("solid_{}", i));
+    std::optional<Motion>& motion = resolved.solids[i].motion;
+    if (motion && !motion->file.empty()) adopt_file(motion->file, fmt::format("motion_{}.csv", i));
+  }
   resolved_scene_ = resolved.to_json();
 
   for (const fs::path& file : files_of_a_run(folder)) {

@@ -15,10 +15,13 @@ namespace octosph {
 constexpr std::string_view SUMMARY_FILE = "summary.json";
 constexpr std::string_view PROBES_FILE = "probes.csv";
 constexpr std::string_view PARTICLE_INDEX_FILE = "particles.pvd";
+constexpr std::string_view BODIES_FILE = "bodies.csv";
+constexpr std::string_view BODY_INDEX_FILE = "bodies.pvd";
 constexpr std::string_view RESOLVED_SCENE_FILE = "resolved/scene.json";
 
 /// These names too are relative to the output folder.
 std::string particle_file(std::uint64_t frame, Output::ParticleFormat format);
+std::string body_file(std::uint64_t frame);
 std::string image_file(std::uint64_t frame);
 
 class OutputFolder {
@@ -27,7 +30,7 @@ class OutputFolder {
   /// would replace one of its own inputs.
   OutputFolder(const std::filesystem::path& folder, const Scene& scene, bool overwrite);
 
-  /// Removes the earlier run, and writes the resolved scene with copies of its meshes and points.
+  /// Removes the earlier run, and writes the resolved scene with copies of the files that it names.
   void prepare() const;
 
  private:

@@ -16,6 +16,7 @@
 #include "io/sampler.h"
 #include "io/summary.h"
 #include "octosph/error.h"
+#include "scene/emission.h"
 
 namespace octosph {
 namespace {
@@ -52,8 +53,8 @@ void report_start(const Simulation& simulation, const RunOptions& options) {
   }
 }
 
-void report_end(const Statistics& statistics, const RunOptions& options) {
-  if (statistics.particles_removed > 0) {
+void report_end(const Scene& scene, const Statistics& statistics, const RunOptions& options) {
+  if (statistics.particles_removed > 0 && scene.sinks.empty()) {
     warn(options, fmt::format("{} particles left the bounds and were removed", statistics.particles_removed));
   }
   if (statistics.unconverged_steps > 0) {
@@ -65,20 +66,33 @@ void report_end(const Statistics& statistics, const RunOptions& options) {
 /// Steps until the scene's duration or a request to stop.
 void simulate(Simulation& simulation, FrameWriter& frame_writer, const RunOptions& options) {
   const Scene& scene = simulation.scene();
+  std::optional<BodyTable> bodies;
+  if (std::ranges::any_of(scene.solids, moves)) {
+    bodies.emplace(options.folder / BODIES_FILE, scene.solids, simulation.report().centers);
+  }
+  const bool has_frame_files = scene.output.images || !scene.output.particles.empty();
   std::optional<Sampler<Frame>> frames;
-  if (scene.output.images || !scene.output.particles.empty()) {
+  if (has_frame_files || bodies) {
     frames.emplace(
         Schedule{scene.output.fps, scene.duration}, [&] { return simulation.frame(); },
-        [&](const Sample<Frame>& sample) { frame_writer.add(sample); });
+        [&](const Sample<Frame>& sample) {
+          if (has_frame_files) frame_writer.add(sample);
+          if (!bodies) return;
+          const std::vector<Pose>& after = sample.after->poses;
+          bodies->add_rows(sample.time,
+                           sample.before ? interpolate(sample.before->poses, after, sample.weight) : after);
+        });
   }
   std::optional<ProbeTable> table;
   std::optional<Sampler<ProbeValues>> rows;
   if (!scene.probes.empty()) {
-    table.emplace(options.folder / PROBES_FILE, simulation.probe_columns());
+    const std::vector<std::string> columns = simulation.probe_columns();
+    table.emplace(options.folder / PROBES_FILE, columns);
     rows.emplace(
         Schedule{scene.output.probe_rate, scene.duration}, [&] { return simulation.probe_values(); },
-        [&file = *table](const Sample<ProbeValues>& row) {
-          file.add_row(row.time, row.before ? interpolate(*row.before, *row.after, row.weight) : *row.after);
+        [&file = *table, orientations = orientation_columns(scene.probes, columns)](const Sample<ProbeValues>& row) {
+          file.add_row(row.time,
+                       row.before ? interpolate(*row.before, *row.after, row.weight, orientations) : *row.after);
         });
   }
 
@@ -114,7 +128,9 @@ RunSummary run(const Scene& scene, const RunOptions& options) {
   folder.prepare();
 
   const SpareResources spare = left_by_solver(simulation.device(), options.backend);
-  FrameWriter frame_writer(options.folder, scene, frame_threads(scene.output, simulation.report().particles, spare));
+  const SceneReport& report = simulation.report();
+  const std::size_t threads = frame_threads(scene, report.particles + expected_emission(scene), spare);
+  FrameWriter frame_writer(options.folder, scene, report.centers, threads);
   try {
     simulate(simulation, frame_writer, options);
   } catch (...) {
@@ -137,7 +153,7 @@ RunSummary run(const Scene& scene, const RunOptions& options) {
   summary.interrupted = simulation.time() < scene.duration;
   summary.wall_seconds = seconds_since(start);
   write_file(options.folder / SUMMARY_FILE, summary_json(summary));
-  report_end(summary.statistics, options);
+  report_end(scene, summary.statistics, options);
   return summary;
 }
 

@@ -12,6 +12,7 @@ std::string summary_json(const RunSummary& summary) {
   json["particles_start"] = summary.start.particles;
   json["particles_end"] = statistics.particles;
   json["particles_left_out"] = summary.start.left_out;
+  json["particles_emitted"] = statistics.particles_emitted;
   json["particles_removed"] = statistics.particles_removed;
   json["steps"] = statistics.steps;
   json["unconverged_steps"] = statistics.unconverged_steps;

@@ -16,6 +16,7 @@ static_assert(std::endian::native == std::endian::little && sizeof(Vec3) == 3 * 
 
 constexpr std::uint8_t VTK_VERTEX = 1;
 constexpr std::uint8_t VTK_POLY_VERTEX = 2;
+constexpr std::uint8_t VTK_TRIANGLE = 5;
 
 struct DataArray {
   std::string_view name;
@@ -29,28 +30,9 @@ std::span<const std::byte> bytes_of(const Range& values) {
   return std::as_bytes(std::span(values));
 }
 
-}  // namespace
+using Sections = std::vector<std::pair<std::string_view, std::vector<DataArray>>>;
 
-void write_vtu(std::ostream& stream, const Frame& frame) {
-  // Cell i holds point i and ends at i + 1.
-  std::vector<std::int32_t> counting(frame.size() + 1);
-  std::iota(counting.begin(), counting.end(), 0);
-  std::vector<std::uint8_t> types(frame.size(), VTK_VERTEX);
-  // meshio fails on a grid with no cells, so an empty frame gets one cell of no points.
-  if (types.empty()) types.push_back(VTK_POLY_VERTEX);
-  const std::vector<std::pair<std::string_view, std::vector<DataArray>>> sections{
-      {"PointData",
-       {{"id", "UInt32", 1, bytes_of(frame.ids)},
-        {"velocity", "Float32", 3, bytes_of(frame.velocities)},
-        {"density", "Float32", 1, bytes_of(frame.densities)},
-        {"pressure", "Float32", 1, bytes_of(frame.pressures)},
-        {"material", "UInt32", 1, bytes_of(frame.materials)}}},
-      {"Points", {{"position", "Float64", 3, bytes_of(frame.positions)}}},
-      {"Cells",
-       {{"connectivity", "Int32", 1, bytes_of(std::span(counting).first(frame.size()))},
-        {"offsets", "Int32", 1, bytes_of(std::span(counting).last(types.size()))},
-        {"types", "UInt8", 1, bytes_of(types)}}}};
-
+void write_grid(std::ostream& stream, std::size_t points, std::size_t cells, const Sections& sections) {
   // The data goes in the reverse order of its tags. meshio renumbers offsets as it walks the data and takes the first
   // tag that matches, so in the same order it mixes up arrays for some particle counts.
   std::vector<std::span<const std::byte>> blocks;
@@ -67,7 +49,7 @@ void write_vtu(std::ostream& stream, const Frame& frame) {
 <UnstructuredGrid>
 <Piece NumberOfPoints="{}" NumberOfCells="{}">
 )",
-                        frame.size(), types.size());
+                        points, cells);
   for (const auto& [tag, arrays] : sections) {
     stream << '<' << tag << ">\n";
     for (const DataArray& array : arrays) {
@@ -86,6 +68,52 @@ void write_vtu(std::ostream& stream, const Frame& frame) {
     stream << as_characters(bytes_of(header)) << as_characters(block);
   }
   stream << "\n</AppendedData>\n</VTKFile>\n";
+}
+
+}  // namespace
+
+void write_vtu(std::ostream& stream, const Frame& frame) {
+  // Cell i holds point i and ends at i + 1.
+  std::vector<std::int32_t> counting(frame.size() + 1);
+  std::iota(counting.begin(), counting.end(), 0);
+  std::vector<std::uint8_t> types(frame.size(), VTK_VERTEX);
+  // meshio fails on a grid with no cells, so an empty frame gets one cell of no points.
+  if (types.empty()) types.push_back(VTK_POLY_VERTEX);
+  const Sections sections{{"PointData",
+                           {{"id", "UInt32", 1, bytes_of(frame.ids)},
+                            {"velocity", "Float32", 3, bytes_of(frame.velocities)},
+                            {"density", "Float32", 1, bytes_of(frame.densities)},
+                            {"pressure", "Float32", 1, bytes_of(frame.pressures)},
+                            {"material", "UInt32", 1, bytes_of(frame.materials)}}},
+                          {"Points", {{"position", "Float64", 3, bytes_of(frame.positions)}}},
+                          {"Cells",
+                           {{"connectivity", "Int32", 1, bytes_of(std::span(counting).first(frame.size()))},
+                            {"offsets", "Int32", 1, bytes_of(std::span(counting).last(types.size()))},
+                            {"types", "UInt8", 1, bytes_of(types)}}}};
+  write_grid(stream, frame.size(), types.size(), sections);
+}
+
+void write_vtu(std::ostream& stream, const std::map<std::uint32_t, TriangleMesh>& surfaces) {
+  std::vector<Vec3> points;
+  std::vector<std::int32_t> corners;
+  std::vector<std::int32_t> ends;
+  std::vector<std::uint32_t> solids;
+  for (const auto& [solid, surface] : surfaces) {
+    for (const auto& triangle : surface.triangles) {
+      for (const std::uint32_t corner : triangle) corners.push_back(std::int32_t(points.size() + corner));
+      ends.push_back(std::int32_t(corners.size()));
+      solids.push_back(solid);
+    }
+    points.insert(points.end(), surface.vertices.begin(), surface.vertices.end());
+  }
+  const std::vector<std::uint8_t> types(ends.size(), VTK_TRIANGLE);
+  const Sections sections{{"CellData", {{"solid", "UInt32", 1, bytes_of(solids)}}},
+                          {"Points", {{"position", "Float64", 3, bytes_of(points)}}},
+                          {"Cells",
+                           {{"connectivity", "Int32", 1, bytes_of(corners)},
+                            {"offsets", "Int32", 1, bytes_of(ends)},
+                            {"types", "UInt8", 1, bytes_of(types)}}}};
+  write_grid(stream, points.size(), types.size(), sections);
 }
 
 void write_pvd(std::ostream& stream, std::span<const TimedFile> files) {

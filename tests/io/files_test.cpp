@@ -43,6 +43,19 @@ TEST_F(Files, ProbeNamesStayText) {
             "time,P-1,\"a,b\",\"say \"\"hi\"\"\",'=1+2,' @x,\"two\nlines\"\n0.003,1,-2.5,0,1e-20,10000.0625,6\n");
 }
 
+TEST_F(Files, BodiesHaveARowForEachSolidThatMoves) {
+  const std::vector<Solid> solids{{.name = "tank"}, {.name = "=a,b", .density = 500}, {.motion = Motion{}}};
+  BodyTable table(folder / BODIES_FILE, solids, std::vector<Vec3>{{}, {1, 2, 3}, {4, 5, 6}});
+  table.add_rows(0, {});
+  table.add_rows(0.5, std::vector<Pose>{{}, {{7, 8, 9}, {0, 0.6, 0, 0.8}}, {}});
+  EXPECT_EQ(contents("bodies.csv"), R"(time,solid,name,x,y,z,qw,qx,qy,qz,cx,cy,cz
+0,1,"'=a,b",1,2,3,1,0,0,0,1,2,3
+0,2,,4,5,6,1,0,0,0,4,5,6
+0.5,1,"'=a,b",7,8,9,0,0.6,0,0.8,1,2,3
+0.5,2,,0,0,0,1,0,0,0,4,5,6
+)");
+}
+
 TEST_F(Files, CsvKeepsEveryDigit) {
   std::ostringstream text;
   write_csv(text, {0, {7}, {{10000.000000123, -2, 3}}, {{0.1F, 0, -1}}, {999.5F}, {12}, {1}});
@@ -53,8 +66,8 @@ TEST_F(Files, AnyFileOfARunGuardsItsFolder) {
   const Scene scene = save_scene("scene.json", "rock.stl");
   for (const std::string& name :
        {std::string(SUMMARY_FILE), std::string(PROBES_FILE), std::string(PARTICLE_INDEX_FILE),
-        std::string(RESOLVED_SCENE_FILE), image_file(99999), particle_file(0, Output::ParticleFormat::vtu),
-        particle_file(3, Output::ParticleFormat::csv)}) {
+        std::string(RESOLVED_SCENE_FILE), image_file(99999), std::string(BODIES_FILE), std::string(BODY_INDEX_FILE),
+        body_file(2), particle_file(0, Output::ParticleFormat::vtu), particle_file(3, Output::ParticleFormat::csv)}) {
     EXPECT_NO_THROW(OutputFolder(folder, scene, false));
     write_file(folder / name, "earlier");
     EXPECT_THROW(OutputFolder(folder, scene, false), InputError) << name;
@@ -70,8 +83,9 @@ TEST_F(Files, OverwritingRemovesOnlyWhatARunWrites) {
   }
   Names expected = files();
   expected.insert({"resolved/scene.json", "resolved/solid_0.stl"});
-  for (const char* name : {"summary.json", "images/frame_00009.png", "particles/frame_00002.vtu.part",
-                           "resolved/scene.json", "resolved/fluid_3.OBJ"}) {
+  for (const char* name :
+       {"summary.json", "images/frame_00009.png", "particles/frame_00002.vtu.part", "resolved/scene.json",
+        "resolved/fluid_3.OBJ", "resolved/sink_0.ply", "resolved/motion_4.csv"}) {
     write_file(folder / name, "earlier");
   }
   OutputFolder(folder, scene, true).prepare();
@@ -86,6 +100,21 @@ TEST_F(Files, TheResolvedScenePointsAtItsCopiesAndRunsAgainInPlace) {
   OutputFolder(folder / "moved/", resolved, true).prepare();
   EXPECT_EQ(contents("moved/resolved/solid_0.stl"), "the mesh");
   EXPECT_EQ(contents("moved/resolved/scene.json"), resolved.to_json());
+}
+
+TEST_F(Files, TheResolvedSceneHasCopiesOfMotionsAndSinks) {
+  Scene scene = save_scene("scene.json", "rock.stl");
+  write_file(folder / "shake.txt", "time,x\n0,0\n1,1\n");
+  write_file(folder / "drain.obj", "the drain");
+  scene.solids[1].motion = Motion{folder / "shake.txt"};
+  scene.sinks.push_back({{Mesh{folder / "drain.obj"}}});
+  OutputFolder(folder / "out", scene, false).prepare();
+  const Scene resolved = Scene::load(folder / "out" / RESOLVED_SCENE_FILE);
+  EXPECT_EQ(resolved.solids.at(1).motion.value_or(Motion{}).file, folder / "out/resolved/motion_1.csv");
+  EXPECT_EQ(std::get<Mesh>(resolved.sinks.at(0).shape.geometry).file, folder / "out/resolved/sink_0.obj");
+  OutputFolder(folder / "out", resolved, true).prepare();
+  EXPECT_EQ(contents("out/resolved/motion_1.csv"), contents("shake.txt"));
+  EXPECT_EQ(contents("out/resolved/sink_0.obj"), "the drain");
 }
 
 TEST_F(Files, OverwritingNeverReplacesAnInput) {

@@ -53,20 +53,20 @@ TEST(WorkerPool, PassesOnAFailure) {
 
 TEST(FrameThreads, FitTheSpareCoresAndMemory) {
   constexpr std::uint64_t gibibyte = 1U << 30U;
-  Output output;
-  EXPECT_EQ(frame_threads(output, 85'000, {15, gibibyte}), 15U);
-  EXPECT_EQ(frame_threads(output, 85'000, {-3, gibibyte}), 1U);
-  EXPECT_EQ(frame_threads(output, 1'000'000, {15, gibibyte}), 3U);
-  EXPECT_EQ(frame_threads(output, 100'000'000, {15, gibibyte}), 1U);
-  output.width = output.height = 8192;
-  EXPECT_EQ(frame_threads(output, 1000, {15, gibibyte}), 1U);
+  Scene scene;
+  EXPECT_EQ(frame_threads(scene, 85'000, {15, gibibyte}), 15U);
+  EXPECT_EQ(frame_threads(scene, 85'000, {-3, gibibyte}), 1U);
+  EXPECT_EQ(frame_threads(scene, 1'000'000, {15, gibibyte}), 3U);
+  EXPECT_EQ(frame_threads(scene, 100'000'000, {15, gibibyte}), 1U);
+  scene.output.width = scene.output.height = 8192;
+  EXPECT_EQ(frame_threads(scene, 1000, {15, gibibyte}), 1U);
 }
 
 class ManyFrames : public InAFolder {
  protected:
   // Even frames are far larger, so that odd ones overtake them. Speeds grow, so a colour range shows its frame.
   void write(const std::string& name, std::size_t threads) const {
-    FrameWriter writer(folder / name, scene, threads);
+    FrameWriter writer(folder / name, scene, {}, threads);
     try {
       for (int number = 0; number < 24; ++number) {
         Frame frame;
@@ -100,6 +100,18 @@ TEST_F(ManyFrames, SeveralThreadsWriteWhatOneDoes) {
   write("six", 6);
   EXPECT_EQ(files().size(), 2 * written.size());
   for (const std::string& name : written) EXPECT_TRUE(contents(name) == contents("six" + name.substr(3))) << name;
+}
+
+TEST_F(ManyFrames, MovingSolidsGetASeriesOfTheirOwn) {
+  Scene with_raft = scene;
+  with_raft.solids = {{.name = "raft", .shape = {Box{{0, 0, 0}, {2, 2, 2}}}, .density = 500}};
+  FrameWriter writer(folder, with_raft, {{1, 1, 1}}, 1);
+  writer.add({0, nullptr, std::make_shared<const Frame>(Frame{.poses = {{{8, 1, 1}}}})});
+  writer.finish();
+  EXPECT_NE(contents("bodies.pvd").find("bodies/frame_00000.vtu"), std::string::npos);
+  const std::array corner{Vec3{9, 2, 2}};
+  EXPECT_NE(contents("bodies/frame_00000.vtu").find(as_characters(std::as_bytes(std::span(corner)))),
+            std::string::npos);
 }
 
 TEST_F(ManyFrames, TheIndexEndsBeforeAFrameThatFailed) {

@@ -69,6 +69,30 @@ TEST(Interpolate, MatchesParticlesById) {
   EXPECT_EQ(frame.materials, expected.materials);
 }
 
+TEST(Interpolate, SetsANewParticleBackAlongItsVelocity) {
+  Frame after = frame_of({0}, {4});
+  after.time = 0.5;
+  EXPECT_EQ(interpolate(Frame{}, after, 0.25, {}).positions[0], (Vec3{2.5, 2.5, 2.5}));
+  EXPECT_EQ(interpolate(after, Frame{.time = 1}, 0.25, {}).size(), 0U);
+}
+
+TEST(Interpolate, TurnsPosesAtASteadyRate) {
+  const Frame after{.poses = {{{4, 0, 0}, turn_by({0, 2, 0})}}};
+  const Pose pose = interpolate(Frame{.poses = {Pose{}}}, after, 0.25, {}).poses.at(0);
+  EXPECT_EQ(pose.position.x, 1);
+  EXPECT_NEAR(radians_of(pose.orientation).y, 0.5, 1e-12);
+  EXPECT_EQ(interpolate(Frame{}, after, 0.25, {}).poses, after.poses);
+}
+
+TEST(Interpolate, KeepsAnOrientationProbeAtUnitLength) {
+  const std::vector<Probe> probes{{"p"}, {"q", Probe::Kind::orientation}};
+  const std::vector<std::string> columns{"p", "q_w", "q_x", "q_y", "q_z"};
+  const auto row = interpolate({0, 1, 0, 0, 0}, {6, 0, 0, 1, 0}, 0.5, orientation_columns(probes, columns));
+  EXPECT_EQ(row[0], 3);
+  EXPECT_DOUBLE_EQ(row[1], std::sqrt(0.5));
+  EXPECT_DOUBLE_EQ(row[3], std::sqrt(0.5));
+}
+
 TEST(Interpolate, TakesTheShortWayAcrossAPeriod) {
   const Frame frame = interpolate(frame_of({0, 1, 2}, {9, 3, 9}), frame_of({0, 1, 2}, {5, 9, 2}), 0.75,
                                   {std::nullopt, Interval{2, 10.5}, std::nullopt});

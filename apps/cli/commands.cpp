@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
@@ -13,6 +14,7 @@
 #include "io/file.h"
 #include "octosph/error.h"
 #include "progress_line.h"
+#include "scene/emission.h"
 #include "scene/names.h"
 #include "viewer/view.h"
 
@@ -39,9 +41,26 @@ std::string format_bytes(std::uint64_t bytes) {
 
 void print_warning(const std::string& warning) { fmt::print(stderr, "warning: {}\n", warning); }
 
-void print_start(const DeviceInfo& device, const SceneReport& report) {
-  fmt::print(stderr, "Simulating {} particles on the {} back end: {}\n", report.particles, device.backend,
+void print_start(const Scene& scene, const DeviceInfo& device, const SceneReport& report) {
+  const std::string to_come =
+      scene.emitters.empty() ? "" : fmt::format(", and about {} from emitters,", expected_emission(scene));
+  fmt::print(stderr, "Simulating {} particles{} on the {} back end: {}\n", report.particles, to_come, device.backend,
              device.description);
+}
+
+void print_emitters(const Scene& scene) {
+  if (scene.emitters.empty()) return;
+  fmt::print("emitted in {:g} s: about {}\n", scene.duration, expected_emission(scene));
+  for (std::size_t i = 0; i < scene.emitters.size(); ++i) {
+    const Emitter& emitter = scene.emitters[i];
+    fmt::print("  emitters.{} ({}): about {}\n", i, emitter.material, expected_emission(scene, emitter));
+  }
+}
+
+void print_moving_solids(const Scene& scene) {
+  const auto driven = std::ranges::count_if(scene.solids, [](const Solid& solid) { return solid.motion.has_value(); });
+  const auto free = std::ranges::count_if(scene.solids, &Solid::is_free);
+  if (driven + free > 0) fmt::print("moving solids: {} driven, {} free\n", driven, free);
 }
 
 }  // namespace
@@ -58,9 +77,9 @@ void exit_on_interrupt() {
 
 ExitStatus run_scene(const Scene& scene, RunOptions options) {
   ProgressLine line;
-  options.on_start = [](const DeviceInfo& device, const SceneReport& report) {
+  options.on_start = [&](const DeviceInfo& device, const SceneReport& report) {
     std::signal(SIGINT, request_stop);
-    print_start(device, report);
+    print_start(scene, device, report);
   };
   options.on_progress = [&](const Progress& progress) { line.update(progress); };
   options.on_warning = [&](const std::string& warning) {
@@ -73,6 +92,10 @@ ExitStatus run_scene(const Scene& scene, RunOptions options) {
 
   fmt::print("{} {:.6g} s in {} steps, which took {}.\n", summary.interrupted ? "Interrupted after" : "Simulated",
              summary.simulated_seconds, summary.statistics.steps, format_duration(summary.wall_seconds));
+  if (!scene.emitters.empty() || !scene.sinks.empty()) {
+    fmt::print("{} particles were emitted and {} removed, which leaves {}.\n", summary.statistics.particles_emitted,
+               summary.statistics.particles_removed, summary.statistics.particles);
+  }
   fmt::print("The output is in {}", options.folder.string());
   if (scene.output.images) fmt::print(", with pictures in {}", (options.folder / "images").string());
   fmt::print("\n");
@@ -81,7 +104,7 @@ ExitStatus run_scene(const Scene& scene, RunOptions options) {
 
 void view_scene(const Scene& scene, const BackendOptions& options, bool close_at_end) {
   const auto on_start = [](const Simulation& simulation) {
-    print_start(simulation.device(), simulation.report());
+    print_start(simulation.scene(), simulation.device(), simulation.report());
     for (const std::string& warning : simulation.report().warnings) print_warning(warning);
   };
   viewer::view(scene, {options, close_at_end, on_start});
@@ -93,7 +116,11 @@ void check_scene(const Scene& scene, const BackendOptions& options) {
   for (std::size_t i = 0; i < report.particles_by_fluid.size(); ++i) {
     fmt::print("  fluids.{} ({}): {}\n", i, scene.fluids[i].material, report.particles_by_fluid[i]);
   }
-  fmt::print("left out: {}\nmemory: about {}\n", report.left_out, format_bytes(report.memory_bytes));
+  fmt::print("left out: {}\n", report.left_out);
+  print_emitters(scene);
+  if (!scene.sinks.empty()) fmt::print("sinks: {}\n", scene.sinks.size());
+  print_moving_solids(scene);
+  fmt::print("memory: about {}\n", format_bytes(report.memory_bytes));
   for (const std::string& warning : report.warnings) print_warning(warning);
 }
 

@@ -43,12 +43,13 @@ std::vector<Vec3> main_body(std::vector<Vec3> points, double spacing) {
 }
 
 // Whether the liquid reaches the floor and all four sides of a container, and has no heap or hollow to speak of.
-bool lies_level(const Scene& scene, const std::vector<Box>& solids, const Box& liquid, std::size_t particles) {
+bool lies_level(const Scene& scene, const StageSet& set, const std::vector<Box>& solids, const Box& liquid,
+                std::size_t particles) {
   constexpr double least_fill = 0.6;  // Of its bounding box. A cylinder has 0.79.
   const Vec3 sides = (liquid.max - liquid.min) / scene.spacing;
   if (static_cast<double>(particles) < least_fill * sides.x * sides.y * sides.z) return false;
   for (std::size_t solid = 0; solid < solids.size(); ++solid) {
-    if (!scene.solids[solid].container) continue;
+    if (!scene.solids[solid].container || (set.sweeps.contains(solid) && set.sweeps.at(solid).tips)) continue;
     Box wetted = solids[solid];
     wetted.max.y = liquid.max.y;
     if (contains(padded(liquid, 1.5 * scene.spacing), wetted)) return true;
@@ -76,7 +77,7 @@ Subject find_subject(const Scene& scene, const StageSet& set, const Frame& first
   std::optional<Box> pool;
   if (first.size() > 0) {
     start = padded(bounds_of(main_body(first.positions, scene.spacing)), scene.spacing / 2);
-    if (lies_level(scene, solids, start, first.size())) pool = start;
+    if (lies_level(scene, set, solids, start, first.size())) pool = start;
   }
   Box liquid = start;
   for (const Jet& jet : jets) grow(liquid, jet.bounds);

@@ -14,7 +14,7 @@ namespace octosph {
 struct Subject {
   Box liquid;               ///< At the start, and the jets.
   Box whole;                ///< The liquid, the solids near it, and room for it to move where no solid holds it.
-  std::optional<Box> pool;  ///< The liquid at the start, if it already lies level in a container.
+  std::optional<Box> pool;  ///< The liquid at the start, if it already lies level in a container that stays upright.
   std::vector<Jet> jets;
 };
 

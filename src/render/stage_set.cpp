@@ -16,8 +16,10 @@ namespace {
 
 constexpr int sweep_steps = 1000;
 constexpr std::size_t swept_vertices = 499;
+constexpr double tipping_cosine = 0.9;
 
 void add_to_sweep(Sweep& sweep, const Body& body, const std::vector<Vec3>& vertices) {
+  if ((body.pose.orientation * Vec3{0, 1, 0}).y < tipping_cosine) sweep.tips = true;
   const Placement placement{body.center, body.pose};
   for (std::size_t vertex = 0; vertex < vertices.size(); vertex += vertices.size() / swept_vertices + 1) {
     const Vec3 point = placement.point(vertices[vertex]);

@@ -18,6 +18,7 @@ inline bool moves(const Solid& solid) { return solid.motion || solid.is_free(); 
 struct Sweep {
   Box bounds;
   double top_speed = 0;  ///< Of any point.
+  bool tips = false;     ///< Whether it leans so far that a container may pour.
 };
 
 struct StageSet {

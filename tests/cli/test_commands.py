@@ -23,6 +23,15 @@ def test_check_counts_and_writes_nothing() -> None:
     assert list(snapshot()) == [scene]
 
 
+def test_check_mentions_emitters_sinks_and_moving_solids() -> None:
+    tap = {"center": [0.3, 0.45, 0.125], "direction": [0, -1, 0], "size": [0.2, 0.15], "speed": 2, "end": 0.5}
+    drain = {"box": {"min": [0.4, 0, 0], "max": [0.5, 0.1, 0.25]}}
+    scene = save_scene(duration=1, fluids=[], emitters=[tap], sinks=[drain])
+    report = octosph("check", scene, "--set", "solids.0.motion.velocity=[0.1,0,0]").stdout
+    for line in ["particles: 0", "  emitters.0 (water): about 240", "sinks: 1", "moving solids: 1 driven, 0 free"]:
+        assert line in report.splitlines()
+
+
 def test_new_lists_the_examples_and_overwrites_nothing() -> None:
     assert octosph("new").stdout.split() == [example.stem for example in EXAMPLES]
     Path("dam_break.json").write_text("mine")

@@ -108,6 +108,7 @@ def test_probe_rows_and_summary() -> None:
     found = summary()
     exact = {"backend": "cpu", "particles_start": 120, "particles_end": 120, "simulated_s": 0.1, "tree": "device"}
     exact |= {"resumed_from_s": 0, "particles_left_out": 0, "particles_removed": 0, "interrupted": False}
+    exact |= {"particles_emitted": 0}
     assert {key: found[key] for key in exact} == exact
     for key in ["steps", "solver_s", "mean_iterations", "peak_memory_bytes", "tree_nodes", "tree_builds"]:
         assert found[key] > 0, key

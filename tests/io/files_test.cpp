@@ -44,7 +44,9 @@ TEST_F(Files, ProbeNamesStayText) {
 }
 
 TEST_F(Files, BodiesHaveARowForEachSolidThatMoves) {
-  const std::vector<Solid> solids{{.name = "tank"}, {.name = "=a,b", .density = 500}, {.motion = Motion{}}};
+  std::vector<Solid> solids{{"tank", {}}, {"=a,b", {}}, {"", {}}};
+  solids[1].density = 500;
+  solids[2].motion = Motion{};
   BodyTable table(folder / BODIES_FILE, solids, std::vector<Vec3>{{}, {1, 2, 3}, {4, 5, 6}});
   table.add_rows(0, {});
   table.add_rows(0.5, std::vector<Pose>{{}, {{7, 8, 9}, {0, 0.6, 0, 0.8}}, {}});

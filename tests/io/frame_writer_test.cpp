@@ -106,7 +106,9 @@ TEST_F(ManyFrames, MovingSolidsGetASeriesOfTheirOwn) {
   Scene with_raft = scene;
   with_raft.solids = {{.name = "raft", .shape = {Box{{0, 0, 0}, {2, 2, 2}}}, .density = 500}};
   FrameWriter writer(folder, with_raft, {{1, 1, 1}}, 1);
-  writer.add({0, nullptr, std::make_shared<const Frame>(Frame{.poses = {{{8, 1, 1}}}})});
+  const auto frame = std::make_shared<Frame>();
+  frame->poses = {Pose{{8, 1, 1}}};
+  writer.add({0, nullptr, frame});
   writer.finish();
   EXPECT_NE(contents("bodies.pvd").find("bodies/frame_00000.vtu"), std::string::npos);
   const std::array corner{Vec3{9, 2, 2}};

@@ -73,12 +73,15 @@ TEST(Interpolate, SetsANewParticleBackAlongItsVelocity) {
   Frame after = frame_of({0}, {4});
   after.time = 0.5;
   EXPECT_EQ(interpolate(Frame{}, after, 0.25, {}).positions[0], (Vec3{2.5, 2.5, 2.5}));
-  EXPECT_EQ(interpolate(after, Frame{.time = 1}, 0.25, {}).size(), 0U);
+  EXPECT_EQ(interpolate(after, Frame{}, 0.25, {}).size(), 0U);
 }
 
 TEST(Interpolate, TurnsPosesAtASteadyRate) {
-  const Frame after{.poses = {{{4, 0, 0}, turn_by({0, 2, 0})}}};
-  const Pose pose = interpolate(Frame{.poses = {Pose{}}}, after, 0.25, {}).poses.at(0);
+  Frame before;
+  before.poses = {Pose{}};
+  Frame after;
+  after.poses = {{{4, 0, 0}, turn_by({0, 2, 0})}};
+  const Pose pose = interpolate(before, after, 0.25, {}).poses.at(0);
   EXPECT_EQ(pose.position.x, 1);
   EXPECT_NEAR(radians_of(pose.orientation).y, 0.5, 1e-12);
   EXPECT_EQ(interpolate(Frame{}, after, 0.25, {}).poses, after.poses);

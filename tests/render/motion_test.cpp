@@ -63,7 +63,9 @@ TEST_F(Moving, APosedSolidLooksLikeOneThatTheScenePutsThere) {
     frame.poses = {{{-0.5, 0.25, 0}, turn_by({0, 0, std::numbers::pi / 2})}};
     const Picture posed = draw(frame);
     EXPECT_GT(largest_difference(posed, at_rest), 40);
-    EXPECT_EQ(largest_difference(posed, draw({.poses = frame.poses})) > 10, container) << "only glass shows the drop";
+    Frame dry;
+    dry.poses = frame.poses;
+    EXPECT_EQ(largest_difference(posed, draw(dry)) > 10, container) << "only glass shows the drop";
 
     scene.solids[0].shape.geometry = Box{{-0.75, -0.25, -0.25}, {-0.25, 0.75, 0.25}};
     frame.poses.clear();
@@ -125,6 +127,12 @@ TEST_F(Moving, TheSpeedsOfAPoolFollowWhatStirsIt) {
   scene.solids.pop_back();
   add_tap({0.5, 0.3, 0.5}, {0, -1, 0}, 1.1);
   EXPECT_NEAR(range_of(Output::Field::speed).max, 1.2, 1e-9);
+}
+
+TEST_F(Moving, TheSpeedsOfACupThatPoursAllowForAFall) {
+  add_pool();
+  scene.solids[0].motion = Motion{.spin = {0, 0, 45}};
+  EXPECT_GT(range_of(Output::Field::speed).max, std::sqrt(2 * 9.81 * 0.5));
 }
 
 }  // namespace

@@ -10,7 +10,7 @@
 namespace octosph {
 
 inline std::uint64_t expected_emission(const Scene& scene, const Emitter& emitter) {
-  const double count = nozzle_area(emitter) * nozzle_travel(emitter, scene.duration) / std::pow(scene.spacing, 3);
+  const double count = emitted_volume(emitter, scene.duration) / std::pow(scene.spacing, 3);
   return static_cast<std::uint64_t>(std::min(std::round(count), 1e15));
 }
 

@@ -56,6 +56,10 @@ class Run:
     scene: dict[str, Any]
 
     @cached_property
+    def summary(self) -> dict[str, Any]:
+        return dict(json.loads((self.folder / "summary.json").read_text(encoding="utf-8")))
+
+    @cached_property
     def probes(self) -> Table:
         return read_table(self.folder / "probes.csv")
 
@@ -104,7 +108,7 @@ class Harness:
     def has_gpu(self) -> bool:
         """Whether the runs take place on one."""
         run = self.simulate("device", SCENES / "spinning_blob.json", {"duration": 0})
-        return bool(json.loads((run.folder / "summary.json").read_text(encoding="utf-8"))["backend"] != "cpu")
+        return bool(run.summary["backend"] != "cpu")
 
 
 def root_mean_square(values: Array) -> float:

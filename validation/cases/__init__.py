@@ -3,10 +3,14 @@
 from collections.abc import Callable
 
 from validation.cases import (
+    bodies,
     cavity,
     column_collapse,
+    driven_tank,
+    layers,
     marin,
     poiseuille,
+    sources,
     spinning_blob,
     standing_wave,
     still_water,
@@ -22,4 +26,12 @@ CASES: dict[str, Callable[[Harness], list[Figure]]] = {
     "standing_wave": standing_wave.measure,
     "cavity": cavity.measure,
     "marin": marin.measure,
+    "emitters": sources.measure_emitters,
+    "sinks": sources.measure_sinks,
+    "driven_tank": driven_tank.measure,
+    "floating": bodies.measure_floating,
+    "buoyancy": bodies.measure_buoyancy,
+    "body_momentum": bodies.measure_momentum,
+    "thick_poiseuille": poiseuille.measure_thick,
+    "layers": layers.measure,
 }

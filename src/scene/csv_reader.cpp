@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "octosph/error.h"
 #include "scene/problem.h"
@@ -15,6 +16,7 @@ namespace {
 
 constexpr std::size_t NONE = std::string_view::npos;
 constexpr std::string_view SEPARATORS = ",;\t";
+constexpr int MOST_TITLES = 32;
 
 bool ends_line(char letter) { return letter == '\n' || letter == '\r'; }
 
@@ -39,17 +41,25 @@ bool may_be_thousands(std::string_view number) {
          number.find_first_of("eE") == NONE;
 }
 
+std::optional<double> number_with_either_mark(std::string_view cell) {
+  if (const auto number = number_in(cell)) return number;
+  std::string with_point(cell);
+  std::ranges::replace(with_point, ',', '.');
+  return number_in(with_point);
+}
+
 }  // namespace
 
-CsvReader::CsvReader(std::string_view text, std::span<const std::string_view> required) {
+CsvReader::CsvReader(std::string_view text, std::span<const std::string_view> required, Naming naming)
+    : naming_(naming) {
   if (text.starts_with(BYTE_ORDER_MARK)) text.remove_prefix(BYTE_ORDER_MARK.size());
   if (text.find('\0') != NONE) throw InputError("is not ASCII or UTF-8 text; save it as \"CSV UTF-8\"");
-  const auto columns_found = [&](char separator) {
-    read_header(text, separator);
-    return std::ranges::count_if(required, [&](std::string_view name) { return find_column(name).has_value(); });
-  };
-  read_header(text, std::ranges::max(SEPARATORS, {}, columns_found));
-  if (names_.empty()) throw InputError("the file is empty");
+  const Candidate header = find_header(text, required);
+  rewind(text, header.separator);
+  for (int row = 0; row <= header.titles; ++row) {
+    if (!take_filled_row()) throw InputError("the file is empty");
+  }
+  take_labels();
   for (const std::string_view name : required) {
     if (find_column(name)) continue;
     fail(fmt::format("the header has no column \"{}\": it must name {}, but is {}", name, fmt::join(required, ", "),
@@ -59,16 +69,44 @@ CsvReader::CsvReader(std::string_view text, std::span<const std::string_view> re
   comma_is_decimal_ = separator_ == ';';
 }
 
-void CsvReader::read_header(std::string_view text, char separator) {
+CsvReader::Candidate CsvReader::find_header(std::string_view text, std::span<const std::string_view> required) {
+  // A title may name the columns too, but has no numbers right under it.
+  const auto merit = [](const Candidate& row) {
+    return std::pair(row.columns_found, row.columns_found > 0 && row.is_above_numbers);
+  };
+  const auto is_named = [&](std::string_view name) { return std::ranges::count(names_, name) > 0; };
+  const auto is_number = [](std::string_view cell) { return number_with_either_mark(cell).has_value(); };
+  Candidate best;
+  for (const char separator : SEPARATORS) {
+    rewind(text, separator);
+    bool has_row = take_filled_row();
+    for (int titles = 0; has_row && titles <= MOST_TITLES; ++titles) {
+      take_labels();
+      has_row = take_filled_row();
+      const Candidate row{separator, titles, std::ranges::count_if(required, is_named),
+                          has_row && std::ranges::any_of(cells_, is_number)};
+      if (merit(row) > merit(best)) best = row;
+      if (best.columns_found == std::ssize(required) && best.is_above_numbers) return best;
+    }
+  }
+  return best;
+}
+
+void CsvReader::rewind(std::string_view text, char separator) {
   rest_ = text;
   separator_ = separator;
   next_line_ = 1;
+  if (rest_.starts_with("sep=")) take_row();  // A hint to Excel.
+}
+
+void CsvReader::take_labels() {
+  // NumPy writes a header as a comment.
+  if (cells_[0].size() > 1 && cells_[0].starts_with('#')) cells_[0] = trimmed(cells_[0].substr(1));
+  labels_.clear();
   names_.clear();
-  if (rest_.starts_with("sep=")) take_row();           // A hint to Excel.
-  if (rest_.starts_with('#')) rest_.remove_prefix(1);  // As NumPy writes a header.
-  if (!take_filled_row()) return;
   for (const std::string_view cell : cells_) {
-    names_.push_back(lower_case(std::string(cell)));
+    const std::string& label = labels_.emplace_back(lower_case(std::string(cell)));
+    names_.emplace_back(naming_ != nullptr ? naming_(label) : label);
     if (!cell.empty()) named_columns_ = names_.size();
   }
 }
@@ -132,12 +170,7 @@ std::string_view CsvReader::take_cell() {
 
 double CsvReader::number(std::size_t column) {
   const std::string_view cell = cells_[column];
-  std::optional<double> number = number_in(cell);
-  if (!number) {
-    std::string with_point(cell);
-    std::ranges::replace(with_point, ',', '.');
-    number = number_in(with_point);
-  }
+  const std::optional<double> number = number_with_either_mark(cell);
   if (!number) fail(fmt::format("{} must be a number, not {}", names_[column], excerpt(cell)));
   if (!(std::abs(*number) <= LARGEST_NUMBER)) {
     fail(fmt::format("{} must be finite and at most {:g} in size, not {}", names_[column], LARGEST_NUMBER, *number));

@@ -13,9 +13,15 @@ namespace octosph {
 /// Throws InputError with the line and the cause; the caller names the file.
 class CsvReader {
  public:
-  /// `text` must outlive the reader. The header must have the `required` columns, which is how the separator is told.
-  /// Names are asked for in lower case, and match in any.
-  CsvReader(std::string_view text, std::span<const std::string_view> required);
+  /// Takes a header's label, in lower case, to the name of its column.
+  using Naming = std::string_view (*)(std::string_view label);
+
+  /// `text` must outlive the reader. The header must have the `required` columns, which is how the separator is told,
+  /// and the header from titles above it. Names are asked for in lower case, and match in any.
+  CsvReader(std::string_view text, std::span<const std::string_view> required, Naming naming = nullptr);
+
+  /// The header's cells, in lower case.
+  [[nodiscard]] const std::vector<std::string>& labels() const { return labels_; }
 
   [[nodiscard]] std::optional<std::size_t> find_column(std::string_view name) const;
   [[nodiscard]] std::size_t column(std::string_view name) const;
@@ -27,19 +33,34 @@ class CsvReader {
   /// From the current row. It is finite, and within the limit on a scene's numbers.
   double number(std::size_t column);
 
+  /// From the current row. It is empty where the row ends early.
+  [[nodiscard]] std::string_view cell(std::size_t column) const { return column < cells_.size() ? cells_[column] : ""; }
+
   [[noreturn]] void fail(std::string_view cause) const;
 
  private:
-  void read_header(std::string_view text, char separator);
+  /// A row that may be the header.
+  struct Candidate {
+    char separator = ',';
+    int titles = 0;  ///< Filled rows above it.
+    std::ptrdiff_t columns_found = -1;
+    bool is_above_numbers = false;
+  };
+
+  Candidate find_header(std::string_view text, std::span<const std::string_view> required);
+  void rewind(std::string_view text, char separator);
+  void take_labels();
   bool take_filled_row();
   void take_row();
   std::string_view take_cell();
   void note_decimal_mark(std::string_view cell);
 
+  Naming naming_;
   std::string_view rest_;
   char separator_ = ',';
   std::size_t line_ = 1;  ///< Where the current row starts.
   std::size_t next_line_ = 1;
+  std::vector<std::string> labels_;
   std::vector<std::string> names_;
   std::size_t named_columns_ = 0;  ///< Less the nameless ones at the end.
   std::vector<std::string_view> cells_;

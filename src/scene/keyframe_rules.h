@@ -21,8 +21,9 @@ inline bool is_turn(Quaternion turn) { return length(turn) >= SMALLEST_NUMBER; }
 /// At length 1. One that is already there keeps its bits, so a written scene reads back the same, and one that is
 /// impossible stays so.
 inline Quaternion at_unit_length(Quaternion turn) {
-  const double size = length(turn);
-  return is_turn(turn) && size <= LARGEST_NUMBER && std::abs(size - 1) > SMALLEST_NUMBER ? normalized(turn) : turn;
+  const double largest = std::max({std::abs(turn.w), std::abs(turn.x), std::abs(turn.y), std::abs(turn.z)});
+  if (!is_turn(turn) || largest > LARGEST_NUMBER) return turn;
+  return std::abs(length(turn) - 1) > SMALLEST_NUMBER ? normalized(turn) : turn;
 }
 
 /// What is wrong with the time of `frame`, if anything.

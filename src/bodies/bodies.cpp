@@ -10,6 +10,9 @@
 #include "bodies/mass.h"
 #include "bodies/path.h"
 #include "bodies/scalars.h"
+#include "geometry/scene_shapes.h"
+#include "scene/motion_file.h"
+#include "scene/problem.h"
 
 namespace octosph {
 namespace {
@@ -19,6 +22,15 @@ struct Driver {
   std::optional<Path> path;
   std::optional<Leg> leg;
 };
+
+Motion motion_in_memory(const Scene& scene, std::size_t solid, Motion motion) {
+  try {
+    if (!motion.file.empty()) motion.keyframes = read_motion_file(motion.file);
+  } catch (const InputError& error) {
+    throw scene_error(scene, solid_key(solid) + ".motion.file", error.what());
+  }
+  return motion;
+}
 
 double radius_of(const Solid& solid, const TriangleMesh& surface, Vec3 center) {
   double farthest = 0;
@@ -55,7 +67,7 @@ Bodies::Bodies(const Scene& scene, const std::vector<TriangleMesh>& surfaces) : 
       body.twist = properties.inertia.without_locked({solid.velocity, RADIANS_PER_DEGREE * solid.spin});
       body.mobility = properties.inertia.mobility_at({});
     } else if (solid.motion) {
-      const Path& path = driver.path.emplace(*solid.motion, body.center);
+      const Path& path = driver.path.emplace(motion_in_memory(scene, index, *solid.motion), body.center);
       body.kind = Body::Kind::driven;
       body.pose = path.pose_at(0);
       body.twist = path.twist_after(0);

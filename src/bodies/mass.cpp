@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "bodies/mesh_moments.h"
+#include "geometry/open_faces.h"
 #include "geometry/scene_shapes.h"
 #include "geometry/transform.h"
 #include "scene/problem.h"
@@ -16,6 +17,9 @@ namespace {
 constexpr std::size_t MOST_TRIANGLES_TO_MEND = 20'000;
 constexpr std::size_t CELLS_FOR_A_CENTER = 8'000;
 constexpr std::size_t CELLS_FOR_INERTIA = 100'000;
+
+/// Projects onto the plane across an axis.
+Matrix across(Vec3 axis) { return diagonal(1) - (1 / squared(axis)) * outer(axis, axis); }
 
 Moments primitive_moments(const Shape& shape) {
   const Transform transform(shape);
@@ -33,16 +37,39 @@ Moments primitive_moments(const Shape& shape) {
     const double r = cylinder->radius;
     const Vec3 axis = cylinder->to - cylinder->from;
     return in_world(std::numbers::pi * r * r * length(axis), (cylinder->from + cylinder->to) / 2,
-                    diagonal(r * r / 4) + (1.0 / 12 - r * r / 4 / squared(axis)) * outer(axis, axis));
+                    r * r / 4 * across(axis) + (1.0 / 12) * outer(axis, axis));
   }
   const Box& box = std::get<Box>(shape.geometry);
   const Vec3 size = box.max - box.min;
   return in_world(size.x * size.y * size.z, middle(box), diagonal(times(size, size) / 12));
 }
 
+/// Exact where the shell is round, since its triangles fall a little short of it.
+Moments shell_moments(const Solid& solid, const TriangleMesh& surface) {
+  const Transform transform(solid.shape);
+  const auto* sphere = std::get_if<Sphere>(&solid.shape.geometry);
+  const auto* cylinder = std::get_if<Cylinder>(&solid.shape.geometry);
+  if (!transform.scales_evenly() || (sphere == nullptr && cylinder == nullptr)) return area_moments(surface);
+
+  const double r = std::abs(transform.scale.x) * (sphere != nullptr ? sphere->radius : cylinder->radius);
+  const double disc = std::numbers::pi * r * r;
+  Moments moments{.origin = transform.point(sphere != nullptr ? sphere->center : (cylinder->from + cylinder->to) / 2)};
+  if (sphere != nullptr) {
+    moments.add(4 * disc, moments.origin, diagonal(r * r / 3));
+    return moments;
+  }
+  const Vec3 axis = transform.vector(cylinder->to - cylinder->from);
+  const Matrix ring = r * r / 2 * across(axis);
+  moments.add(2 * disc / r * length(axis), moments.origin, ring + (1.0 / 12) * outer(axis, axis));
+  const OpenEnds open = open_cylinder_ends(solid);
+  if (!open.from) moments.add(disc, moments.origin - axis / 2, 0.5 * ring);
+  if (!open.to) moments.add(disc, moments.origin + axis / 2, 0.5 * ring);
+  return moments;
+}
+
 Moments moments_of(const Solid& solid, const TriangleMesh& surface) {
   const bool is_mesh = std::holds_alternative<Mesh>(solid.shape.geometry);
-  if (solid.container) return area_moments(surface);
+  if (solid.container) return shell_moments(solid, surface);
   if (!is_mesh) return primitive_moments(solid.shape);
   if (solid.is_free()) return volume_moments(surface, CELLS_FOR_INERTIA);
   const Moments volume = surface.triangles.size() <= MOST_TRIANGLES_TO_MEND

@@ -50,7 +50,8 @@ TEST(Mass, GivenMassAndCenterKeepTheShapesInertia) {
 
 TEST(Mass, ContainersAreThinShells) {
   expect_mass(shell(block({}, {1, 1, 1}), {}, 9), 9, {}, diagonal(10), 1e-12);
-  expect_mass(shell({Sphere{{}, 1}}, {}, 3), 3, {}, diagonal(2), 0.003);
+  expect_mass(shell({Sphere{{}, 1}}, {}, 3), 3, {}, diagonal(2), 1e-12);
+  expect_mass(shell({Cylinder{{0, -1, 0}, {0, 1, 0}, 1}}, {}, 6), 6, {}, diagonal({35.0 / 6, 5, 35.0 / 6}), 1e-12);
   EXPECT_TRUE(near(Rig({shell(block({}, {1, 1, 1}), {"+y"}, 1)})[0].center, {0, -0.2, 0}, 1e-12));
 }
 

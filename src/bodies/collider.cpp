@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "bodies/mesh_moments.h"
+#include "geometry/open_faces.h"
 #include "geometry/transform.h"
 #include "geometry/wall_shapes.h"
 
@@ -20,7 +21,7 @@ std::optional<Convex> whole_primitive(const Solid& solid) {
   const auto& geometry = solid.shape.geometry;
   const Transform transform(solid.shape);
   const Vec3 scale = magnitudes(transform.scale);
-  if (solid.container) return std::nullopt;
+
   if (const auto* box = std::get_if<Box>(&geometry)) {
     return Convex{Core::box, transform.point(middle(*box)), transform.axes, times(box->max - box->min, scale) / 2};
   }
@@ -42,6 +43,23 @@ Convex with_skin(Convex primitive) {
   primitive.margin = SKIN_OF_A_PRIMITIVE * std::min({primitive.half.x, primitive.half.y, primitive.half.z});
   primitive.half = primitive.half - primitive.margin * Vec3{1, 1, 1};
   return primitive;
+}
+
+std::vector<Vec3> openings_of(const Solid& solid, const Convex& envelope) {
+  std::vector<Vec3> openings;
+  if (envelope.core == Core::cylinder) {
+    const OpenEnds open = open_cylinder_ends(solid);
+    if (open.from) openings.push_back(-envelope.axes[2]);
+    if (open.to) openings.push_back(envelope.axes[2]);
+  } else if (envelope.core == Core::box) {
+    const std::array<bool, 6> open = open_box_faces(solid);
+    for (int face = 0; face < 6; ++face) {
+      Vec3 outward;
+      outward[face / 2] = face % 2 == 0 ? -1 : 1;
+      if (open[face]) openings.push_back(Transform(solid.shape).direction(outward));
+    }
+  }
+  return openings;
 }
 
 Convex triangle_piece(const Triangle& corners, double margin) {
@@ -108,12 +126,20 @@ std::vector<Convex> skinned_triangles(const TriangleMesh& surface, const Body& b
 
 Collider::Collider(const Scene& scene, const Solid& solid, const TriangleMesh& surface, const Body& body)
     : radius(body.radius), friction(solid.friction) {
-  if (const std::optional<Convex> primitive = whole_primitive(solid)) {
-    pieces = {solid.is_free() ? with_skin(*primitive) : *primitive};
+  std::optional<Convex> primitive = whole_primitive(solid);
+  if (primitive && solid.is_free()) primitive = with_skin(*primitive);
+  if (primitive && !solid.container) {
+    pieces = {*primitive};
   } else {
     pieces = solid.is_free() ? skinned_triangles(surface, body, solid.container) : wall_pieces(scene, solid, surface);
   }
   if (pieces.empty()) return;
+
+  const bool is_cut_to_a_period = !solid.is_free() && pieces.size() < surface.triangles.size();
+  if (primitive && solid.container && !is_cut_to_a_period) {
+    primitive->center = primitive->center - body.center;
+    hollow = {*primitive, openings_of(solid, *primitive)};
+  }
 
   std::vector<Box> boxes;
   Box all = empty_bounds();
@@ -124,6 +150,7 @@ Collider::Collider(const Scene& scene, const Solid& solid, const TriangleMesh& s
   tree = BoxTree(boxes);
   const Convex& first = pieces[0];
   hull = pieces.size() == 1 ? first : Convex{Core::box, middle(all), diagonal(1), (all.max - all.min) / 2};
+  if (hollow && hollow->envelope.core != Core::box) hull = hollow->envelope;
   tolerance = TOLERANCE * (first.core == Core::point ? first.margin : first.margin / SKIN_OF_A_PRIMITIVE);
 }
 

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "bodies/body.h"
-#include "bodies/convex.h"
+#include "bodies/hollow.h"
 #include "geometry/box_tree.h"
 #include "geometry/triangle_mesh.h"
 #include "octosph/scene.h"
@@ -23,6 +24,7 @@ struct Collider {
   std::vector<Convex> pieces;
   BoxTree tree;
   Convex hull;  ///< Holds all of the pieces.
+  std::optional<Hollow> hollow;
   double radius = 0;
   double tolerance = 0;  ///< Of a free body: an overlap that is too slight to undo.
   double friction = 0;

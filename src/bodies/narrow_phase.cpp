@@ -26,23 +26,52 @@ Touch way_back(const Convex& a, const Convex& b) {
 
 }  // namespace
 
+bool NarrowPhase::find_ball_in_hollow(const Encounter& encounter, Result& result) {
+  const Convex& ball = encounter.a.hull;
+  const std::optional<Hollow>& hollow = encounter.b.hollow;
+  if (ball.core != Convex::Core::point || !hollow || encounter.images.size() != 1) return false;
+  const Placement& image = encounter.images[0];
+  const Vec3 travel = -(image.axes * velocity_at(encounter.travel, ball.center));
+  if (!hollow->append_ball_touches(ball.placed(image.inverted()).center, ball.margin, travel, touches_)) return false;
+  for (Touch& touch : touches_) {
+    touch = {touch.normal * image.axes, image.shift + touch.point * image.axes, touch.gap};
+    result.is_near = result.is_near || touch.gap <= encounter.lookahead;
+  }
+  std::erase_if(touches_, [&](const Touch& touch) { return touch.gap > encounter.reach; });
+  result.touches = touches_;
+  return true;
+}
+
 bool NarrowPhase::gather_pairs(const Encounter& encounter) {
+  const Collider& a = encounter.a;
+  const Collider& b = encounter.b;
   bool is_near = false;
-  const auto test = [&](const Convex& of_a, const Convex& of_b) {
-    std::optional<Nearest> nearest = nearest_between(of_a, of_b, is_near ? encounter.reach : encounter.lookahead);
+  const auto range = [&] { return is_near ? encounter.reach : encounter.lookahead; };
+  const auto add = [&](const Convex& of_a, const Convex& of_b, std::optional<Nearest> nearest) {
     if (!nearest) return;
     is_near = true;
     if (surfaces_cross(of_a, of_b, *nearest)) nearest->touch = way_back(of_a, of_b);
     if (nearest->touch.gap <= encounter.reach) pairs_.push_back({&of_a, of_b, *nearest});
   };
+  const auto meet = [&](const Convex& of_b) {
+    if (a.pieces.size() == 1) return add(a.pieces[0], of_b, nearest_between(a.pieces[0], of_b, range()));
+    if (a.hollow) {
+      const std::optional<Nearest> nearest = nearest_between(a.hollow->envelope, of_b, range());
+      if (!nearest || a.hollow->meets_from_outside(*nearest)) return add(a.hollow->envelope, of_b, nearest);
+    }
+    a.tree.for_each(Vicinity(of_b, range()), [&](std::uint32_t piece) {
+      add(a.pieces[piece], of_b, nearest_between(a.pieces[piece], of_b, range()));
+    });
+  };
+
   pairs_.clear();
   for (const Placement& image : encounter.images) {
-    const Vicinity around_a(encounter.a.hull.placed(image.inverted()), encounter.lookahead);
-    encounter.b.tree.for_each(around_a, [&](std::uint32_t in_b) {
-      const Convex piece = encounter.b.pieces[in_b].placed(image);
-      encounter.a.tree.for_each(Vicinity(piece, is_near ? encounter.reach : encounter.lookahead),
-                                [&](std::uint32_t in_a) { test(encounter.a.pieces[in_a], piece); });
-    });
+    if (b.pieces.size() == 1) {
+      meet(b.pieces[0].placed(image));
+      continue;
+    }
+    b.tree.for_each(Vicinity(a.hull.placed(image.inverted()), encounter.lookahead),
+                    [&](std::uint32_t piece) { meet(b.pieces[piece].placed(image)); });
   }
   return is_near;
 }
@@ -90,14 +119,23 @@ void NarrowPhase::add_touches(const PiecePair& pair, const Encounter& encounter)
   for (std::size_t index = first; index < group_.size(); ++index) least = std::min(least, group_[index].gap);
   const double allowance = pair.nearest.cores_cross ? std::abs(nearest.gap) : encounter.a.tolerance / 10;
   if (nearest.gap + allowance < least) group_.push_back(nearest);
+
+  // A corner swings away on an arc. Taken as straight, the corners ahead of a round mesh would brake its rolling.
+  if (pair.a->core != Convex::Core::triangle) return;
+  const Vec3 turn = encounter.travel.angular;
+  for (Touch& touch : std::span(group_).subspan(first)) {
+    touch.gap += std::clamp(dot(cross(turn, touch.point), cross(turn, touch.normal)) / 2, 0.0, pair.a->margin / 2);
+  }
 }
 
 NarrowPhase::Result NarrowPhase::find(const Encounter& encounter) {
-  Result result{.touches = {}, .is_near = gather_pairs(encounter)};
+  Result result;
+  touches_.clear();
+  if (find_ball_in_hollow(encounter, result)) return result;
+  result.is_near = gather_pairs(encounter);
   if (pairs_.empty()) return result;
   choose_leaders(encounter);
 
-  touches_.clear();
   for (const std::size_t leader : leaders_) {
     group_.clear();
     for (const std::size_t index : order_) {

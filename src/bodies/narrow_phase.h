@@ -38,6 +38,7 @@ class NarrowPhase {
     std::size_t leader = 0;  ///< The pair whose touches this one's join.
   };
 
+  bool find_ball_in_hollow(const Encounter& encounter, Result& result);
   bool gather_pairs(const Encounter& encounter);
   void choose_leaders(const Encounter& encounter);
   void add_touches(const PiecePair& pair, const Encounter& encounter);

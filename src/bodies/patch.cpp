@@ -144,9 +144,10 @@ void thin_out(std::vector<Touch>& touches, std::span<const double> final_gaps, d
     return best;
   };
 
-  if (touches.size() <= DIRECTIONS_TO_KEEP) {
-    for (std::size_t index = 0; index < touches.size(); ++index) keep(index);
-  } else {
+  for (std::size_t index = 0; index < touches.size() && count <= DIRECTIONS_TO_KEEP; ++index) keep(index);
+  if (count > DIRECTIONS_TO_KEEP) {
+    count = 0;
+    least_gap = least_final_gap = std::numeric_limits<double>::infinity();
     const Matrix axes = axes_around(touches[0].normal);
     for (std::size_t direction = 0; direction < DIRECTIONS_TO_KEEP; ++direction) {
       // The odd start avoids ties along straight edges, which rounding would settle anew in each step.

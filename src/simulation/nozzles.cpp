@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
+#include <numeric>
 
 #include "geometry/scene_shapes.h"
+#include "geometry/surfaces.h"
 #include "scene/nozzle.h"
 #include "scene/problem.h"
 #include "sph/wall_contacts.h"
@@ -14,35 +15,68 @@
 namespace octosph {
 namespace {
 
-// Points of the nozzle's plane, with z = 0.
-std::vector<Vec3> rectangle_layer(double width, double height, double spacing) {
-  const auto count_in = [&](double side) { return std::max<std::int64_t>(std::llround(side / spacing), 1); };
-  const std::int64_t columns = count_in(width);
-  const std::int64_t rows = count_in(height);
-  const auto at = [](std::int64_t index, std::int64_t count) { return (double(index) + 0.5) / double(count) - 0.5; };
-  std::vector<Vec3> points;
-  for (std::int64_t row = 0; row < rows; ++row) {
-    for (std::int64_t column = 0; column < columns; ++column) {
-      points.push_back({width * at(column, columns), height * at(row, rows), 0});
-    }
+// The opening as rows of equal cells, one for each particle of a layer, which have its area between them.
+struct Grid {
+  double cell_width = 0;
+  double cell_height = 0;
+  std::vector<std::int64_t> rows;  // How many cells each has. It is centred.
+
+  [[nodiscard]] double cells() const { return double(std::reduce(rows.begin(), rows.end())); }
+  [[nodiscard]] double height_of(std::size_t row) const {
+    return (double(row) + 0.5 - double(rows.size()) / 2) * cell_height;
   }
-  return points;
+  /// Of the housing, in the nozzle's axes.
+  [[nodiscard]] Box box_of(std::size_t row, double spacing) const {
+    const double half_width = double(rows[row]) * cell_width / 2;
+    return {{-half_width, height_of(row) - cell_height / 2, -HOUSING_DEPTH * spacing},
+            {half_width, height_of(row) + cell_height / 2, 0}};
+  }
+};
+
+// The cells of a lattice whose centres lie in a disc. `shift` is 0 if one is in the middle, and 0.5 if a corner is.
+Grid disc_grid(double radius, double spacing, double shift) {
+  const auto count_within = [&](double reach) { return std::llround(2 * (std::floor(reach / spacing + shift) - shift) + 1); };
+  Grid grid{spacing, spacing, std::vector<std::int64_t>(count_within(radius))};
+  for (std::size_t row = 0; row < grid.rows.size(); ++row) {
+    grid.rows[row] = count_within(std::sqrt(std::max(radius * radius - std::pow(grid.height_of(row), 2), 0.0)));
+  }
+  return grid;
 }
 
-// Of the two lattices that are symmetric about the middle, the one whose count is nearer to the area.
-std::vector<Vec3> disc_layer(double radius, double spacing) {
-  const double area = std::numbers::pi * radius * radius;
-  const auto misfit = [&](const auto& points) { return std::abs(double(points.size()) * spacing * spacing - area); };
-  std::vector<Vec3> best{Vec3{}};
-  for (const double odd : {0, 1}) {
-    const double side = (2 * std::ceil(radius / spacing) + odd) * spacing;
-    std::vector<Vec3> points = rectangle_layer(side, side, spacing);
-    std::erase_if(points, [&](Vec3 point) { return length(point) > radius; });
-    if (!points.empty() && misfit(points) < misfit(best)) best = std::move(points);
+Grid grid_of(const Emitter& emitter, double spacing) {
+  const auto [width, height] = nozzle_sides(emitter);
+  if (emitter.size) {
+    const auto count_in = [&](double side) { return std::max<std::int64_t>(std::llround(side / spacing), 1); };
+    return {width / double(count_in(width)), height / double(count_in(height)),
+            std::vector(count_in(height), count_in(width))};
   }
-  const double stretch = std::sqrt(area / double(best.size())) / spacing;
-  for (Vec3& point : best) point = point * stretch;
-  return best;
+  const double area = nozzle_area(emitter);
+  Grid grid = std::min(disc_grid(width / 2, spacing, 0), disc_grid(width / 2, spacing, 0.5), [&](auto& a, auto& b) {
+    const auto misfit = [&](const Grid& g) { return std::abs(std::log(g.cells() * spacing * spacing / area)); };
+    return misfit(a) < misfit(b);
+  });
+  grid.cell_width = grid.cell_height = std::sqrt(area / grid.cells());
+  return grid;
+}
+
+Vec3 in_world(const Emitter& emitter, const std::array<Vec3, 3>& axes, Vec3 local) {
+  return emitter.center + local.x * axes[0] + local.y * axes[1] + local.z * axes[2];
+}
+
+// It has the cells' ragged outline. With a smooth one, the outermost particles would start too near the liquid around.
+TriangleMesh round_housing(const Emitter& emitter, double spacing) {
+  const Grid grid = grid_of(emitter, spacing);
+  const std::array<Vec3, 3> axes = nozzle_axes(emitter);
+  TriangleMesh mesh;
+  for (std::size_t row = 0, last = 0; row < grid.rows.size(); row = ++last) {
+    while (last + 1 < grid.rows.size() && grid.rows[last + 1] == grid.rows[row]) ++last;
+    const Box box{grid.box_of(row, spacing).min, grid.box_of(last, spacing).max};
+    const TriangleMesh part = primitive_surface({"", {box}}, spacing);
+    const auto first = std::uint32_t(mesh.vertices.size());
+    for (const Vec3& vertex : part.vertices) mesh.vertices.push_back(in_world(emitter, axes, vertex));
+    for (const auto& [a, b, c] : part.triangles) mesh.triangles.push_back({first + a, first + b, first + c});
+  }
+  return mesh;
 }
 
 bool is_fixed(const Solid& solid) { return !solid.motion && !solid.is_free(); }
@@ -86,8 +120,10 @@ void drop_blocked(const Scene& scene, Nozzle& nozzle, std::span<const uint4> wal
 void add_nozzle_solids(Scene& scene, std::vector<TriangleMesh>& surfaces) {
   for (const Slip slip : {Slip::free, Slip::automatic}) {
     for (const Emitter& emitter : scene.emitters) {
-      scene.solids.push_back({.name = "", .shape = nozzle_housing(emitter, scene.spacing), .slip = slip});
-      surfaces.emplace_back();
+      const bool is_round = !emitter.size;
+      const Shape shape = is_round ? Shape{Mesh{}} : nozzle_housing(emitter, scene.spacing);
+      scene.solids.push_back({.name = "", .shape = shape, .slip = slip});
+      surfaces.push_back(is_round ? round_housing(emitter, scene.spacing) : TriangleMesh{});
     }
   }
 }
@@ -96,14 +132,16 @@ void clear_housings(const Scene& scene, Layout& layout) {
   const double margin = 0.45 * scene.spacing;
   for (const Emitter& emitter : scene.emitters) {
     const std::array<Vec3, 3> axes = nozzle_axes(emitter);
-    const std::array<double, 2> sides = nozzle_sides(emitter);
+    const Grid grid = grid_of(emitter, scene.spacing);
     const auto is_housed = [&](Vec3 point) {
       const Vec3 offset = point - emitter.center;
-      const double x = std::abs(dot(offset, axes[0]));
-      const double y = std::abs(dot(offset, axes[1]));
-      const double z = dot(offset, axes[2]);
-      const double beside = emitter.size ? std::max(x - sides[0] / 2, y - sides[1] / 2) : std::hypot(x, y) - sides[0] / 2;
-      return std::max({beside, z, -z - HOUSING_DEPTH * scene.spacing}) < margin;
+      const Vec3 local{dot(offset, axes[0]), dot(offset, axes[1]), dot(offset, axes[2])};
+      if (local.z > margin || local.z < -HOUSING_DEPTH * scene.spacing - margin) return false;
+      for (std::size_t row = 0; row < grid.rows.size(); ++row) {
+        const Box box = grid.box_of(row, scene.spacing);
+        if (std::max({std::abs(local.x) - box.max.x, local.y - box.max.y, box.min.y - local.y}) < margin) return true;
+      }
+      return false;
     };
     for (std::size_t fluid = 0; fluid < layout.particles.size(); ++fluid) {
       std::vector<Vec3>& points = layout.particles[fluid];
@@ -124,11 +162,15 @@ Nozzle nozzle_of(const Scene& scene, std::size_t index, std::span<const uint4> w
   if (!coordinates.holds(emitter.center)) {
     throw scene_error(scene, key, "lies more than two billion spacings from the first liquid");
   }
-  const auto [width, height] = nozzle_sides(emitter);
-  Nozzle nozzle{emitter, emitter.size ? rectangle_layer(width, height, scene.spacing) : disc_layer(width / 2, scene.spacing)};
-  nozzle.pitch = double(nozzle.layer.size()) * std::pow(scene.spacing, 3) / nozzle_area(emitter);
+  const Grid grid = grid_of(emitter, scene.spacing);
   const std::array<Vec3, 3> axes = nozzle_axes(emitter);
-  for (Vec3& point : nozzle.layer) point = emitter.center + point.x * axes[0] + point.y * axes[1];
+  Nozzle nozzle{emitter, {}, std::pow(scene.spacing, 3) / (grid.cell_width * grid.cell_height)};
+  for (std::size_t row = 0; row < grid.rows.size(); ++row) {
+    for (std::int64_t cell = 0; cell < grid.rows[row]; ++cell) {
+      const double x = grid.box_of(row, scene.spacing).min.x + (double(cell) + 0.5) * grid.cell_width;
+      nozzle.layer.push_back(in_world(emitter, axes, {x, grid.height_of(row), 0}));
+    }
+  }
   drop_blocked(scene, nozzle, walls, coordinates);
   if (nozzle.layer.empty()) throw scene_error(scene, key, "the nozzle lies inside a solid, so it can emit nothing");
   return nozzle;

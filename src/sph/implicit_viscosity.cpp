@@ -51,8 +51,8 @@ double ImplicitViscosity::enough(double first_residual) const {
 }
 
 double ImplicitViscosity::start() {
-  last_directions_ = work_.data(VELOCITIES);
-  shear(last_directions_, solids_.movers(), 1, 0);
+  aim(work_.data(VELOCITIES), work_.data(VELOCITIES), 0);
+  shear( solids_.movers(), 1, 0);
   rows_.clear();
   if (solids_.any_free() && work_.timing.touches > 0) {
     on_host_ = summed(solids_.movers());
@@ -62,15 +62,13 @@ double ImplicitViscosity::start() {
   } else {
     mover_directions_.assign(std::vector<Mover>(solids_.movers().capacity()));
   }
-  work_.device.run(ShearDescend{1, 1, 0, last_directions_, work_.loads.data(), work_.trials.data(), residuals_.data()},
+  work_.device.run(ShearDescend{1, 1, 0, directions_.data(), work_.loads.data(), work_.trials.data(), residuals_.data()},
                    work_.count());
   return descend(0, 1 / std::max<double>(work_.device.take_totals().float_peak(0), NO_RESIDUAL));
 }
 
 void ImplicitViscosity::turn(double kept) {
-  work_.device.run(ShearTurn{float(kept), residuals_.data(), last_directions_, spins_.data()}, work_.count());
-  directions_.swap(spins_);
-  last_directions_ = directions_.data();
+  aim(residuals_.data(), directions_.data(), kept);
   if (rows_.empty()) return;
   for (std::size_t solid = 0; solid < rows_.size(); ++solid) {
     BodyRow& row = rows_[solid];
@@ -82,7 +80,7 @@ void ImplicitViscosity::turn(double kept) {
 
 // The direction times its left side.
 double ImplicitViscosity::curvature(double scale) {
-  shear(directions_.data(), mover_directions_, 0, scale);
+  shear(mover_directions_, 0, scale);
   double sum = work_.device.take_totals().sum[0] / scale;
   if (rows_.empty()) return sum;
   const std::vector<Mover> movers = summed(mover_directions_);
@@ -96,7 +94,7 @@ double ImplicitViscosity::curvature(double scale) {
 
 // Returns the squared residual.
 double ImplicitViscosity::descend(double stride, double scale) {
-  work_.device.run(ShearDescend{0, float(stride), float(scale), last_directions_, work_.loads.data(),
+  work_.device.run(ShearDescend{0, float(stride), float(scale), directions_.data(), work_.loads.data(),
                                 work_.trials.data(), residuals_.data()},
                    work_.count());
   double sum = work_.device.take_totals().sum[0] / scale;
@@ -113,17 +111,22 @@ void ImplicitViscosity::finish() {
   if (!rows_.empty()) solids_.movers().assign(on_host_);
   loads_.clear();
   if (work_.timing.touches == 0) return;
-  work_.device.run(ShearTurn{0, work_.trials.data(), work_.data(VELOCITIES), directions_.data()}, work_.count());
-  shear(directions_.data(), solids_.movers(), 1, 0);
+  aim(work_.trials.data(), work_.trials.data(), 0);
+  shear(solids_.movers(), 1, 0);
   work_.device.drop_totals();
   for (const Mover& mover : summed(solids_.movers())) loads_.push_back(load_of(mover));
 }
 
-void ImplicitViscosity::shear(const uint4* velocities, const Buffer<Mover>& movers, float belt_share, double scale) {
+void ImplicitViscosity::aim(const uint4* fresh, const uint4* last, double kept) {
+  work_.device.run(ShearTurn{float(kept), fresh, last, work_.data(VELOCITIES), work_.lacks.data(), spins_.data()}, work_.count());
+  directions_.swap(spins_);
+}
+
+void ImplicitViscosity::shear(const Buffer<Mover>& movers, float belt_share, double scale) {
   const Workspace& work = work_;
-  work.run(ShearSpin{work.space, work.timing, belt_share, work.data(PLACES), velocities, work.lacks.data(),
+  work.run(ShearSpin{work.space, work.timing, belt_share, work.data(PLACES), directions_.data(),
                      work.solids.data(), touches_.firsts(), touches_.list(), movers.data(), spins_.data()});
-  work.run(ShearForce{work.space, work.timing, belt_share, float(scale), work.data(PLACES), velocities, spins_.data(),
+  work.run(ShearForce{work.space, work.timing, belt_share, float(scale), work.data(PLACES), directions_.data(), spins_.data(),
                       work.walls.data(), work.solids.data(), touches_.firsts(), touches_.list(), movers.data(),
                       work.loads.data(), touches_.forces()});
 }

@@ -36,7 +36,8 @@ class ImplicitViscosity {
   double curvature(double scale);
   double descend(double stride, double scale);
   void finish();
-  void shear(const uint4* velocities, const Buffer<Mover>& movers, float belt_share, double scale);
+  void aim(const uint4* fresh, const uint4* last, double kept);
+  void shear(const Buffer<Mover>& movers, float belt_share, double scale);
   std::vector<Mover> summed(Buffer<Mover>& movers);
   [[nodiscard]] double enough(double first_residual) const;
 
@@ -46,7 +47,6 @@ class ImplicitViscosity {
   std::vector<BodyRow> rows_;  // One per solid, or none if no free body is wet.
   std::vector<Mover> on_host_;
   std::vector<Twist> loads_;
-  const uint4* last_directions_ = nullptr;
   Buffer<uint4> directions_{work_.device};
   Buffer<uint4> spins_{work_.device};
   Buffer<uint4> residuals_{work_.device};

@@ -13,10 +13,12 @@ BEGIN_SHARED
 // Spin takes half of a simple shear, so the rest weighs double.
 CONSTANT float SHEAR_WEIGHT = 2.0f;
 
-// `velocity` and `spin` records hold the particle's traits and its viscosity's scale.
-PAIR_FUNCTION real shear_weight(real3 offset, record velocity, record other_velocity, real scale, real other_scale) {
-  real viscosity = pair_viscosity(viscosity_in(velocity), viscosity_in(other_velocity));
-  return viscous_weight(offset, (0.5f * SHEAR_WEIGHT) * viscosity * (scale + other_scale));
+// The bulk viscosity, over the liquid's own. Pressure cannot pull, so it is this that thins a thread as it is drawn out.
+CONSTANT float BULK_WEIGHT = 4.0f;
+
+// These records' traits have the viscosity scaled already.
+PAIR_FUNCTION real shear_weight(real3 offset, record velocity, record other_velocity) {
+  return viscous_weight(offset, SHEAR_WEIGHT * pair_viscosity(viscosity_in(velocity), viscosity_in(other_velocity)));
 }
 
 // A particle's velocity less its wall's. A belt's own speed counts for velocities, and not for their changes.

@@ -2,6 +2,7 @@
 #ifndef OCTOSPH_SPH_SHEAR_FORCE_H
 #define OCTOSPH_SPH_SHEAR_FORCE_H
 
+#include "sph/pressure.h"
 #include "sph/shear.h"
 
 BEGIN_SHARED
@@ -43,8 +44,9 @@ PAIR_PASS(ShearForce)
     record spin = gather(spins, j);
     real3 offset = place_offset(space, pairs.place, gather(places, j));
     real3 turning = cross(0.5f * (vector_in(pairs.spin) + vector_in(spin)), offset);
-    pairs.force += shear_weight(offset, pairs.velocity, velocity, asfloat(pairs.spin.w), asfloat(spin.w)) *
+    pairs.force += shear_weight(offset, pairs.velocity, velocity) *
                    (vector_in(velocity) - vector_in(pairs.velocity) + turning);
+    pairs.force += pair_pressure_force(offset, kernel_slope(offset), asfloat(pairs.spin.w), asfloat(spin.w));
   }
 
   INLINED void finish(uint i, Pairs pairs, TALLY tally) {
@@ -53,6 +55,7 @@ PAIR_PASS(ShearForce)
       Touch touch = touches[index];
       float3 force = (SHEAR_WEIGHT * touch.drag) * (cross(vector_in(pairs.spin), touch.offset) -
                                                     past_wall(solids, movers, touch, velocity, belt_share));
+      force += wall_pressure_force(touch.gradient, asfloat(pairs.spin.w));
       touch_forces[index] = vector_record(force, 0u);
       pairs.force += force;
     }

@@ -1,4 +1,4 @@
-// The spin that best fits the velocities around each particle, its walls' included.
+// The spin that best fits the velocities around each particle, its walls' included, and the pressure of its bulk viscosity.
 #ifndef OCTOSPH_SPH_SHEAR_SPIN_H
 #define OCTOSPH_SPH_SHEAR_SPIN_H
 
@@ -17,7 +17,6 @@ PAIR_PASS(ShearSpin)
   float belt_share;
   READS(uint4) places;
   READS(uint4) velocities;
-  READS(uint4) lacks;
   READS(uint4) solids;
   READS(uint) first_touches;
   READS(Touch) touches;
@@ -28,17 +27,16 @@ PAIR_PASS(ShearSpin)
   struct Pairs {
     record place;
     record velocity;
-    record lack;
     real3 moment;
     real3 squares;
     real3 products;
+    real density_rate;
   };
 
   INLINED Pairs start(lane i) {
     Pairs pairs = ZERO(Pairs);
     pairs.place = gather(places, i);
     pairs.velocity = gather(velocities, i);
-    pairs.lack = gather(lacks, i);
     return pairs;
   }
 
@@ -51,15 +49,17 @@ PAIR_PASS(ShearSpin)
   INLINED void add(INOUT(Pairs) pairs, lane j) {
     record velocity = gather(velocities, j);
     real3 offset = place_offset(space, pairs.place, gather(places, j));
-    real weight = shear_weight(offset, pairs.velocity, velocity, asfloat(pairs.lack.w), asfloat(gather(lacks, j).w));
-    add_lever(pairs, 0.5f * weight, offset, vector_in(pairs.velocity) - vector_in(velocity));
+    real3 relative_velocity = vector_in(pairs.velocity) - vector_in(velocity);
+    add_lever(pairs, 0.5f * shear_weight(offset, pairs.velocity, velocity), offset, relative_velocity);
+    pairs.density_rate += pair_density_rate(offset, kernel_slope(offset), relative_velocity);
   }
 
   INLINED void finish(uint i, Pairs pairs, TALLY tally) {
     for (uint index = first_touches[i]; is_touch_of(timing, touches, index, i); index++) {
       Touch touch = touches[index];
-      add_lever(pairs, SHEAR_WEIGHT * touch.drag, touch.offset,
-                past_wall(solids, movers, touch, vector_in(pairs.velocity), belt_share));
+      float3 relative_velocity = past_wall(solids, movers, touch, vector_in(pairs.velocity), belt_share);
+      add_lever(pairs, SHEAR_WEIGHT * touch.drag, touch.offset, relative_velocity);
+      pairs.density_rate += dot(touch.gradient, relative_velocity);
     }
     float unit = 1.0f / (pairs.squares.x + pairs.squares.y + pairs.squares.z + 1e-30f);
     float3 diagonal = (1.0f + LEAST_INERTIA) - unit * pairs.squares;
@@ -70,7 +70,7 @@ PAIR_PASS(ShearSpin)
     float3 spin = solution_of(x, y, z, unit * pairs.moment);
     // Without this the added inertia would brake a rigid turn.
     spin += solution_of(x, y, z, LEAST_INERTIA * spin);
-    spins[i] = vector_record(spin, pairs.lack.w);
+    spins[i] = vector_record(spin, asuint(BULK_WEIGHT * viscosity_in(pairs.velocity) * pairs.density_rate));
   }
 END_PASS
 

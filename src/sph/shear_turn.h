@@ -2,7 +2,7 @@
 #ifndef OCTOSPH_SPH_SHEAR_TURN_H
 #define OCTOSPH_SPH_SHEAR_TURN_H
 
-#include "core/records.h"
+#include "sph/state.h"
 
 BEGIN_SHARED
 
@@ -10,12 +10,14 @@ PASS(ShearTurn)
   float kept;
   READS(uint4) residuals;
   READS(uint4) last_directions;
+  READS(uint4) velocities;
+  READS(uint4) lacks;
   WRITES(uint4) directions;
   TALLIES(0, 0)
 
   FUNCTION void run(uint i, TALLY tally) {
-    uint4 last = gather(last_directions, i);
-    directions[i] = vector_record(vector_in(gather(residuals, i)) + kept * vector_in(last), last.w);
+    float viscosity = viscosity_in(gather(velocities, i)) * asfloat(gather(lacks, i).w);
+    directions[i] = vector_record(vector_in(gather(residuals, i)) + kept * vector_in(gather(last_directions, i)), asuint(viscosity));
   }
 END_PASS
 

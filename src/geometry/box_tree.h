@@ -36,6 +36,17 @@ class BoxTree {
     }));
   }
 
+  /// Calls `visit(index)` for each box that passes `test(box)`, which must pass any box around one that does.
+  template <typename Test, typename Visit>
+  void for_each_where(Test test, Visit visit) const {
+    for (std::size_t at = 0; at < nodes_.size();) {
+      const Node& node = nodes_[at];
+      const bool passes = test(node.bounds);
+      if (passes && node.size == 1) visit(node.box);
+      at += passes ? 1 : node.size;
+    }
+  }
+
  private:
   /// Nodes lie in depth-first order, and a leaf holds one box.
   struct Node {

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <memory>
 #include <optional>
 #include <utility>
 
 #include "geometry/containers.h"
+#include "geometry/narrow_places.h"
 #include "geometry/point_fill.h"
 #include "geometry/scene_shapes.h"
 #include "geometry/shape_fill.h"
@@ -149,6 +151,7 @@ void warn_of_large_solids(const Scene& scene, Layout& layout) {
 
 Layout lay_out(const Scene& scene, std::uint64_t particle_limit) {
   if (scene.fluids.empty() && scene.emitters.empty()) throw scene_error(scene, "fluids", "there is no liquid");
+  refuse_huge_nozzles(scene, particle_limit);
   SceneShapes shapes(scene);
   const Fills fills = planned_fills(scene, shapes, particle_limit);
   Layout layout;
@@ -181,6 +184,9 @@ Layout lay_out(const Scene& scene, std::uint64_t particle_limit) {
   left_out += static_cast<double>(relieve_closed_containers(scene, shapes, solids, layout));
   layout.left_out = static_cast<std::uint64_t>(std::min(left_out, 0x1p63));
   warn_of_large_solids(scene, layout);
+  std::ranges::copy(nozzle_warnings(scene), std::back_inserter(layout.warnings));
+  std::ranges::copy(gap_warnings(scene, narrow_gaps(scene, shapes, layout.surfaces)),
+                    std::back_inserter(layout.warnings));
   return layout;
 }
 

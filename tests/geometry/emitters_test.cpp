@@ -1,0 +1,65 @@
+// What the layout makes of emitters, sinks and free bodies.
+#include "geometry/bounds.h"
+#include "geometry/shapes.h"
+
+namespace octosph {
+namespace {
+
+Scene tap_scene(double radius) {
+  Scene scene{.spacing = 0.01, .duration = 1, .source = "test.json"};
+  scene.emitters.push_back({.center = {0, 1, 0}, .direction = {0, -1, 0}, .radius = radius, .speed = {{0, 1}}});
+  return scene;
+}
+
+TEST(EmitterLayout, NeedsNoLiquidAtTheStart) {
+  Scene scene = tap_scene(0.02);
+  scene.solids.push_back({"room", {padded(unit_box, 1)}, true});
+  EXPECT_TRUE(lay_out(scene, roomy_limit).particles.empty());
+  EXPECT_EQ(warnings_of(scene), "");
+  scene.solids.push_back({"block", {unit_box}});
+  scene.fluids.emplace_back().shape.geometry = padded(unit_box, -0.4);
+  EXPECT_TRUE(mentions(warnings_of(scene), {"fluids.0: has no particles"}));
+}
+
+TEST(EmitterLayout, ANarrowNozzleIsToldASpacingThatDoes) {
+  Scene scene = tap_scene(0.015);
+  EXPECT_TRUE(mentions(warnings_of(scene), {"test.json: emitters.0: ", "0.03 m", "3 spacings", "spacing of 0.0037"}));
+  scene.emitters[0].radius.reset();
+  scene.emitters[0].size = {1, 0.016};
+  EXPECT_TRUE(mentions(warnings_of(scene), {"spacing of 0.002 "}));
+  scene.emitters.resize(100, scene.emitters[0]);
+  EXPECT_EQ(lay_out(scene, roomy_limit).warnings.size(), 5U);
+  scene.spacing = 0.002;
+  EXPECT_EQ(warnings_of(scene), "");
+}
+
+TEST(EmitterLayout, TooManyParticlesAreNoticedAtOnce) {
+  EXPECT_TRUE(mentions(refusal_of(tap_scene(50)), {"emitters.0.radius: one layer", "7.85e+07"}));
+  Scene scene = tap_scene(1);
+  scene.duration = 1e4;
+  EXPECT_TRUE(mentions(warnings_of(scene), {"emitters: would emit 3.14e+10"}));
+}
+
+using SinkLayout = WithFiles;
+
+TEST_F(SinkLayout, SurfacesAreClosedAndInTheWorld) {
+  Scene scene = tap_scene(0.05);
+  scene.sinks = {{{.geometry = unit_box, .translate = {5, 0, 0}}},
+                 {{.geometry = obj(surface_of({unit_box})), .scale = {2, 2, -2}}}};
+  const std::vector<TriangleMesh> surfaces = sink_surfaces(scene);
+  EXPECT_EQ(bounds_of(surfaces.at(0).vertices).max, (Vec3{6, 1, 1}));
+  EXPECT_NEAR(signed_volume_of(surfaces.at(1)), 8, 1e-9);
+}
+
+TEST_F(SinkLayout, ASheetIsNeitherASinkNorABodyWithADensity) {
+  const Shape tray{obj(surface_of({unit_box}, {"+y"}))};
+  Scene scene = tap_scene(0.05);
+  scene.solids.push_back({.name = "boat", .shape = tray, .density = 500});
+  EXPECT_TRUE(mentions(refusal_of(scene), {"solids.0.density: ", "no volume"}));
+  scene.solids.clear();
+  scene.sinks = {{{unit_box}}, {tray}};
+  EXPECT_TRUE(mentions(refusal_of(scene), {"sinks.1.mesh.file: ", "encloses no volume"}));
+}
+
+}  // namespace
+}  // namespace octosph

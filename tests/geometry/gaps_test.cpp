@@ -138,6 +138,7 @@ TEST_F(Gaps, ASlitIsFoundAtAnyAngleAndPlace) {
 
 TEST_F(Gaps, ManyGiveFewWarnings) {
   std::vector<Solid> comb;
+  comb.reserve(200);
   for (int tooth = 0; tooth < 200; ++tooth) comb.push_back({"", {Box{{4.0 * tooth, 0, 0}, {4.0 * tooth + 3, 20, 9}}}});
   const std::vector<std::string> warnings = lay_out(scene_with(comb), roomy_limit).warnings;
   ASSERT_EQ(warnings.size(), 5U);

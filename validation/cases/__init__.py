@@ -5,6 +5,7 @@ from collections.abc import Callable
 from validation.cases import (
     bodies,
     cavity,
+    coiling,
     column_collapse,
     driven_tank,
     layers,
@@ -33,5 +34,6 @@ CASES: dict[str, Callable[[Harness], list[Figure]]] = {
     "buoyancy": bodies.measure_buoyancy,
     "body_momentum": bodies.measure_momentum,
     "thick_poiseuille": poiseuille.measure_thick,
+    "coiling": coiling.measure,
     "layers": layers.measure,
 }

@@ -9,15 +9,16 @@ namespace {
 using Row = ContactSolver::Row;
 
 // A few contacts are solved to the tolerance. Many share a budget, and go on from the last step's forces.
-constexpr std::size_t CONTACT_VISITS = 8000;
-constexpr std::size_t FEWEST_SWEEPS = 8;
+constexpr std::size_t CONTACT_VISITS = 4000;
+constexpr std::size_t FEWEST_SWEEPS = 6;
 constexpr std::size_t MOST_SWEEPS = 200;
 
 constexpr double SHARE_OF_OVERLAP_UNDONE = 0.2;
 
 Twist impulse_at(Vec3 lever, Vec3 impulse) { return {impulse, cross(lever, impulse)}; }
 
-Row row_of(Contact& contact, std::span<const Body> bodies, double dt) {
+void weigh(Row& row, std::span<const Body> bodies) {
+  const Contact& contact = *row.contact;
   const Matrix axes = axes_around(contact.normal);
   Matrix answers{};
   const auto add_answers = [&](const Body& body, Vec3 lever) {
@@ -34,13 +35,10 @@ Row row_of(Contact& contact, std::span<const Body> bodies, double dt) {
   const double sliding = (along_x + along_y) / 2 + length(Vec3{(along_x - along_y) / 2, dot(answers[0], axes[1]), 0});
   const double normal = dot(answers[2], axes[2]);
   const double locked = 1e-6 * (sliding + normal);
-  return {.contact = &contact,
-          .impulse = normal > locked ? dt * contact.force : Vec3{},
-          .answer_to_normal = answers[2],
-          .normal_mass = normal > locked ? 1 / normal : 0,
-          .sliding_mass = sliding > locked ? 1 / sliding : 0,
-          .allowed_approach = std::max(contact.gap, 0.0) / dt,
-          .friction = contact.friction};
+  row.is_weighed = true;
+  row.answer_to_normal = answers[2];
+  row.normal_mass = normal > locked ? 1 / normal : 0;
+  row.sliding_mass = sliding > locked ? 1 / sliding : 0;
 }
 
 struct Island {
@@ -89,9 +87,12 @@ struct Island {
     for (Row& row : rows) {
       const Vec3 normal = row.contact->normal;
       Vec3 velocity = relative_velocity(*row.contact);
+      const double spare_speed = dot(velocity, normal) + row.allowed_approach;
+      if (spare_speed >= 0 && row.impulse == Vec3{}) continue;
+      if (!row.is_weighed) weigh(row, bodies);
+
       const double pressed = dot(row.impulse, normal);
-      const double pressing = std::max(pressed - row.normal_mass * (dot(velocity, normal) + row.allowed_approach), 0.0);
-      if (pressing == 0 && row.impulse == Vec3{}) continue;
+      const double pressing = row.normal_mass > 0 ? std::max(pressed - row.normal_mass * spare_speed, 0.0) : 0;
 
       velocity += (pressing - pressed) * row.answer_to_normal;
       Vec3 drag = row.impulse - row.sliding_mass * velocity;
@@ -144,7 +145,9 @@ void ContactSolver::solve(std::span<const Body> bodies, std::span<Contact> conta
   for (auto next = islands_and_contacts_.begin(); next != islands_and_contacts_.end();) {
     rows_.clear();
     for (const std::uint32_t own = next->first; next != islands_and_contacts_.end() && next->first == own; ++next) {
-      rows_.push_back(row_of(contacts[next->second], bodies, settings.dt));
+      Contact& contact = contacts[next->second];
+      const double allowed_approach = (std::max(contact.gap, 0.0) - contact.bend) / settings.dt;
+      rows_.push_back({&contact, settings.dt * contact.force, allowed_approach, contact.friction});
     }
     const Island island{bodies, rows_, twists};
     island.warm_start();
@@ -156,7 +159,8 @@ void ContactSolver::solve(std::span<const Body> bodies, std::span<Contact> conta
       contact.force = row.impulse * (1 / settings.dt);
       const double overlap = std::max(-contact.gap - contact.tolerance, 0.0);
       overlaps = overlaps || overlap > contact.tolerance;
-      row.allowed_approach -= std::min(SHARE_OF_OVERLAP_UNDONE * overlap, settings.longest_push) / settings.dt;
+      const double push = std::min(SHARE_OF_OVERLAP_UNDONE * overlap, settings.longest_push);
+      row.allowed_approach = (std::max(contact.gap, 0.0) - push) / settings.dt;
       row.impulse = {};
       row.friction = 0;
     }

@@ -16,6 +16,7 @@ struct Contact {
   Vec3 lever_a;  ///< From each center to the point.
   Vec3 lever_b;
   double gap = 0;
+  double bend = 0;       ///< What a curved wall takes from the gap over the step.
   double tolerance = 0;  ///< An overlap that is too slight to undo.
   double friction = 0;
   Vec3 force{};  ///< On b.
@@ -38,11 +39,14 @@ class ContactSolver {
   struct Row {
     Contact* contact;
     Vec3 impulse;
-    Vec3 answer_to_normal;  ///< The change of relative velocity that a unit impulse along the normal gives.
-    double normal_mass;
-    double sliding_mass;
     double allowed_approach;
     double friction;
+
+    // Most contacts never close, so these wait until they are needed.
+    bool is_weighed = false;
+    Vec3 answer_to_normal{};  ///< The change of relative velocity that a unit impulse along the normal gives.
+    double normal_mass = 0;
+    double sliding_mass = 0;
   };
 
  private:

@@ -12,7 +12,7 @@ namespace octosph {
 namespace {
 
 // As shares of a free body's radius.
-constexpr double LEAST_SLACK = 0.02;
+constexpr double LEAST_SLACK = 0.01;
 constexpr double LONGEST_TRAVEL = 0.2;
 constexpr double DEEPEST_START = 0.25;
 
@@ -119,7 +119,7 @@ void Contacts::find_between(std::span<const Body> bodies, SolidPair pair, double
     for (const Vec3 shift : shifts_) {
       if (squared(lever - offset_of(shift)) < squared(lever_b)) lever_b = lever - offset_of(shift);
     }
-    contacts_.push_back({pair, touch.normal * axes, lever, lever_b, touch.gap, of_a.tolerance, friction});
+    contacts_.push_back({pair, touch.normal * axes, lever, lever_b, touch.gap, touch.bend, of_a.tolerance, friction});
   }
 }
 

@@ -23,13 +23,16 @@ bool Hollow::append_ball_touches(Vec3 center, double radius, Vec3 travel, std::v
   const Vec3 half = envelope.half + envelope.margin * Vec3{1, 1, 1};
   if (length(radial(place)) >= half.x || std::abs(dot(place, axis)) >= half.z) return false;
 
-  const auto add_wall = [&](Vec3 normal, double distance) {
-    touches.push_back({normal, center + radius * normal, distance - radius - dot(place, normal)});
+  const auto add_wall = [&](Vec3 normal, double distance, double bend) {
+    touches.push_back({normal, center + radius * normal, distance - radius - dot(place, normal), bend});
   };
-  // The wall curves towards the ball, so it is taken where the ball will be.
-  add_wall(unit_or(radial(place + travel), envelope.axes[0]), half.x);
+  // The present normal keeps a rolling ball's energy. Only one that crosses the hollow needs that of its destination.
+  const Vec3 destination = radial(place + travel);
+  Vec3 outward = unit_or(radial(place), {});
+  if (dot(outward, destination) <= 0.98 * length(destination)) outward = unit_or(destination, envelope.axes[0]);
+  add_wall(outward, half.x, length(destination) - dot(outward, destination));
   for (const Vec3 end : {axis, -axis}) {
-    if (end != Vec3{} && !faces_any(openings, end)) add_wall(end, half.z);
+    if (end != Vec3{} && !faces_any(openings, end)) add_wall(end, half.z, 0);
   }
   return true;
 }

@@ -34,7 +34,7 @@ bool NarrowPhase::find_ball_in_hollow(const Encounter& encounter, Result& result
   const Vec3 travel = -(image.axes * velocity_at(encounter.travel, ball.center));
   if (!hollow->append_ball_touches(ball.placed(image.inverted()).center, ball.margin, travel, touches_)) return false;
   for (Touch& touch : touches_) {
-    touch = {touch.normal * image.axes, image.shift + touch.point * image.axes, touch.gap};
+    touch = {touch.normal * image.axes, image.shift + touch.point * image.axes, touch.gap, touch.bend};
     result.is_near = result.is_near || touch.gap <= encounter.lookahead;
   }
   std::erase_if(touches_, [&](const Touch& touch) { return touch.gap > encounter.reach; });
@@ -119,13 +119,6 @@ void NarrowPhase::add_touches(const PiecePair& pair, const Encounter& encounter)
   for (std::size_t index = first; index < group_.size(); ++index) least = std::min(least, group_[index].gap);
   const double allowance = pair.nearest.cores_cross ? std::abs(nearest.gap) : encounter.a.tolerance / 10;
   if (nearest.gap + allowance < least) group_.push_back(nearest);
-
-  // A corner swings away on an arc. Taken as straight, the corners ahead of a round mesh would brake its rolling.
-  if (pair.a->core != Convex::Core::triangle) return;
-  const Vec3 turn = encounter.travel.angular;
-  for (Touch& touch : std::span(group_).subspan(first)) {
-    touch.gap += std::clamp(dot(cross(turn, touch.point), cross(turn, touch.normal)) / 2, 0.0, pair.a->margin / 2);
-  }
 }
 
 NarrowPhase::Result NarrowPhase::find(const Encounter& encounter) {

@@ -81,6 +81,16 @@ Vec3 nearest_in_core(const Convex& piece, Vec3 point) {
   return piece.center + own * piece.axes;
 }
 
+/// Whether a face of the box `a` has all of the box `b` more than `reach` beyond it. This settles most pairs early.
+bool face_parts(const Convex& a, const Convex& b, double reach) {
+  const Vec3 offset = b.center - a.center;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double widths = a.half[axis] + dot(magnitudes(b.axes * a.axes[axis]), b.half);
+    if (std::abs(dot(offset, a.axes[axis])) > widths + reach) return true;
+  }
+  return false;
+}
+
 /// The difference is zero if the cores cross.
 std::optional<Corner> nearest_of_cores(const Convex& a, const Convex& b, double reach) {
   if (a.core == Core::point && b.core != Core::triangle) return {{nearest_in_core(b, a.center) - a.center, a.center}};
@@ -88,6 +98,9 @@ std::optional<Corner> nearest_of_cores(const Convex& a, const Convex& b, double 
     const Vec3 on_a = nearest_in_core(a, b.center);
     return {{b.center - on_a, on_a}};
   }
+
+  if (a.core == Core::box && b.core == Core::box && (face_parts(a, b, reach) || face_parts(b, a, reach)))
+    return std::nullopt;
 
   Simplex simplex{};
   Vec3 direction = unit_or(b.center - a.center, {0, 1, 0});
@@ -106,8 +119,8 @@ std::optional<Corner> nearest_of_cores(const Convex& a, const Convex& b, double 
   return simplex.nearest;
 }
 
-/// Tries the directions in which faces and edges part.
-Touch shortest_way_out(const Convex& a, const Convex& b) {
+/// Tries a guess, and the directions in which faces and edges part.
+Touch shortest_way_out(const Convex& a, const Convex& b, Vec3 guess) {
   Touch best{.gap = -std::numeric_limits<double>::infinity()};
   const auto try_axis = [&](Vec3 axis) {
     if (squared(axis) == 0) return;
@@ -126,6 +139,7 @@ Touch shortest_way_out(const Convex& a, const Convex& b) {
   }
   const Vec3 offset = b.center - a.center;
   try_axis(offset);
+ try_axis(guess);
   for (const Convex* piece : {&a, &b}) {
     if (piece->core == Core::cylinder) try_axis(cross(piece->axes[2], cross(offset, piece->axes[2])));
   }
@@ -140,9 +154,9 @@ std::optional<Nearest> nearest_between(const Convex& a, const Convex& b, double 
   if (!cores) return std::nullopt;
   const double distance = length(cores->difference);
   if (distance > reach + margins) return std::nullopt;
-  if (distance <= 1e-4 * margins) return Nearest{shortest_way_out(a, b), true};
+  
 
-  Vec3 normal = cores->difference / distance;
+  Vec3 normal = unit_or(cores->difference, {0, 1, 0});
   // Against a cylinder the method only tends to the answer, and the least tilt would set it rolling.
   if (a.core != Core::point && b.core != Core::point && (a.core == Core::cylinder || b.core == Core::cylinder)) {
     for (const Convex* piece : {&a, &b}) {
@@ -151,6 +165,11 @@ std::optional<Nearest> nearest_between(const Convex& a, const Convex& b, double 
       const Vec3 face = dot(axis, normal) < 0 ? -axis : axis;
       if (gap_along(a, b, face) + margins >= (1 - 1e-6) * distance) normal = face;
     }
+  }
+  // Rounding can stall the method, so its normal must be seen to part the cores.
+  if (distance <= 1e-4 * margins || gap_along(a, b, normal) < -margins) {
+    const Touch way_out = shortest_way_out(a, b, normal);
+    return Nearest{way_out, way_out.gap <= -margins};
   }
   return Nearest{{normal, cores->on_a + a.margin * normal, distance - margins}};
 }

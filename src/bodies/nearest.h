@@ -8,9 +8,10 @@ namespace octosph {
 
 /// A place where two pieces touch, or may soon.
 struct Touch {
-  Vec3 normal{};   ///< From the first piece to the second.
-  Vec3 point{};    ///< On the first.
-  double gap = 0;  ///< Negative where they overlap.
+  Vec3 normal{};    ///< From the first piece to the second.
+  Vec3 point{};     ///< On the first.
+  double gap = 0;   ///< Negative where they overlap.
+  double bend = 0;  ///< What a curved wall takes from the gap over the step.
 };
 
 struct Nearest {

@@ -123,7 +123,7 @@ void append_patch(const Convex& a, const Convex& b, Vec3 normal, double reach, s
 }
 
 void thin_out(std::vector<Touch>& touches, std::span<const double> final_gaps, double tolerance) {
-  std::array<Touch, DIRECTIONS_TO_KEEP + 2> kept;
+  std::array<Touch, 2 * DIRECTIONS_TO_KEEP + 2> kept;
   std::size_t count = 0;
   double least_gap = std::numeric_limits<double>::infinity();
   double least_final_gap = least_gap;
@@ -154,6 +154,7 @@ void thin_out(std::vector<Touch>& touches, std::span<const double> final_gaps, d
       const double angle = 0.13 + 2 * std::numbers::pi * direction / DIRECTIONS_TO_KEEP;
       const Vec3 inward = Vec3{std::cos(angle), std::sin(angle), 0} * axes;
       keep(lowest([&](std::size_t i) { return dot(inward, touches[i].point) + WORTH_OF_A_GAP * touches[i].gap; }));
+ keep(lowest([&](std::size_t i) { return dot(inward, touches[i].point); }));  // In case an impact slams it down.
     }
     const std::size_t deepest = lowest([&](std::size_t i) { return touches[i].gap; });
     if (touches[deepest].gap < least_gap - tolerance / 10) keep(deepest);

@@ -155,10 +155,9 @@ Collider::Collider(const Scene& scene, const Solid& solid, const TriangleMesh& s
 }
 
 double Collider::outline_speed(Vec3 spin) const {
+  if (hull.core != Core::point && hull.core != Core::cylinder) return radius * length(spin);
   const double off_center = length(spin) * length(hull.center);
-  if (hull.core == Core::point) return off_center;
-  if (hull.core == Core::cylinder) return off_center + radius * length(cross(spin, hull.axes[2]));
-  return radius * length(spin);
+  return hull.core == Core::point ? off_center : off_center + radius * length(cross(spin, hull.axes[2]));
 }
 
 }  // namespace octosph

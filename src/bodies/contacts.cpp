@@ -18,6 +18,7 @@ constexpr double DEEPEST_START = 0.25;
 
 constexpr double LONGEST_PUSH = 0.05;     // In spacings, so that the liquid has time to make way.
 constexpr double SPEED_TOLERANCE = 1e-5;  // Of the speed that gravity gives in a step.
+constexpr double USUAL_STEP = 0.2;        // Of the root of spacing over gravity.
 constexpr double LEAST_GRAVITY = 1;
 constexpr int MOST_SEARCHES = 4;
 
@@ -25,6 +26,9 @@ constexpr int MOST_SEARCHES = 4;
 constexpr double MOST_SUPPORT = 2;
 
 bool is_free(const Body& body) { return body.kind == Body::Kind::free; }
+
+/// How much further to look, so that the next step can be cut short in time. Slow solids never need it to be.
+double lookahead(double travel, double radius) { return travel > LONGEST_TRAVEL * radius ? travel : 0; }
 
 /// Of b, at a's center.
 Twist relative_twist(const Twist& a, const Twist& b, Vec3 offset) {
@@ -37,6 +41,7 @@ Contacts::Contacts(const Scene& scene, const std::vector<TriangleMesh>& surfaces
     : periods_(scene.periodic),
       gravity_(std::max(length(scene.gravity), LEAST_GRAVITY)),
       spacing_(scene.spacing),
+      horizon_(USUAL_STEP * std::sqrt(spacing_ / gravity_)),
       supports_(bodies.size()),
       axes_(bodies.size()),
       bounds_(bodies.size()),
@@ -46,6 +51,7 @@ Contacts::Contacts(const Scene& scene, const std::vector<TriangleMesh>& surfaces
       travels_(bodies.size()) {
   for (std::size_t solid = 0; solid < bodies.size(); ++solid) {
     slacks_[solid] = colliders_.emplace_back(scene, scene.solids[solid], surfaces[solid], bodies[solid]).tolerance;
+    if (is_free(bodies[solid])) least_radius_ = std::min(least_radius_, bodies[solid].radius);
   }
   find(bodies, 0);
   refuse_deep_overlaps(scene, bodies);
@@ -76,7 +82,9 @@ double Contacts::closing_speed(std::span<const Body> bodies, SolidPair pair, Vec
   const Twist& a = bodies[pair.a].trial;
   const Twist& b = bodies[pair.b].trial;
   const Twist relative = relative_twist(a, b, offset);
-  return std::min(length(relative.linear) + outline_speed(pair.a, relative.angular),
+  const double as_one = length(relative.linear) + outline_speed(pair.a, relative.angular);
+  if (colliders_[pair.b].hull.core == Convex::Core::box) return as_one;
+  return std::min(as_one,
                   length(b.linear - a.linear) + outline_speed(pair.a, a.angular) + outline_speed(pair.b, b.angular));
 }
 
@@ -84,9 +92,9 @@ void Contacts::find(std::span<const Body> bodies, double dt) {
   for (std::size_t solid = 0; solid < bodies.size(); ++solid) {
     const Body& body = bodies[solid];
     axes_[solid] = axes_of(body.pose.orientation);
-    const double travel = dt * (length(body.trial.linear) + outline_speed(solid, body.trial.angular));
+    const double speed = length(body.trial.linear) + outline_speed(solid, body.trial.angular);
     const Box bounds = colliders_[solid].hull.placed({axes_[solid], body.pose.position}).bounds();
-    bounds_[solid] = padded(bounds, 2 * travel + slacks_[solid]);
+    bounds_[solid] = padded(bounds, speed * dt + slacks_[solid] + lookahead(speed * horizon_, least_radius_ / 2));
   }
   contacts_.clear();
   neighbors_.clear();
@@ -104,12 +112,18 @@ void Contacts::find_between(std::span<const Body> bodies, SolidPair pair, double
 
   const Vec3 offset = offset_of(shifts_[0]);
   const Twist travel = dt * relative_twist(a.trial, b.trial, offset);
-  const double closing = dt * closing_speed(bodies, pair, offset);
-  const double reach = closing + slacks_[pair.a] + slacks_[pair.b];
+  const double speed = closing_speed(bodies, pair, offset);
+  const double slack = slacks_[pair.a] + slacks_[pair.b];
+  const double reach = speed * dt + slack;
   const Collider& of_a = colliders_[pair.a];
   const Collider& of_b = colliders_[pair.b];
-  const NarrowPhase::Result found =
-      narrow_phase_.find({of_a, of_b, images_, {axes * travel.linear, axes * travel.angular}, reach, reach + closing});
+  const NarrowPhase::Result found = narrow_phase_.find({of_a,
+                                                        of_b,
+                                                        images_,
+                                                        {axes * travel.linear, axes * travel.angular},
+                                                        slack,
+                                                        reach,
+                                                        reach + lookahead(speed * horizon_, a.radius)});
   if (found.is_near) neighbors_.push_back({pair, offset, found.surfaces_cross});
 
   const double friction = std::sqrt(of_a.friction * of_b.friction);
@@ -179,6 +193,7 @@ void Contacts::limit_step(std::span<const Body> bodies) {
 
 void Contacts::resolve(std::span<Body> bodies, double dt) {
   std::swap(earlier_, contacts_);
+  horizon_ = std::max(horizon_, dt);
   for (std::size_t solid = 0; solid < bodies.size(); ++solid) {
     slacks_[solid] = is_free(bodies[solid]) ? LEAST_SLACK * bodies[solid].radius + gravity_ * dt * dt : 0;
   }
@@ -206,7 +221,7 @@ void Contacts::resolve(std::span<Body> bodies, double dt) {
 }
 
 void Contacts::append_carried(std::vector<double>& scalars) const {
-  scalars.push_back(1 / longest_step_);
+  scalars.insert(scalars.end(), {horizon_, 1 / longest_step_});
   for (const Twist& support : supports_) append(scalars, support);
   for (const Contact& contact : contacts_) {
     if (contact.force == Vec3{}) continue;

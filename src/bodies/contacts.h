@@ -47,6 +47,8 @@ class Contacts {
   Periods periods_;
   double gravity_;
   double spacing_;
+  double horizon_;                                                 ///< No step is expected to be longer.
+  double least_radius_ = std::numeric_limits<double>::infinity();  ///< Of the free bodies.
   std::vector<Collider> colliders_;
 
   std::vector<Contact> contacts_;

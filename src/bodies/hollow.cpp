@@ -12,7 +12,9 @@ bool faces_any(const std::vector<Vec3>& openings, Vec3 direction) {
 }  // namespace
 
 bool Hollow::meets_from_outside(const Nearest& nearest) const {
-  return !nearest.cores_cross && nearest.touch.gap > -envelope.margin / 2 && !faces_any(openings, nearest.touch.normal);
+  // A piece that is any deeper is inside. A sphere's margin is its whole radius.
+  const double deepest = envelope.margin * (envelope.core == Convex::Core::point ? 0.01 : 0.5);
+  return !nearest.cores_cross && nearest.touch.gap > -deepest && !faces_any(openings, nearest.touch.normal);
 }
 
 bool Hollow::append_ball_touches(Vec3 center, double radius, Vec3 travel, std::vector<Touch>& touches) const {

@@ -18,6 +18,22 @@ bool surfaces_cross(const Convex& a, const Convex& b, const Nearest& nearest) {
   return nearest.cores_cross && a.is_flat() && b.is_flat();
 }
 
+void drop_those_that_stay_open(std::vector<Touch>& touches, const Encounter& encounter) {
+  std::erase_if(touches, [&](const Touch& touch) {
+    return touch.gap >= 0 && touch.final_gap(encounter.travel) > encounter.slack;
+  });
+}
+
+bool is_within_lookahead(const Encounter& encounter) {
+  if (encounter.lookahead <= encounter.reach) return false;
+  return std::any_of(encounter.images.begin(), encounter.images.end(), [&](const Placement& image) {
+    const Convex hull = encounter.a.hull.placed(image.inverted());
+    return encounter.b.tree.any_of(Vicinity(hull, encounter.lookahead), [&](std::uint32_t piece) {
+      return nearest_between(hull, encounter.b.pieces[piece], encounter.lookahead).has_value();
+    });
+  });
+}
+
 /// Neither piece has an inside, so the way out is back to the side that the body's center is on.
 Touch way_back(const Convex& a, const Convex& b) {
   const Vec3 normal = dot(b.flat_normal(), b.center) < 0 ? -b.flat_normal() : b.flat_normal();
@@ -26,41 +42,37 @@ Touch way_back(const Convex& a, const Convex& b) {
 
 }  // namespace
 
-bool NarrowPhase::find_ball_in_hollow(const Encounter& encounter, Result& result) {
+bool NarrowPhase::find_ball_in_hollow(const Encounter& encounter) {
   const Convex& ball = encounter.a.hull;
   const std::optional<Hollow>& hollow = encounter.b.hollow;
-  if (ball.core != Convex::Core::point || !hollow || encounter.images.size() != 1) return false;
+  if (ball.core != Convex::Core::point || encounter.a.hollow || !hollow || encounter.images.size() != 1) return false;
   const Placement& image = encounter.images[0];
   const Vec3 travel = -(image.axes * velocity_at(encounter.travel, ball.center));
   if (!hollow->append_ball_touches(ball.placed(image.inverted()).center, ball.margin, travel, touches_)) return false;
   for (Touch& touch : touches_) {
     touch = {touch.normal * image.axes, image.shift + touch.point * image.axes, touch.gap, touch.bend};
-    result.is_near = result.is_near || touch.gap <= encounter.lookahead;
   }
-  std::erase_if(touches_, [&](const Touch& touch) { return touch.gap > encounter.reach; });
-  result.touches = touches_;
+  drop_those_that_stay_open(touches_, encounter);
   return true;
 }
 
-bool NarrowPhase::gather_pairs(const Encounter& encounter) {
+void NarrowPhase::gather_pairs(const Encounter& encounter) {
   const Collider& a = encounter.a;
   const Collider& b = encounter.b;
-  bool is_near = false;
-  const auto range = [&] { return is_near ? encounter.reach : encounter.lookahead; };
+
   const auto add = [&](const Convex& of_a, const Convex& of_b, std::optional<Nearest> nearest) {
     if (!nearest) return;
-    is_near = true;
     if (surfaces_cross(of_a, of_b, *nearest)) nearest->touch = way_back(of_a, of_b);
-    if (nearest->touch.gap <= encounter.reach) pairs_.push_back({&of_a, of_b, *nearest});
+    pairs_.push_back({&of_a, of_b, *nearest});
   };
   const auto meet = [&](const Convex& of_b) {
-    if (a.pieces.size() == 1) return add(a.pieces[0], of_b, nearest_between(a.pieces[0], of_b, range()));
+    if (a.pieces.size() == 1) return add(a.pieces[0], of_b, nearest_between(a.pieces[0], of_b, encounter.reach));
     if (a.hollow) {
-      const std::optional<Nearest> nearest = nearest_between(a.hollow->envelope, of_b, range());
+      const std::optional<Nearest> nearest = nearest_between(a.hollow->envelope, of_b, encounter.reach);
       if (!nearest || a.hollow->meets_from_outside(*nearest)) return add(a.hollow->envelope, of_b, nearest);
     }
-    a.tree.for_each(Vicinity(of_b, range()), [&](std::uint32_t piece) {
-      add(a.pieces[piece], of_b, nearest_between(a.pieces[piece], of_b, range()));
+    a.tree.for_each(Vicinity(of_b, encounter.reach), [&](std::uint32_t piece) {
+      add(a.pieces[piece], of_b, nearest_between(a.pieces[piece], of_b, encounter.reach));
     });
   };
 
@@ -68,12 +80,11 @@ bool NarrowPhase::gather_pairs(const Encounter& encounter) {
   for (const Placement& image : encounter.images) {
     if (b.pieces.size() == 1) {
       meet(b.pieces[0].placed(image));
-      continue;
+    } else {
+      b.tree.for_each(Vicinity(a.hull.placed(image.inverted()), encounter.reach),
+                      [&](std::uint32_t piece) { meet(b.pieces[piece].placed(image)); });
     }
-    b.tree.for_each(Vicinity(a.hull.placed(image.inverted()), encounter.lookahead),
-                    [&](std::uint32_t piece) { meet(b.pieces[piece].placed(image)); });
   }
-  return is_near;
 }
 
 // Pieces that a nearer pair's plane already keeps apart take its normal. Their own would let the seams of a flat floor
@@ -122,11 +133,10 @@ void NarrowPhase::add_touches(const PiecePair& pair, const Encounter& encounter)
 }
 
 NarrowPhase::Result NarrowPhase::find(const Encounter& encounter) {
-  Result result;
   touches_.clear();
-  if (find_ball_in_hollow(encounter, result)) return result;
-  result.is_near = gather_pairs(encounter);
-  if (pairs_.empty()) return result;
+  if (find_ball_in_hollow(encounter)) return {touches_, !touches_.empty() || is_within_lookahead(encounter)};
+  gather_pairs(encounter);
+  if (pairs_.empty()) return {{}, is_within_lookahead(encounter)};
   choose_leaders(encounter);
 
   for (const std::size_t leader : leaders_) {
@@ -134,17 +144,13 @@ NarrowPhase::Result NarrowPhase::find(const Encounter& encounter) {
     for (const std::size_t index : order_) {
       if (pairs_[index].leader == leader) add_touches(pairs_[index], encounter);
     }
-    final_gaps_.clear();
-    for (const Touch& touch : group_) {
-      final_gaps_.push_back(touch.gap + dot(touch.normal, velocity_at(encounter.travel, touch.point)));
-    }
-    if (group_.size() > 1) thin_out(group_, final_gaps_, encounter.a.tolerance);
+    drop_those_that_stay_open(group_, encounter);
+    if (group_.size() > 1) thin_out(group_, encounter.travel, encounter.a.tolerance);
     touches_.insert(touches_.end(), group_.begin(), group_.end());
   }
-  result.touches = touches_;
-  result.surfaces_cross = std::any_of(pairs_.begin(), pairs_.end(),
-                                      [](const PiecePair& p) { return surfaces_cross(*p.a, p.b, p.nearest); });
-  return result;
+  return {touches_, true, std::any_of(pairs_.begin(), pairs_.end(), [](const PiecePair& p) {
+            return surfaces_cross(*p.a, p.b, p.nearest);
+          })};
 }
 
 }  // namespace octosph

@@ -15,8 +15,9 @@ struct Encounter {
   const Collider& b;
   std::span<const Placement> images;  ///< Of b. There are several only on periodic axes.
   Twist travel{};                     ///< Of b, over the step.
+  double slack = 0;                   ///< How far contacts may take the two from that travel.
   double reach = 0;                   ///< Wider gaps cannot close in this step.
-  double lookahead = 0;               ///< Nor wider ones than this in the next.
+  double lookahead = 0;               ///< Wider gaps need not limit the next.
 };
 
 /// Keeps its storage from one encounter to the next, and nothing else.
@@ -24,7 +25,7 @@ class NarrowPhase {
  public:
   struct Result {
     std::span<const Touch> touches;  ///< Valid until the next call.
-    bool is_near = false;            ///< Within the lookahead.
+    bool is_near = false;            ///< Within reach, or the lookahead.
     bool surfaces_cross = false;     ///< Pieces of no thickness do, so the depth is not known.
   };
 
@@ -38,8 +39,8 @@ class NarrowPhase {
     std::size_t leader = 0;  ///< The pair whose touches this one's join.
   };
 
-  bool find_ball_in_hollow(const Encounter& encounter, Result& result);
-  bool gather_pairs(const Encounter& encounter);
+  bool find_ball_in_hollow(const Encounter& encounter);
+  void gather_pairs(const Encounter& encounter);
   void choose_leaders(const Encounter& encounter);
   void add_touches(const PiecePair& pair, const Encounter& encounter);
 
@@ -47,7 +48,7 @@ class NarrowPhase {
   std::vector<std::size_t> order_;
   std::vector<std::size_t> leaders_;
   std::vector<Touch> group_;
-  std::vector<double> final_gaps_;
+
   std::vector<Touch> touches_;
 };
 

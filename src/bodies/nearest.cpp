@@ -139,7 +139,7 @@ Touch shortest_way_out(const Convex& a, const Convex& b, Vec3 guess) {
   }
   const Vec3 offset = b.center - a.center;
   try_axis(offset);
- try_axis(guess);
+  try_axis(guess);
   for (const Convex* piece : {&a, &b}) {
     if (piece->core == Core::cylinder) try_axis(cross(piece->axes[2], cross(offset, piece->axes[2])));
   }
@@ -154,7 +154,6 @@ std::optional<Nearest> nearest_between(const Convex& a, const Convex& b, double 
   if (!cores) return std::nullopt;
   const double distance = length(cores->difference);
   if (distance > reach + margins) return std::nullopt;
-  
 
   Vec3 normal = unit_or(cores->difference, {0, 1, 0});
   // Against a cylinder the method only tends to the answer, and the least tilt would set it rolling.

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "bodies/body.h"
 #include "bodies/convex.h"
 
 namespace octosph {
@@ -12,6 +13,11 @@ struct Touch {
   Vec3 point{};     ///< On the first.
   double gap = 0;   ///< Negative where they overlap.
   double bend = 0;  ///< What a curved wall takes from the gap over the step.
+
+  /// After the second piece has moved by `travel`, to first order.
+  [[nodiscard]] double final_gap(const Twist& travel) const {
+    return gap - bend + dot(normal, velocity_at(travel, point));
+  }
 };
 
 struct Nearest {

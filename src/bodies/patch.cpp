@@ -122,7 +122,7 @@ void append_patch(const Convex& a, const Convex& b, Vec3 normal, double reach, s
   }
 }
 
-void thin_out(std::vector<Touch>& touches, std::span<const double> final_gaps, double tolerance) {
+void thin_out(std::vector<Touch>& touches, const Twist& travel, double tolerance) {
   std::array<Touch, 2 * DIRECTIONS_TO_KEEP + 2> kept;
   std::size_t count = 0;
   double least_gap = std::numeric_limits<double>::infinity();
@@ -130,7 +130,7 @@ void thin_out(std::vector<Touch>& touches, std::span<const double> final_gaps, d
   const auto keep = [&](std::size_t index) {
     const Touch& touch = touches[index];
     least_gap = std::min(least_gap, touch.gap);
-    least_final_gap = std::min(least_final_gap, final_gaps[index]);
+    least_final_gap = std::min(least_final_gap, touch.final_gap(travel));
     const auto coincides = [&](const Touch& other) {
       return squared(other.point - touch.point) < tolerance * tolerance;
     };
@@ -154,12 +154,12 @@ void thin_out(std::vector<Touch>& touches, std::span<const double> final_gaps, d
       const double angle = 0.13 + 2 * std::numbers::pi * direction / DIRECTIONS_TO_KEEP;
       const Vec3 inward = Vec3{std::cos(angle), std::sin(angle), 0} * axes;
       keep(lowest([&](std::size_t i) { return dot(inward, touches[i].point) + WORTH_OF_A_GAP * touches[i].gap; }));
- keep(lowest([&](std::size_t i) { return dot(inward, touches[i].point); }));  // In case an impact slams it down.
+      keep(lowest([&](std::size_t i) { return dot(inward, touches[i].point); }));  // In case an impact slams it down.
     }
     const std::size_t deepest = lowest([&](std::size_t i) { return touches[i].gap; });
     if (touches[deepest].gap < least_gap - tolerance / 10) keep(deepest);
-    const std::size_t soonest = lowest([&](std::size_t i) { return final_gaps[i]; });
-    if (final_gaps[soonest] < least_final_gap - tolerance / 10) keep(soonest);
+    const std::size_t soonest = lowest([&](std::size_t i) { return touches[i].final_gap(travel); });
+    if (touches[soonest].final_gap(travel) < least_final_gap - tolerance / 10) keep(soonest);
   }
   touches.assign(kept.begin(), kept.begin() + count);
 }

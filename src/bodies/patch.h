@@ -10,7 +10,7 @@ namespace octosph {
 /// `reach`. There are none if they meet in a lone point, as a ball or two crossing edges may.
 void append_patch(const Convex& a, const Convex& b, Vec3 normal, double reach, std::vector<Touch>& touches);
 
-/// Leaves a few touches that hold as well as all: the outermost, the deepest, and the one with the least `final_gaps`.
-void thin_out(std::vector<Touch>& touches, std::span<const double> final_gaps, double tolerance);
+/// Leaves a few touches that hold as well as all: the outermost, the deepest, and the deepest after `travel`.
+void thin_out(std::vector<Touch>& touches, const Twist& travel, double tolerance);
 
 }  // namespace octosph

@@ -94,6 +94,39 @@ TEST(Contact, BallsAndCylindersRollAtTheAnalyticRate) {
   }
 }
 
+TEST(Contact, AnOpenTubeRollsAsAHoop) {
+  Rig rig({shell(ROOM), shell(ROLLER, {"from", "to"}, 1)}, slope(0.4));
+  rig.run(1);
+  EXPECT_NEAR(rig[1].twist.linear.x, rig.scene.gravity.x / 2, 1e-3);
+}
+
+TEST(Contact, ABallSwingsInARoundContainerWithoutLoss) {
+  const Vec3 start = turn_by({0, 0, 0.2}) * Vec3{0, -0.9, 0};
+  const double period = 2 * std::numbers::pi * std::sqrt(1.4 * 0.9 / G) * (1 + 0.2 * 0.2 / 16);
+  for (const Shape& bowl : {Shape{Sphere{{}, 1}}, Shape{Cylinder{{0, 0, -1}, {0, 0, 1}, 1}}}) {
+    Rig rig({shell(bowl), loose({Sphere{start, 0.1}})});
+    rig.run(period / 4);
+    EXPECT_NEAR(rig[1].pose.position.x, 0, 0.002);
+    rig.run(period * 3 / 4);
+    EXPECT_TRUE(near(rig[1].pose.position, start, 1e-3));
+  }
+}
+
+TEST(Contact, ThinSpinningBodiesStayInAThinRoom) {
+  std::mt19937_64 generator(5);
+  for (int trial = 0; trial < 60; ++trial) {
+    const Vec3 rotate = random_vector(generator, 180);
+    Part body = trial % 2 == 0 ? loose({Cylinder{{0, -0.002, 0}, {0, 0.002, 0}, 0.1}, {1, 1, 1}, rotate})
+                               : as_mesh(loose(block({}, {0.2, 0.004, 0.1}, rotate)));
+    body.solid.velocity = random_vector(generator, 20);
+    body.solid.spin = random_vector(generator, 4000);
+    Rig rig({shell(block({}, {0.5, 0.5, 0.5})), body});
+    rig.run(0.2);
+    const Vec3 place = magnitudes(rig[1].pose.position);
+    ASSERT_LT(std::max({place.x, place.y, place.z}), 0.5) << trial;
+  }
+}
+
 TEST(Contact, BoxesStickBelowTheAngleOfFrictionAndSlideAbove) {
   int count = 0;
   for (const Part& floor : floors()) {

@@ -1,3 +1,8 @@
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <fstream>
+
 #include "bodies/rig.h"
 
 namespace octosph {
@@ -80,6 +85,16 @@ TEST(Path, TheFirstTwistAndThePosedSceneAgreeWithThePoses) {
     rig.step(1e-7);
     EXPECT_LT(top_speed(rig[0].trial - start.twist, 1), 1e-4);
   }
+}
+
+TEST(Path, ComesFromAFile) {
+  const auto file = std::filesystem::path(testing::TempDir()) / ("octosph-" + std::to_string(std::random_device{}()));
+  std::ofstream(file) << "time,y\n0,1\n2,5\n";
+  Rig rig({driven({.file = file})});
+  std::filesystem::remove(file);
+  EXPECT_TRUE(near(rig[0].pose.position, {1, 1, 0}, 1e-12));
+  EXPECT_TRUE(near(rig[0].twist.linear, {0, 2, 0}, 1e-12));
+  EXPECT_THAT(refusal_of({driven({.file = file})}), testing::HasSubstr("solids.0.motion.file"));
 }
 
 TEST(Drive, ShortLegsMakeOneSteadyMotion) {

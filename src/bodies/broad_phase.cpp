@@ -62,8 +62,8 @@ std::vector<SolidPair> overlapping_pairs(std::span<const Body> bodies, std::span
       }
     }
   }
-  const auto key = [](SolidPair pair) { return std::uint64_t{pair.a} << 32U | pair.b; };
-  std::sort(pairs.begin(), pairs.end(), [&](SolidPair p, SolidPair q) { return key(p) < key(q); });
+
+  std::sort(pairs.begin(), pairs.end());
   pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
   return pairs;
 }

@@ -11,7 +11,7 @@ using Row = ContactSolver::Row;
 // A few contacts are solved to the tolerance. Many share a budget, and go on from the last step's forces.
 constexpr std::size_t CONTACT_VISITS = 4000;
 constexpr std::size_t FEWEST_SWEEPS = 6;
-constexpr std::size_t MOST_SWEEPS = 200;
+constexpr std::size_t MOST_SWEEPS = 500;
 
 constexpr double SHARE_OF_OVERLAP_UNDONE = 0.2;
 
@@ -82,9 +82,10 @@ struct Island {
   }
 
   /// Returns the square of the largest correction, as a speed.
-  [[nodiscard]] double sweep() const {
+  [[nodiscard]] double sweep(bool backwards) const {
     double largest = 0;
-    for (Row& row : rows) {
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+      Row& row = rows[backwards ? rows.size() - 1 - index : index];
       const Vec3 normal = row.contact->normal;
       Vec3 velocity = relative_velocity(*row.contact);
       const double spare_speed = dot(velocity, normal) + row.allowed_approach;
@@ -110,7 +111,8 @@ struct Island {
 
   void relax(std::size_t most_sweeps, double tolerance) const {
     for (std::size_t done = 0; done < most_sweeps; ++done) {
-      if (sweep() <= tolerance * tolerance) return;
+      // Always going one way would set a tall stack swaying.
+      if (sweep(done % 2 == 1) <= tolerance * tolerance) return;
     }
   }
 };

@@ -62,6 +62,7 @@ std::vector<SolidPair> overlapping_pairs(std::span<const Body> bodies, std::span
       }
     }
   }
+
   std::sort(pairs.begin(), pairs.end());
   pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
   return pairs;

@@ -106,6 +106,26 @@ double dry_wall_cost(const Target& target) {
   });
 }
 
+// 200 boxes that bob and jostle on a million particles, or 30,000 on the CPU. Both runs choose their own steps.
+double floating_boxes_cost(const Target& target) {
+  Scene scene;
+  scene.spacing = target.slow ? 0.032 : 0.01;
+  scene.duration = 1;
+  scene.fluids = {{{Box{{}, {3.2, 0.2, 1.6}}}}};
+  scene.solids = {{"", {Box{{}, {3.2, 1, 1.6}}}, true}};
+  Simulation baseline(scene, target.options);
+  for (int row = 0; row < 10; ++row) {
+    for (int column = 0; column < 20; ++column) {
+      const Vec3 center{0.16 * (column + 0.5), 0.2, 0.16 * (row + 0.5)};
+      const Shape box{Box{{-0.05, -0.03, -0.05}, {0.05, 0.03, 0.05}}, {1, 1, 1}, {0, 7.0 * (row + column), 0}, center};
+      scene.solids.push_back(
+          {.name = "", .shape = box, .density = 200 + 60 * row, .velocity = {0.01 * (row - 5), 0, 0}});
+    }
+  }
+  Simulation with_boxes(scene, target.options);
+  return cost_ratio([&] { with_boxes.advance(0.25); }, [&] { baseline.advance(0.25); });
+}
+
 double host_tree_cost(const Target& target) {
   BackendOptions options = target.options;
   Simulation baseline(dam_break(target), options);
@@ -155,6 +175,7 @@ nlohmann::ordered_json run_benchmarks(const std::string& only) {
     record(prefix + "far_pair_cost", [&] { return far_pair_cost(target); });
     record(prefix + "falling_drop_cost", [&] { return falling_drop_cost(target); });
     record(prefix + "dry_wall_cost", [&] { return dry_wall_cost(target); });
+    record(prefix + "floating_boxes_cost", [&] { return floating_boxes_cost(target); });
     record(prefix + "host_tree_cost", [&] { return host_tree_cost(target); });
   }
   record("host_tree_speedup", host_tree_speedup);

@@ -47,7 +47,8 @@ std::vector<uint4> build_walls(const Scene& scene, const std::vector<TriangleMes
     if (facets.empty()) continue;
 
     const Box bounds = bounds_of(facets);
-    const Position anchor = coordinates.unfolded_position(anchors.contains(solid) ? anchors.at(solid) : (bounds.min + bounds.max) / 2);
+    const Position anchor =
+        coordinates.unfolded_position(anchors.contains(solid) ? anchors.at(solid) : (bounds.min + bounds.max) / 2);
     const Vec3 anchor_metres = coordinates.metres(anchor);
     const auto refuse = [&](std::string_view cause) {
       return scene_error(scene, fmt::format("solids.{}", solid), cause);

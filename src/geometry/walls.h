@@ -91,7 +91,7 @@ FUNCTION uint solid_of(FacetCursor cursor) { return cursor.entry >> SOLID_TRAIT_
 // Moves to the index's next solid whose box is within the cursor's radius.
 FUNCTION bool next_entry(READS(uint4) walls, Space space, INOUT(FacetCursor) cursor) {
   uint end = gather(walls, 0u).z;
-  float3 point = cursor.position.fraction * space.cell_size;
+  float3 in_cell = cursor.position.fraction * space.cell_size;
   while (cursor.next_entry < end) {
     uint4 low = gather(walls, cursor.next_entry);
     cursor.entry = low.w;
@@ -100,7 +100,7 @@ FUNCTION bool next_entry(READS(uint4) walls, Space space, INOUT(FacetCursor) cur
     if (!in_moving_solid(cursor)) return true;
     uint4 high = gather(walls, cursor.next_entry - 1u);
     float squared_gap =
-        squared_gap_to_cells(space, cursor.position.cell, point, point, wall_cell(low), wall_cell(high));
+        squared_gap_to_cells(space, cursor.position.cell, in_cell, in_cell, wall_cell(low), wall_cell(high));
     if (squared_gap > cursor.radius * cursor.radius) {
       cursor.next_entry = high.w;
     } else if (low.w != INDEX_BRANCH && (low.w & cursor.ignored_traits) == 0u) {

@@ -35,7 +35,9 @@ struct Grid {
 
 // The cells of a lattice whose centres lie in a disc. `shift` is 0 if one is in the middle, and 0.5 if a corner is.
 Grid disc_grid(double radius, double spacing, double shift) {
-  const auto count_within = [&](double reach) { return std::llround(2 * (std::floor(reach / spacing + shift) - shift) + 1); };
+  const auto count_within = [&](double reach) {
+    return std::llround(2 * (std::floor(reach / spacing + shift) - shift) + 1);
+  };
   Grid grid{spacing, spacing, std::vector<std::int64_t>(count_within(radius))};
   for (std::size_t row = 0; row < grid.rows.size(); ++row) {
     grid.rows[row] = count_within(std::sqrt(std::max(radius * radius - std::pow(grid.height_of(row), 2), 0.0)));
@@ -51,10 +53,13 @@ Grid grid_of(const Emitter& emitter, double spacing) {
             std::vector(count_in(height), count_in(width))};
   }
   const double area = nozzle_area(emitter);
-  Grid grid = std::min(disc_grid(width / 2, spacing, 0), disc_grid(width / 2, spacing, 0.5), [&](auto& a, auto& b) {
-    const auto misfit = [&](const Grid& g) { return std::abs(std::log(g.cells() * spacing * spacing / area)); };
-    return misfit(a) < misfit(b);
-  });
+  // Cells should be nearly a spacing wide, and none should stick out.
+  const auto misfit = [&](const Grid& grid) {
+    if (grid.cells() == 0) return HUGE_VAL;
+    return std::abs(std::log(grid.cells() * spacing * spacing / area)) +
+           double(grid.rows.size()) / std::sqrt(grid.cells());
+  };
+  Grid grid = std::ranges::min(disc_grid(width / 2, spacing, 0), disc_grid(width / 2, spacing, 0.5), {}, misfit);
   grid.cell_width = grid.cell_height = std::sqrt(area / grid.cells());
   return grid;
 }

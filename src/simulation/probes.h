@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "octosph/scene.h"
-#include "sph/units.h"
 #include "sph/solver.h"
+#include "sph/units.h"
 
 namespace octosph {
 

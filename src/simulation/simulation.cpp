@@ -81,7 +81,7 @@ Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
 double Simulation::next_time(double until) const {
-  const double dt = state_->solver.control().dt();
+  const double dt = state_->solver.next_step(time());
   if (until - time() > dt * (1 + STRETCH)) return time() + dt;
   return until > time() ? until : time();
 }
@@ -91,7 +91,7 @@ void Simulation::step(double until) {
   State& state = *state_;
   const auto start = std::chrono::steady_clock::now();
   const double end = next_time(until);
-  const double share = end == until ? std::min((end - time()) / state.solver.control().dt(), 1.0) : 1.0;
+  const double share = end == until ? std::min((end - time()) / state.solver.next_step(time()), 1.0) : 1.0;
   const StepResult result = state.solver.step(time(), end, share);
   if (!result.finite || !(end > time())) {
     throw Error(fmt::format(
@@ -104,7 +104,8 @@ void Simulation::step(double until) {
   Statistics& statistics = state.statistics;
   ++statistics.steps;
   state.iterations += result.iterations;
-  statistics.unconverged_steps += result.density_error > state.scene.solver.tolerance || !result.viscosity_converged ? 1 : 0;
+  statistics.unconverged_steps +=
+      result.density_error > state.scene.solver.tolerance || !result.viscosity_converged ? 1 : 0;
   statistics.max_density_error = std::max(statistics.max_density_error, result.density_error);
   statistics.solver_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
@@ -157,7 +158,8 @@ void Simulation::drive(std::string_view solid, const Pose& pose, double seconds)
   const uint index = solid_named(scene(), solid);
   if (!is_finite(pose) || !(length(pose.orientation) > 0) || !state_->units.coordinates.holds(pose.position)) {
     throw InputError(fmt::format(
-        R"(cannot drive "{}": its position must be within two billion spacings, and its orientation finite and not zero)", solid));
+        R"(cannot drive "{}": its position must be within two billion spacings, and its orientation finite and not zero)",
+        solid));
   }
   if (!std::isfinite(seconds) || !(time() + seconds > time())) {
     throw InputError(fmt::format(R"(cannot drive "{}" in {} s: the time must be finite and positive)", solid, seconds));

@@ -26,6 +26,10 @@ double stroke_at(const Nozzle& nozzle, double time) {
   return way_at(nozzle, time) - layers_at(nozzle, time) * nozzle.pitch;
 }
 
+double last_moment(const Nozzle& nozzle) {
+  return std::nextafter(nozzle.emitter.end.value_or(HUGE_VAL), nozzle.emitter.start);
+}
+
 double mean_speed(const Nozzle& nozzle, double now, double dt) {
   return (way_at(nozzle, now + dt) - way_at(nozzle, now)) / dt;
 }
@@ -57,8 +61,9 @@ Particles Emitters::due_in(double now, double end, const PressuresAt& pressures_
       return positions;
     };
     const std::vector<float> pressures = pressures_at(layer_at(stroke_at(nozzle, now) + nozzle.pitch / 2));
-    const double travel = nozzle_travel(nozzle.emitter, end) - nozzle_travel(nozzle.emitter, now);
-    const float3 velocity = coordinates.in_spacings(along(nozzle) * (travel / (end - now)));
+    const double speed =
+        nozzle_speed(nozzle.emitter, std::clamp((now + end) / 2, nozzle.emitter.start, last_moment(nozzle)));
+    const float3 velocity = coordinates.in_spacings(speed * along(nozzle));
     for (uint layer = 0; layer < uint(due); ++layer) {
       const auto positions = layer_at(way_at(nozzle, end) - (before + layer + 0.5) * nozzle.pitch);
       for (std::size_t i = 0; i < positions.size(); ++i) {
@@ -79,7 +84,8 @@ void Emitters::move(const StepSpan& step) {
   for (std::size_t index = 0; index < nozzles_.size(); ++index) {
     const Nozzle& nozzle = nozzles_[index];
     Body& piston = pistons_[index];
-    piston.pose.position += along(nozzle) * (way_at(nozzle, step.start + step.share * step.dt) - way_at(nozzle, step.start));
+    piston.pose.position +=
+        along(nozzle) * (way_at(nozzle, step.start + step.share * step.dt) - way_at(nozzle, step.start));
     piston.twist = piston.twist + step.share * (piston.trial - piston.twist);
   }
 }

@@ -52,7 +52,7 @@ double ImplicitViscosity::enough(double first_residual) const {
 
 double ImplicitViscosity::start() {
   aim(work_.data(VELOCITIES), work_.data(VELOCITIES), 0);
-  shear( solids_.movers(), 1, 0);
+  shear(solids_.movers(), 1, 0);
   rows_.clear();
   if (solids_.any_free() && work_.timing.touches > 0) {
     on_host_ = summed(solids_.movers());
@@ -62,8 +62,9 @@ double ImplicitViscosity::start() {
   } else {
     mover_directions_.assign(std::vector<Mover>(solids_.movers().capacity()));
   }
-  work_.device.run(ShearDescend{1, 1, 0, directions_.data(), work_.loads.data(), work_.trials.data(), residuals_.data()},
-                   work_.count());
+  work_.device.run(
+      ShearDescend{1, 1, 0, directions_.data(), work_.loads.data(), work_.trials.data(), residuals_.data()},
+      work_.count());
   return descend(0, 1 / std::max<double>(work_.device.take_totals().float_peak(0), NO_RESIDUAL));
 }
 
@@ -118,17 +119,18 @@ void ImplicitViscosity::finish() {
 }
 
 void ImplicitViscosity::aim(const uint4* fresh, const uint4* last, double kept) {
-  work_.device.run(ShearTurn{float(kept), fresh, last, work_.data(VELOCITIES), work_.lacks.data(), spins_.data()}, work_.count());
+  work_.device.run(ShearTurn{float(kept), fresh, last, work_.data(VELOCITIES), work_.lacks.data(), spins_.data()},
+                   work_.count());
   directions_.swap(spins_);
 }
 
 void ImplicitViscosity::shear(const Buffer<Mover>& movers, float belt_share, double scale) {
   const Workspace& work = work_;
-  work.run(ShearSpin{work.space, work.timing, belt_share, work.data(PLACES), directions_.data(),
-                     work.solids.data(), touches_.firsts(), touches_.list(), movers.data(), spins_.data()});
-  work.run(ShearForce{work.space, work.timing, belt_share, float(scale), work.data(PLACES), directions_.data(), spins_.data(),
-                      work.walls.data(), work.solids.data(), touches_.firsts(), touches_.list(), movers.data(),
-                      work.loads.data(), touches_.forces()});
+  work.run(ShearSpin{work.space, work.timing, belt_share, work.data(PLACES), directions_.data(), work.solids.data(),
+                     touches_.firsts(), touches_.list(), movers.data(), spins_.data()});
+  work.run(ShearForce{work.space, work.timing, belt_share, float(scale), work.data(PLACES), directions_.data(),
+                      spins_.data(), work.walls.data(), work.solids.data(), touches_.firsts(), touches_.list(),
+                      movers.data(), work.loads.data(), touches_.forces()});
 }
 
 std::vector<Mover> ImplicitViscosity::summed(Buffer<Mover>& movers) {

@@ -5,20 +5,20 @@
 #include "sph/copy_records.h"
 #include "sph/density.h"
 #include "sph/drain.h"
+#include "sph/drift.h"
 #include "sph/ease_pressure.h"
+#include "sph/forces.h"
 #include "sph/list_touches.h"
+#include "sph/look_ahead.h"
+#include "sph/pressure_push.h"
+#include "sph/pressure_relax.h"
 #include "sph/push_bodies.h"
+#include "sph/sample_points.h"
 #include "sph/shear_descend.h"
 #include "sph/shear_force.h"
 #include "sph/shear_spin.h"
 #include "sph/shear_turn.h"
 #include "sph/sum_touches.h"
-#include "sph/drift.h"
-#include "sph/forces.h"
-#include "sph/look_ahead.h"
-#include "sph/pressure_push.h"
-#include "sph/pressure_relax.h"
-#include "sph/sample_points.h"
 #include "sph/survey.h"
 #include "sph/touch_walls.h"
 #include "sph/wall_force.h"
@@ -34,7 +34,8 @@ template <class... Passes>
 struct PassList {};
 
 using PlainPasses = PassList<CurveKeys, Permute, MarkNodes, LinkNodes, TouchWalls, LookAhead, Drift, Commit, Survey,
-                             WallForce, WettedArea, SamplePoints, ListTouches, SumTouches, PushBodies, CopyRecords, Drain, ShearDescend, ShearTurn, EasePressure>;
+                             WallForce, WettedArea, SamplePoints, ListTouches, SumTouches, PushBodies, CopyRecords,
+                             Drain, ShearDescend, ShearTurn, EasePressure>;
 using PairPasses = PassList<Density, Forces, PressureRelax, PressurePush, ShearSpin, ShearForce>;
 
 }  // namespace octosph

@@ -39,7 +39,8 @@ PAIR_PASS(PressureRelax)
 
   INLINED void finish(uint i, Pairs pairs, TALLY tally) {
     Equation equation = equations[i];
-    float density_rate = pairs.density_rate + dot(vector_in(pairs.trial), vector_in(gather(walls, i))) + wall_terms(timing, first_touches, touches, movers, i).density_rate;
+    float density_rate = pairs.density_rate + dot(vector_in(pairs.trial), vector_in(gather(walls, i))) +
+                         wall_terms(timing, first_touches, touches, movers, i).density_rate;
     tally.sum[ERROR_SUM] = predicted_error(timing, equation, density_rate);
     float change = pressure_change(timing, weights, equation, density_rate, asfloat(loads[i].w));
     equations[i].pressure = equation.pressure + change;

@@ -13,7 +13,8 @@ BEGIN_SHARED
 // Spin takes half of a simple shear, so the rest weighs double.
 CONSTANT float SHEAR_WEIGHT = 2.0f;
 
-// The bulk viscosity, over the liquid's own. Pressure cannot pull, so it is this that thins a thread as it is drawn out.
+// The bulk viscosity, over the liquid's own. Pressure cannot pull, so it is this that thins a thread as it is drawn
+// out.
 CONSTANT float BULK_WEIGHT = 4.0f;
 
 // These records' traits have the viscosity scaled already.

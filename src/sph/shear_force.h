@@ -44,8 +44,8 @@ PAIR_PASS(ShearForce)
     record spin = gather(spins, j);
     real3 offset = place_offset(space, pairs.place, gather(places, j));
     real3 turning = cross(0.5f * (vector_in(pairs.spin) + vector_in(spin)), offset);
-    pairs.force += shear_weight(offset, pairs.velocity, velocity) *
-                   (vector_in(velocity) - vector_in(pairs.velocity) + turning);
+    pairs.force +=
+        shear_weight(offset, pairs.velocity, velocity) * (vector_in(velocity) - vector_in(pairs.velocity) + turning);
     pairs.force += pair_pressure_force(offset, kernel_slope(offset), asfloat(pairs.spin.w), asfloat(spin.w));
   }
 

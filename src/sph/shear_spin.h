@@ -1,4 +1,5 @@
-// The spin that best fits the velocities around each particle, its walls' included, and the pressure of its bulk viscosity.
+// The spin that best fits the velocities around each particle, its walls' included, and the pressure of its bulk
+// viscosity.
 #ifndef OCTOSPH_SPH_SHEAR_SPIN_H
 #define OCTOSPH_SPH_SHEAR_SPIN_H
 
@@ -69,7 +70,8 @@ PAIR_PASS(ShearSpin)
     float3 z = float3(off.z, off.y, diagonal.z);
     float3 spin = solution_of(x, y, z, unit * pairs.moment);
     // Without this the added inertia would brake a rigid turn.
-    spin += solution_of(x, y, z, LEAST_INERTIA * spin);
+    float added = LEAST_INERTIA;
+    spin += solution_of(x, y, z, added * spin);
     spins[i] = vector_record(spin, asuint(BULK_WEIGHT * viscosity_in(pairs.velocity) * pairs.density_rate));
   }
 END_PASS

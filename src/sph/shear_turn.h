@@ -17,7 +17,8 @@ PASS(ShearTurn)
 
   FUNCTION void run(uint i, TALLY tally) {
     float viscosity = viscosity_in(gather(velocities, i)) * asfloat(gather(lacks, i).w);
-    directions[i] = vector_record(vector_in(gather(residuals, i)) + kept * vector_in(gather(last_directions, i)), asuint(viscosity));
+    directions[i] = vector_record(vector_in(gather(residuals, i)) + kept * vector_in(gather(last_directions, i)),
+                                  asuint(viscosity));
   }
 END_PASS
 

@@ -62,7 +62,7 @@ Solver::Solver(Device& device, Problem problem, TreeBuilder builder)
   choose_viscosity();
   const StepLimits limits = measure_afresh();
   if (seal_.holds) survey();
-  control_.start(with_solids(limits, 0));
+  control_.start(limits);
 }
 
 // Measuring the density adds to the walls' share of it, so that is found again too.
@@ -75,6 +75,7 @@ StepLimits Solver::measure_afresh() {
 
 StepResult Solver::step(double now, double end, double share) {
   StepResult result;
+  control_.shorten(limits_of_solids(now));
   const StepSpan span{now, control_.dt(), share};
   timing_.dt = float(span.dt);
   timing_.share = float(share);
@@ -112,7 +113,7 @@ StepResult Solver::step(double now, double end, double share) {
 
   control_.effort().after_solve(result.iterations, result.density_error, share,
                                 gravity > 0 ? std::min(size, limits.pressure / gravity) : size);
-  control_.after_step(with_solids(limits, end));
+  control_.after_step(limits);
   return result;
 }
 
@@ -120,21 +121,17 @@ void Solver::drive(uint solid, const Pose& pose, double now, double arrival) {
   const bool was_fixed = bodies_.all()[solid].kind == Body::Kind::fixed;
   bodies_.drive(solid, pose, now, arrival);
   if (was_fixed) measure_afresh();
-  control_.shorten({.closing_speed = bodies_.coming_jolt(now, control_.dt()) / units_.spacing()});
 }
 
 // Before the walls are found, since their friction differs. The next step may be longer than this one.
-void Solver::choose_viscosity() {
-  timing_.explicit_viscosity = control_.longest_next() > viscous_step_ ? 0 : 1;
-}
+void Solver::choose_viscosity() { timing_.explicit_viscosity = control_.longest_next() > viscous_step_ ? 0 : 1; }
 
-StepLimits Solver::with_solids(StepLimits limits, double now) const {
-  if (!solids_move()) return limits;
-  const double dt = control_.longest_next();
-  if (timing_.touches > 0) limits.closing_speed += bodies_.coming_jolt(now, dt) / units_.spacing();
-  limits.closing_speed = std::max(limits.closing_speed, emitters_.top_speed(now, dt) / units_.spacing());
-  limits.longest = bodies_.longest_step();
-  return limits;
+// These are not settled when a step ends, since a program may yet drive a solid.
+StepLimits Solver::limits_of_solids(double now) const {
+  if (!solids_move()) return {};
+  const double jolt = timing_.touches > 0 ? bodies_.coming_jolt(now, control_.dt()) : 0;
+  return {.closing_speed = std::max(jolt, emitters_.top_speed(now, control_.dt())) / units_.spacing(),
+          .longest = bodies_.longest_step()};
 }
 
 StepLimits Solver::limits_in(const Totals& totals) const {
@@ -308,7 +305,8 @@ Totals Solver::solve_divergence_free() {
 }
 
 void Solver::commit() {
-  device_.run(Commit{timing_, work_.trials.data(), work_.equations.data(), data(PLACES), data(VELOCITIES)}, work_.count());
+  device_.run(Commit{timing_, work_.trials.data(), work_.equations.data(), data(PLACES), data(VELOCITIES)},
+              work_.count());
 }
 
 void Solver::relax(const Round& weights) {

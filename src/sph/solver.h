@@ -26,13 +26,13 @@ class Solver {
 
   Solver(Device& device, Problem problem, TreeBuilder builder);
 
-  /// From `now` to `end`, which is `share` of the step that `control` offers.
+  /// From `now` to `end`, which is `share` of `next_step`.
   StepResult step(double now, double end, double share);
 
   /// As `Bodies::drive`.
   void drive(uint solid, const Pose& pose, double now, double arrival);
 
-  [[nodiscard]] const StepControl& control() const { return control_; }
+  [[nodiscard]] double next_step(double now) const { return control_.shortened(limits_of_solids(now)); }
   [[nodiscard]] bool is_sealed() const { return seal_.holds; }
   /// The pressure that is reported as zero.
   [[nodiscard]] float zero_pressure() const { return float(seal_.mean_pressure); }
@@ -73,7 +73,7 @@ class Solver {
   void survey();
   void set_seal(const Seal& seal);
   [[nodiscard]] StepLimits limits_in(const Totals& totals) const;
-  [[nodiscard]] StepLimits with_solids(StepLimits limits, double now) const;
+  [[nodiscard]] StepLimits limits_of_solids(double now) const;
 
   [[nodiscard]] bool solids_move() const { return timing_.solids_move != 0; }
   [[nodiscard]] uint4* data(Carried records) const { return work_.data(records); }

@@ -43,7 +43,9 @@ double StepControl::longest_next() const { return is_fixed_ ? dt_ : std::min(STE
 
 void StepControl::after_step(const StepLimits& limits) { set_step(std::min(longest_next(), allowed_step(limits))); }
 
-void StepControl::shorten(const StepLimits& limits) { set_step(std::min(dt_, allowed_step(limits))); }
+double StepControl::shortened(const StepLimits& limits) const {
+  return is_fixed_ ? dt_ : std::min(dt_, allowed_step(limits));
+}
 
 void StepControl::set_step(double dt) {
   if (is_fixed_) return;
@@ -52,7 +54,8 @@ void StepControl::set_step(double dt) {
 }
 
 double StepControl::allowed_step(const StepLimits& limits) const {
-  return std::min({longest_step_, limits.longest, SPEED_STEP / limits.closing_speed, PRESSURE_STEP / std::sqrt(limits.pressure)});
+  return std::min(
+      {longest_step_, limits.longest, SPEED_STEP / limits.closing_speed, PRESSURE_STEP / std::sqrt(limits.pressure)});
 }
 
 }  // namespace octosph

@@ -34,7 +34,8 @@ class StepControl {
   void start(const StepLimits& limits);
   void after_step(const StepLimits& limits);
   /// For a limit that comes up between two steps.
-  void shorten(const StepLimits& limits);
+  void shorten(const StepLimits& limits) { set_step(shortened(limits)); }
+  [[nodiscard]] double shortened(const StepLimits& limits) const;
 
  private:
   [[nodiscard]] double allowed_step(const StepLimits& limits) const;

@@ -45,8 +45,8 @@ PASS(SumTouches)
     if (kind == GIVEN_FORCE) return vector_in(gather(given, index));
     uint i = touches[index].particle;
     if (kind == ROUND_FORCE) return wall_pressure_force(touches[index].gradient, asfloat(gather(loads, i).w));
-    float pressure =
-        pressure_on_walls(gather(lacks, i), asfloat(gather(places, i).w), timing.warm_start, vector_in(gather(walls, i)));
+    float pressure = pressure_on_walls(gather(lacks, i), asfloat(gather(places, i).w), timing.warm_start,
+                                       vector_in(gather(walls, i)));
     return wall_pressure_force(touches[index].gradient, pressure) + touches[index].force;
   }
 

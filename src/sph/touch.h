@@ -8,7 +8,8 @@
 
 BEGIN_SHARED
 
-// The part of a body's compliance that goes on the diagonal, which keeps a light body within the spectral bound.
+// The part of a body's compliance that goes on the diagonal, which keeps a light body within the spectral bound,
+// even a shell that is wet on both sides.
 CONSTANT float COMPLIANCE_SHARE = 0.5f;
 
 struct ALIGNED Touch {

@@ -96,7 +96,8 @@ PASS(TouchWalls)
       WallPoint nearest = nearest_wall(solids, space, position, reach + SPARE_CLEARANCE);
       detail = with_clearance(detail, nearest.gap);
       if (nearest.gap < reach) {
-        if (timing.solids_move != 0u) speed = fastest_against(solids, space, facets_near(solids, position, reach), vector_in(velocity));
+        if (timing.solids_move != 0u)
+          speed = fastest_against(solids, space, facets_near(solids, position, reach), vector_in(velocity));
         tally.peak[CLOSING_SPEED_PEAK] = asint(speed);
       }
       if (nearest.gap < SUPPORT) {

@@ -62,10 +62,10 @@ void Touches::push(Buffer<Mover>& movers, uint kind, double seconds) {
   // A lane's loads wait on each other, and those that add up the lanes do not.
   const auto lanes = uint(std::ceil(3 * std::sqrt(double(count) / solids)));
   partial_sums_.reserve(std::size_t(2) * lanes * solids, SPARE_SHARE);
-  work.device.run(SumTouches{work.timing, lanes, kind, keys_.data(), order_.data(), list_.data(), forces_.data(),
-                             work.data(PLACES), work.loads.data(), work.walls.data(), work.lacks.data(),
-                             partial_sums_.data()},
-                  lanes * solids);
+  work.device.run(
+      SumTouches{work.timing, lanes, kind, keys_.data(), order_.data(), list_.data(), forces_.data(), work.data(PLACES),
+                 work.loads.data(), work.walls.data(), work.lacks.data(), partial_sums_.data()},
+      lanes * solids);
   work.device.run(PushBodies{lanes, float(seconds), partial_sums_.data(), movers.data()}, solids);
 }
 

@@ -23,14 +23,16 @@ PASS(WallForce)
 
   FUNCTION float3 load_of(Slider slider, float pressure, WallPoint wall, float3 gradient) {
     if (wall.solid != solid) return float3(0.0f, 0.0f, 0.0f);
-    float3 force = wall_pressure_force(gradient, pressure) + contact_friction(solids, space, timing, slider, wall, gradient);
+    float3 force =
+        wall_pressure_force(gradient, pressure) + contact_friction(solids, space, timing, slider, wall, gradient);
     return sums_torque != 0u ? cross(wall_lever(solids, space, slider.position, wall), force) : force;
   }
 
   FUNCTION void run(uint i, TALLY tally) {
     uint4 detail = gather(details, i);
     if (clearance_in(detail) >= MIRROR_REACH) return;
-    Slider slider = slider_in(gather(cells, i), gather(places, i), gather(velocities, i), liquids[detail.x].inverse_mass);
+    Slider slider =
+        slider_in(gather(cells, i), gather(places, i), gather(velocities, i), liquids[detail.x].inverse_mass);
     Contacts contacts = contacts_at(solids, space, slider.position);
     ContactGradients gradients = gradients_of(contacts);
     float pressure = pressure_on_walls(gather(lacks, i), slider.pressure, 1.0f, sum_of(gradients));

@@ -50,7 +50,8 @@ FUNCTION float3 contact_friction(READS(uint4) solids, Space space, Step timing, 
   WallSurface surface = wall_surface(solids, wall.solid);
   if (surface.slip == SLIP_FREE) return float3(0.0f, 0.0f, 0.0f);
   float3 sliding = slider.velocity - surface.velocity;
-  if (timing.solids_move != 0u) sliding -= velocity_at(solids, wall.solid, wall_lever(solids, space, slider.position, wall));
+  if (timing.solids_move != 0u)
+    sliding -= velocity_at(solids, wall.solid, wall_lever(solids, space, slider.position, wall));
   sliding -= dot(sliding, wall.normal) * wall.normal;
   float viscosity = wall_viscosity(surface.slip, slider, length(sliding), max(wall.gap, STANDOFF), timing.dt);
   return -wall_drag(viscosity - (1.0f - timing.explicit_viscosity) * slider.viscosity, wall, gradient) * sliding;

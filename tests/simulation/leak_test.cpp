@@ -64,13 +64,17 @@ double expect_no_crossing(const Vessel& vessel, double seconds, const BackendOpt
   Simulation simulation(vessel.scene, options);
   const std::uint64_t own = simulation.report().particles_by_fluid[0];
   EXPECT_GT(own, 150u);
+  const Vec3 center = simulation.report().centers[0];
+  const auto in_vessel = [&](const Frame& frame, std::size_t i) {
+    return center + inverse(frame.poses[0].orientation) * (frame.positions[i] - frame.poses[0].position);
+  };
   Frame last = simulation.frame();
   double stirred = 0;
   watch_until(simulation, seconds, [&](const Frame& frame) {
     double speeds = 0;
     for (std::size_t i = 0; i < frame.size(); ++i) {
-      const Vec3 from = last.positions[i];
-      const Vec3 to = frame.positions[i];
+      const Vec3 from = in_vessel(last, i);
+      const Vec3 to = in_vessel(frame, i);
       if (std::max(from.y, to.y) < vessel.rim) {
         EXPECT_EQ(vessel.contains(from), vessel.contains(to)) << "particle " << i;
       }
@@ -82,7 +86,20 @@ double expect_no_crossing(const Vessel& vessel, double seconds, const BackendOpt
   return stirred;
 }
 
+// Jolts of up to 3 m/s and 15 radians a second.
+Motion shaking() {
+  Motion motion;
+  for (int jolt = 0; jolt <= 8; ++jolt) {
+    const Vec3 to{std::sin(2.0 * jolt), 0.3 * std::sin(3.0 * jolt), std::sin(1.1 * jolt)};
+    motion.keyframes.push_back({0.03 * jolt, 0.04 * to, 10 * Vec3{to.z, to.x, to.y}});
+  }
+  return motion;
+}
+
 void expect_tight(Vessel vessel, const Box& beside, const BackendOptions& options) {
+  Vessel shaken = vessel;
+  shaken.scene.solids[0].motion = shaking();
+  EXPECT_GT(expect_no_crossing(shaken, 0.25, options), 0.5);
   const double still = expect_no_crossing(vessel, 0.4, options);
   vessel.scene.fluids.push_back({{beside}, "water", {10, 0, 0}});
   EXPECT_LT(expect_no_crossing(vessel, 0.06, options), 1.25 * still) << "a blow from outside stirred the water";
@@ -128,6 +145,17 @@ TEST_P(Walls, NothingCrossesEvenWhenAFixedStepIsFarTooLong) {
   scene.solids = {tank(box)};
   Simulation simulation(scene, options());
   watch_until(simulation, 0.1, [&](const Frame& frame) {
+    for (const Vec3& position : frame.positions) ASSERT_TRUE(holds(box, position));
+  });
+}
+
+TEST_P(Walls, APlungerThatCrushesLiquidPushesNoneOutOfItsTank) {
+  const Box box{{}, {0.16, 0.3, 0.16}};
+  Scene scene = liquid_alone({Box{{}, {0.16, 2 * D, 0.16}}});
+  scene.solids = {tank(box), {"plunger", {Box{{D, 3 * D, D}, {7 * D, 9 * D, 7 * D}}}}};
+  scene.solids[1].motion = Motion{.keyframes = {{0}, {0.1, {0, -3.5 * D, 0}}}};
+  Simulation simulation(scene, options());
+  watch_until(simulation, 0.15, [&](const Frame& frame) {
     for (const Vec3& position : frame.positions) ASSERT_TRUE(holds(box, position));
   });
 }

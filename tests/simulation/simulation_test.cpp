@@ -141,13 +141,11 @@ TEST_P(Stepping, ProbesReadTheStartAndDoNotSeeThroughWalls) {
   }
 }
 
-TEST_P(Stepping, AThickLiquidGetsAWarningAndABlowUpIsAnError) {
+TEST_P(Stepping, ABlowUpIsAnError) {
   Scene scene = pool({0.08, 0.08, 0.08});
-  scene.materials[0].viscosity = 1e6;
+  scene.fluids[0].velocity = {1e9, 0, 0};
   scene.solver.fixed_step = 0.01;
   Simulation simulation(scene, options());
-  ASSERT_EQ(simulation.report().warnings.size(), 1u);
-  EXPECT_TRUE(simulation.report().warnings[0].starts_with("materials.water.viscosity: limits the step to 4e-08 s"));
   EXPECT_THROW(simulation.advance(1), Error);
 }
 

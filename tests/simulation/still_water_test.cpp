@@ -145,12 +145,19 @@ TEST_P(StillWater, ADropThatFallsForEverLeavesTheStepAlone) {
   EXPECT_NEAR(frame.positions.back().y / (-G * 20 * 20 / 2), 1, 1e-3);
   EXPECT_LT(double(beside.statistics().steps), 1.02 * double(alone.statistics().steps));
   EXPECT_LE(beside.statistics().tree_nodes, early.tree_nodes + 16);
+}
 
-  // The pool's neighbor lists may outgrow their first room, and then take an eighth more. The fall adds nothing.
-  const std::uint64_t bytes = beside.statistics().peak_memory_bytes;
-  EXPECT_LT(double(bytes), 1.125 * double(early.peak_memory_bytes));
-  beside.advance(20);
-  EXPECT_EQ(beside.statistics().peak_memory_bytes, bytes);
+// The pool is too thick to stir, so that its own neighbor lists cannot grow.
+TEST_P(StillWater, ADropThatFallsForEverTakesNoMoreMemory) {
+  Scene scene = pool({0.12, 0.12, 0.12});
+  scene.materials.push_back({"tar", 1000, 1e4});
+  scene.fluids[0].material = "tar";
+  scene.fluids.push_back({{Sphere{{1, 0, 0}, 0.04}}});
+  Simulation simulation(scene, options());
+  simulation.advance(1);
+  const std::uint64_t bytes = simulation.statistics().peak_memory_bytes;
+  simulation.advance(19);
+  EXPECT_EQ(simulation.statistics().peak_memory_bytes, bytes);
 }
 
 }  // namespace

@@ -15,6 +15,9 @@
 namespace octosph {
 namespace {
 
+// In spacings. Where housing and piston coincided, rounding would choose which of them the liquid feels.
+constexpr double HOUSING_OUTSET = 0.01;
+
 // The opening as rows of equal cells, one for each particle of a layer, which have its area between them.
 struct Grid {
   double cell_width = 0;
@@ -69,13 +72,14 @@ Vec3 in_world(const Emitter& emitter, const std::array<Vec3, 3>& axes, Vec3 loca
 }
 
 // It has the cells' ragged outline. With a smooth one, the outermost particles would start too near the liquid around.
-TriangleMesh round_housing(const Emitter& emitter, double spacing) {
+TriangleMesh plug_of(const Emitter& emitter, double spacing, double outset) {
   const Grid grid = grid_of(emitter, spacing);
   const std::array<Vec3, 3> axes = nozzle_axes(emitter);
   TriangleMesh mesh;
   for (std::size_t row = 0, last = 0; row < grid.rows.size(); row = ++last) {
     while (last + 1 < grid.rows.size() && grid.rows[last + 1] == grid.rows[row]) ++last;
-    const Box box{grid.box_of(row, spacing).min, grid.box_of(last, spacing).max};
+    const Box box{grid.box_of(row, spacing).min - Vec3{outset, outset, outset},
+ grid.box_of(last, spacing).max + Vec3{outset, outset, -outset}};
     const TriangleMesh part = primitive_surface({"", {box}}, spacing);
     const auto first = std::uint32_t(mesh.vertices.size());
     for (const Vec3& vertex : part.vertices) mesh.vertices.push_back(in_world(emitter, axes, vertex));
@@ -123,12 +127,10 @@ void drop_blocked(const Scene& scene, Nozzle& nozzle, std::span<const uint4> wal
 }  // namespace
 
 void add_nozzle_solids(Scene& scene, std::vector<TriangleMesh>& surfaces) {
-  for (const Slip slip : {Slip::free, Slip::automatic}) {
+  for (const bool is_housing : {true, false}) {
     for (const Emitter& emitter : scene.emitters) {
-      const bool is_round = !emitter.size;
-      const Shape shape = is_round ? Shape{Mesh{}} : nozzle_housing(emitter, scene.spacing);
-      scene.solids.push_back({.name = "", .shape = shape, .slip = slip});
-      surfaces.push_back(is_round ? round_housing(emitter, scene.spacing) : TriangleMesh{});
+      scene.solids.push_back({.name = "", .shape = {Mesh{}}, .slip = is_housing ? Slip::free : Slip::automatic});
+      surfaces.push_back(plug_of(emitter, scene.spacing, is_housing ? HOUSING_OUTSET * scene.spacing : 0));
     }
   }
 }

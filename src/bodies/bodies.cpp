@@ -106,6 +106,14 @@ void Bodies::propose(const StepSpan& step) {
   }
 }
 
+std::vector<HeldBody> Bodies::held(Twist Body::*which) const {
+  std::vector<HeldBody> held;
+  held.reserve(state_->bodies.size());
+  for (const Body& body : state_->bodies) held.push_back(unheld(body, body.*which));
+  if (const std::optional<Contacts>& contacts = state_->contacts) hold(contacts->all(), state_->bodies, held);
+  return held;
+}
+
 void Bodies::move(const StepSpan& step) {
   std::optional<Contacts>& contacts = state_->contacts;
   if (contacts) contacts->resolve(state_->bodies, step.dt);

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "bodies/body.h"
+#include "bodies/holding.h"
 #include "geometry/triangle_mesh.h"
 #include "octosph/scene.h"
 
@@ -33,8 +33,11 @@ class Bodies {
   [[nodiscard]] std::span<const Body> all() const;
 
   /// Sets every `trial`. That of a driven solid is its mean over the step. A free body's has gravity, and the forces
-  /// of the last step's contacts, so that a body at rest on a floor is at rest for the liquid too.
+  /// of the last step's contacts.
   void propose(const StepSpan& step);
+
+  /// Each solid's `twist` or `trial`, and how it gives way, as far as its contacts allow.
+  [[nodiscard]] std::vector<HeldBody> held(Twist Body::*which) const;
 
   /// Takes the step's share of each `trial` into `twist`, resolves the contacts, and moves the solids.
   void move(const StepSpan& step);

@@ -24,6 +24,9 @@ class Contacts {
   /// After `resolve`, the twist that keeps a body clear of the rest, or nothing if no contact acted on it.
   [[nodiscard]] const std::optional<Twist>& travel(std::size_t solid) const { return travels_[solid]; }
 
+  /// As the last `resolve` left them, pair by pair.
+  [[nodiscard]] std::span<const Contact> all() const { return contacts_; }
+
   [[nodiscard]] double longest_step() const { return longest_step_; }
   void append_carried(std::vector<double>& scalars) const;
 

@@ -88,8 +88,8 @@ std::size_t put_large_first(std::vector<Entry>& entries) {
   if (entries.size() <= SOLIDS_TO_A_BRANCH) return entries.size();
   const auto size_of = [](const Entry& entry) { return length(to_float3(entry.high - entry.low)); };
   const float large = size_of(branch_around(entries)) / 2;
-  const auto rest = std::ranges::stable_partition(entries, [&](const Entry& entry) { return size_of(entry) > large; });
-  return entries.size() - rest.size();
+  const auto is_large = [&](const Entry& entry) { return size_of(entry) > large; };
+  return std::stable_partition(entries.begin(), entries.end(), is_large) - entries.begin();
 }
 
 }  // namespace

@@ -65,6 +65,12 @@ FUNCTION WallSurface wall_surface(READS(uint4) walls, uint solid) {
 
 FUNCTION uint solid_traits(READS(uint4) walls, uint solid) { return solid_record(walls, solid, SOLID_VELOCITY).w; }
 
+// Where a container stands on a floor, or a cup in a tank, two walls are one. This ranks the one that holds the liquid.
+FUNCTION float precedence_of(uint traits) {
+  if ((traits & SOLID_YIELDS) != 0u) return 0.0f;
+  return (traits & SOLID_MOVES) != 0u ? 2.0f : 1.0f;
+}
+
 FUNCTION float3 solid_velocity(READS(uint4) walls, uint solid) {
   return wall_vector(solid_record(walls, solid, SOLID_VELOCITY));
 }

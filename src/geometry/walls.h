@@ -35,6 +35,7 @@ struct FacetCursor {
   Position position;
   float radius;  // The caller may shrink it between calls.
   float time;
+  float favour;         // Each rank of precedence makes a wall seem this much nearer.
   uint ignored_traits;  // Of moving solids.
   uint next_entry;
   uint next_image;
@@ -209,17 +210,27 @@ FUNCTION float guess_gap(READS(uint4) walls, FacetCursor cursor) {
   return sqrt(squared_guess) * (1.0f + FACET_ROUNDING);
 }
 
+FUNCTION float seeming_gap(FacetCursor cursor, WallPoint wall) {
+  return wall.gap - cursor.favour * precedence_of(cursor.entry);
+}
+
 // If no wall is nearer than the cursor's radius, that is the gap, and the normal is zero.
 FUNCTION WallPoint nearest_from(READS(uint4) walls, Space space, FacetCursor cursor) {
   WallPoint nearest = ZERO(WallPoint);
   nearest.gap = cursor.radius;
+  float radius = cursor.radius;
+  float least = radius;
   while (enter_next_solid(walls, space, cursor)) {
     if (cursor.end - cursor.node > WALL_RECORDS_WORTH_A_GUESS) cursor.radius = guess_gap(walls, cursor);
     while (next_facet_of_solid(walls, cursor, cursor.place, cursor.place, cursor.radius)) {
       WallPoint closest = closest_on_facet(walls, cursor);
-      if (closest.gap < nearest.gap) nearest = closest;
+      if (seeming_gap(cursor, closest) < least && closest.gap < radius) {
+        least = seeming_gap(cursor, closest);
+        nearest = closest;
+      }
       cursor.radius = min(cursor.radius, closest.gap);
     }
+    cursor.radius = min(radius, least + 2.0f * cursor.favour);
   }
   return nearest;
 }

@@ -96,7 +96,7 @@ void Simulation::step(double until) {
   if (!result.finite || !(end > time())) {
     throw Error(fmt::format(
         "the run became unstable at {:.6g} s: the step may be too long (see solver.max_step and solver.fixed_step), or "
-        "solids may shut in more liquid than they have room for",
+        "solids or emitters may press liquid into less room than it needs",
         time()));
   }
   state.time = end;

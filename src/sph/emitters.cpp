@@ -38,9 +38,9 @@ double mean_speed(const Nozzle& nozzle, double now, double dt) {
 
 Emitters::Emitters(std::vector<Nozzle> nozzles, const Units& units, std::uint64_t first_id)
     : nozzles_(std::move(nozzles)), units_(units), next_id_(first_id) {
-  for (const Nozzle& nozzle : nozzles_) {
-    const Vec3 center = nozzle.emitter.center;
-    pistons_.push_back({.kind = Body::Kind::driven, .center = center, .pose = {center}});
+  for (std::size_t part = 0; part < 2 * nozzles_.size(); ++part) {
+    const Vec3 center = nozzles_[part % nozzles_.size()].emitter.center;
+    parts_.push_back({.kind = Body::Kind::driven, .center = center, .pose = {center}});
   }
 }
 
@@ -76,17 +76,17 @@ Particles Emitters::due_in(double now, double end, const PressuresAt& pressures_
 
 void Emitters::propose(const StepSpan& step) {
   for (std::size_t index = 0; index < nozzles_.size(); ++index) {
-    pistons_[index].trial.linear = along(nozzles_[index]) * mean_speed(nozzles_[index], step.start, step.dt);
+    piston(index).trial.linear = along(nozzles_[index]) * mean_speed(nozzles_[index], step.start, step.dt);
   }
 }
 
 void Emitters::move(const StepSpan& step) {
   for (std::size_t index = 0; index < nozzles_.size(); ++index) {
     const Nozzle& nozzle = nozzles_[index];
-    Body& piston = pistons_[index];
-    piston.pose.position +=
+    Body& body = piston(index);
+    body.pose.position +=
         along(nozzle) * (way_at(nozzle, step.start + step.share * step.dt) - way_at(nozzle, step.start));
-    piston.twist = piston.twist + step.share * (piston.trial - piston.twist);
+    body.twist = body.twist + step.share * (body.trial - body.twist);
   }
 }
 
@@ -95,8 +95,8 @@ bool Emitters::draw_back(double now) {
   for (std::size_t index = 0; index < nozzles_.size(); ++index) {
     const Nozzle& nozzle = nozzles_[index];
     const Vec3 position = nozzle.emitter.center + stroke_at(nozzle, now) * along(nozzle);
-    any = any || length(position - pistons_[index].pose.position) > 1e-6 * nozzle.pitch;
-    pistons_[index].pose.position = position;
+    any = any || length(position - piston(index).pose.position) > 1e-6 * nozzle.pitch;
+    piston(index).pose.position = position;
   }
   return any;
 }

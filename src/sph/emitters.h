@@ -27,7 +27,8 @@ class Emitters {
 
   Emitters(std::vector<Nozzle> nozzles, const Units& units, std::uint64_t first_id);
 
-  [[nodiscard]] std::span<Body> pistons() { return pistons_; }
+  /// The housings, and then the pistons. A housing counts as moving, so that it yields to a wall that sweeps it.
+  [[nodiscard]] std::span<Body> parts() { return parts_; }
   [[nodiscard]] std::uint64_t next_id() const { return next_id_; }
 
   /// The particles that will have come out by `end`, each with the pressure that is now ahead of it.
@@ -44,9 +45,11 @@ class Emitters {
   [[nodiscard]] double top_speed(double now, double dt) const;
 
  private:
+  Body& piston(std::size_t index) { return parts_[nozzles_.size() + index]; }
+
   std::vector<Nozzle> nozzles_;
   Units units_;
-  std::vector<Body> pistons_;
+  std::vector<Body> parts_;
   std::uint64_t next_id_;
 };
 

@@ -19,8 +19,9 @@ constexpr double FIRST_SHARE = 0.1;
 
 constexpr int MAX_STRIDES = 3000;
 
-// Tallies may be added in fixed point, so each sum is scaled to about this.
+// Tallies may be added in fixed point, so each sum is scaled to about this, and a curvature to at most about this.
 constexpr double TALLY_SIZE = 1e3;
+constexpr double CURVATURE_SIZE = 1e7;
 
 // Under this a squared residual is rounding, and its inverse would overflow a float.
 constexpr double NO_RESIDUAL = 1e-30;
@@ -34,7 +35,7 @@ bool ImplicitViscosity::solve(double stiffness) {
   double kept = 0;
   for (int count = 0; squared > goal && count < MAX_STRIDES; ++count) {
     turn(kept);
-    const double bend = curvature(TALLY_SIZE / (squared * std::max(stiffness, 1.0)));
+    const double bend = curvature(CURVATURE_SIZE / (squared * std::max(stiffness, 1.0)));
     if (!(bend > 0)) break;
     const double next = descend(squared / bend, TALLY_SIZE / squared);
     kept = next / std::exchange(squared, next);
@@ -57,7 +58,7 @@ double ImplicitViscosity::start() {
   if (solids_.any_free() && work_.timing.touches > 0) {
     on_host_ = summed(solids_.movers());
     for (const Mover& mover : on_host_) {
-      rows_.push_back({mobility_of(mover), twist_of(mover), work_.timing.dt * load_of(mover), {}, {}});
+      rows_.push_back({response_of(mover), twist_of(mover), work_.timing.dt * load_of(mover), {}, {}});
     }
   } else {
     mover_directions_.assign(std::vector<Mover>(solids_.movers().capacity()));
@@ -116,6 +117,10 @@ void ImplicitViscosity::finish() {
   shear(solids_.movers(), 1, 0);
   work_.device.drop_totals();
   for (const Mover& mover : summed(solids_.movers())) loads_.push_back(load_of(mover));
+  if (rows_.empty()) return;
+  for (std::size_t solid = 0; solid < rows_.size(); ++solid)
+    add_impulse(on_host_[solid], work_.timing.dt * loads_[solid]);
+  solids_.movers().assign(on_host_);
 }
 
 void ImplicitViscosity::aim(const uint4* fresh, const uint4* last, double kept) {

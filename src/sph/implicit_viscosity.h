@@ -24,7 +24,7 @@ class ImplicitViscosity {
  private:
   // A free body's part of the vectors, as impulses.
   struct BodyRow {
-    Mobility mobility;
+    Response mobility;
     Twist twist;
     Twist residual;
     Twist direction;

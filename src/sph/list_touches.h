@@ -47,8 +47,8 @@ PASS(ListTouches)
     if (bump.w == 0u) return;
     uint4 place = gather(places, i);
     Slider slider = slider_in(gather(cells, i), place, gather(velocities, i), asfloat(gather(walls, i).w));
-    Contacts contacts =
-        contacts_from(solids, space, slider.position, nearest_wall(solids, space, slider.position, SUPPORT));
+    Contacts contacts = contacts_from(solids, space, slider.position,
+                                      nearest_from(solids, space, contacts_near(solids, slider.position, SUPPORT)));
     ContactGradients gradients = gradients_of(contacts);
     float3 impulse = vector_in(bump) / slider.inverse_mass;
     uint index = first_touches[i];

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "bodies/body.h"
+#include "bodies/bodies.h"
 #include "sph/touch.h"
 #include "sph/units.h"
 #include "sph/workspace.h"
@@ -14,14 +14,15 @@ namespace octosph {
 /// A mover's parts, in the solver's units.
 Twist twist_of(const Mover& mover);
 Twist load_of(const Mover& mover);
-Mobility mobility_of(const Mover& mover);
+Response response_of(const Mover& mover);
+void add_impulse(Mover& mover, const Twist& impulse);
 void set_twist(Mover& mover, const Twist& twist);
 
 class MovingSolids {
  public:
-  /// `bodies` are the first solids of `walls`, and `pistons` the last. They start at rest, in their poses.
-  MovingSolids(Workspace& work, const Units& units, std::span<const uint4> walls, std::span<Body> bodies,
-               std::span<Body> pistons);
+  /// `bodies` are the first solids of `walls`, and `nozzle_parts` the last. They start at rest, in their poses.
+  MovingSolids(Workspace& work, const Units& units, std::span<const uint4> walls, Bodies& bodies,
+               std::span<Body> nozzle_parts);
 
   [[nodiscard]] bool any_free() const;
   [[nodiscard]] Buffer<Mover>& movers() { return movers_; }
@@ -53,11 +54,13 @@ class MovingSolids {
 
   Workspace& work_;
   Units units_;
+  const Bodies& scene_bodies_;
   std::span<Body> bodies_;
-  std::span<Body> pistons_;
+  std::span<Body> nozzle_parts_;
   std::vector<uint4> head_;
   std::vector<Vec3> anchors_;  // In the scene's poses.
   std::vector<Pose> poses_;    // Of the anchors.
+  std::vector<HeldBody> held_;
   std::vector<Mover> on_host_;
   Buffer<Mover> movers_{work_.device};
 };

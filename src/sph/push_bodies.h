@@ -22,8 +22,14 @@ PASS(PushBodies)
       mover.force += vector_in(gather(partial_sums, 2u * at));
       mover.torque += vector_in(gather(partial_sums, 2u * at + 1u));
     }
-    mover.velocity += seconds * mover.mobility * mover.force;
-    mover.spin += seconds * symmetric_times(mover.turning_diagonal, mover.turning_off, mover.torque);
+    float3 impulse = seconds * mover.force;
+    float3 moment = seconds * mover.torque;
+    mover.velocity += symmetric_times(mover.moving_diagonal, mover.moving_off, impulse) +
+                      float3(dot(mover.spin_by_x, moment), dot(mover.spin_by_y, moment), dot(mover.spin_by_z, moment));
+    mover.spin += symmetric_times(mover.turning_diagonal, mover.turning_off, moment) + impulse.x * mover.spin_by_x +
+                  impulse.y * mover.spin_by_y + impulse.z * mover.spin_by_z;
+    mover.impulse += impulse;
+    mover.moment += moment;
     movers[i] = mover;
   }
 END_PASS

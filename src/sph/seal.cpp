@@ -14,6 +14,7 @@ namespace {
 constexpr double EXPOSED = 0.1;
 constexpr double ESCAPED = 0.4;
 constexpr double LEAST_FULL = 0.97;
+constexpr double MOST_FULL = 1.03;
 
 // The particles that may be unloaded, as a share of those on one face of a cube of the liquid.
 constexpr double UNLOADED_SHARE = 0.1;
@@ -37,7 +38,10 @@ Seal seal_of(const Totals& survey, uint count, double dt, double tolerance, cons
   const double density = 1 + survey.sum[EXCESS_DENSITY_SUM] / count;
   if (density < LEAST_FULL) return broken(last);
   const double squeeze = std::lerp(last.squeeze, wanted_squeeze(survey.sum[UNLOADED_SUM], count), SQUEEZE_STEERING);
-  return {true, density - squeeze * Effort::AIM * tolerance, squeeze, survey.sum[SQUEEZE_SUM] / count / (dt * dt)};
+  // An emitter or a piston must not squeeze it without end.
+  const double densest = last.holds ? std::max(last.rest_density, MOST_FULL) : density;
+  return {true, std::min(density - squeeze * Effort::AIM * tolerance, densest), squeeze,
+          survey.sum[SQUEEZE_SUM] / count / (dt * dt)};
 }
 
 int most_sealed_rounds(int planned_rounds, uint count) { return planned_rounds + 20 + 2 * int(std::cbrt(count)); }

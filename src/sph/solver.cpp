@@ -41,7 +41,7 @@ Solver::Solver(Device& device, Problem problem, TreeBuilder builder)
       work_(device, units_.coordinates.space(), problem.particles, builder),
       bodies_(std::move(problem.bodies)),
       emitters_(std::move(problem.nozzles), units_, work_.count()),
-      solids_(work_, units_, problem.solids, bodies_.all(), emitters_.pistons()),
+      solids_(work_, units_, problem.solids, bodies_, emitters_.parts()),
       viscous_step_(viscous_step(problem.liquids, solids_.compliance())) {
   work_.liquids.assign(problem.liquids);
   sinks_.assign(problem.sinks);

@@ -24,21 +24,23 @@ struct ALIGNED Touch {
 };
 
 // A solid within a solve. A free body's velocity is an unknown like a particle's, or a light one would be unstable.
-struct ALIGNED Mover {
+struct Mover {
   float3 velocity;
-  float compliance;
   float3 spin;
-  uint unused_a;
-  float3 mobility;
-  uint unused_b;
+  float compliance;
+  // Velocity from impulse, spin from moment, and spin from an impulse along each axis.
+  float3 moving_diagonal;
+  float3 moving_off;
   float3 turning_diagonal;
-  uint unused_c;
   float3 turning_off;
-  uint unused_d;
-  float3 force;  // The last that was summed.
-  uint unused_e;
+  float3 spin_by_x;
+  float3 spin_by_y;
+  float3 spin_by_z;
+  // The last that were summed, and what they have all given.
+  float3 force;
   float3 torque;
-  uint unused_f;
+  float3 impulse;
+  float3 moment;
 };
 
 FUNCTION bool lists_touches(Step timing) { return timing.solids_move != 0u || timing.explicit_viscosity == 0.0f; }

@@ -93,7 +93,7 @@ PASS(TouchWalls)
     if (clearance_in(detail) < reach) {
       uint4 place = gather(places, i);
       Position position = position_in(gather(cells, i), place);
-      WallPoint nearest = nearest_wall(solids, space, position, reach + SPARE_CLEARANCE);
+      WallPoint nearest = nearest_from(solids, space, contacts_near(solids, position, reach + SPARE_CLEARANCE));
       detail = with_clearance(detail, nearest.gap);
       if (nearest.gap < reach) {
         if (timing.solids_move != 0u)

@@ -14,6 +14,9 @@ CONSTANT float STANDOFF = 0.25f;
 // Beyond this gap the image is out of reach.
 CONSTANT float MIRROR_REACH = 0.5f * SUPPORT;
 
+// For each rank of precedence; more than a body at rest sinks into its floor, and far less than the standoff.
+CONSTANT float FAVOUR = 0.02f;
+
 struct Contact {
   WallPoint wall;
   float novelty;  // The share of it that nearer contacts do not account for; 0 if there is no contact.
@@ -50,16 +53,23 @@ FUNCTION float novelty_after(Contact earlier, WallPoint wall) {
   return saturate(height_above(earlier, -wall.gap * wall.normal) / max(earlier.wall.gap, STANDOFF));
 }
 
+FUNCTION FacetCursor contacts_near(READS(uint4) solids, Position position, float radius) {
+  FacetCursor cursor = facets_near(solids, position, radius);
+  cursor.favour = FAVOUR;
+  return cursor;
+}
+
 // The wall that adds most to two earlier ones. Walls too far off to add density still rank, as they may part pairs.
 FUNCTION Contact next_contact(READS(uint4) solids, Space space, Position position, Contact a, Contact b) {
   Contact best = ZERO(Contact);
   float best_score = 0.0f;
-  FacetCursor cursor = facets_near(solids, position, SUPPORT);
+  FacetCursor cursor = contacts_near(solids, position, SUPPORT);
   while (next_facet(solids, space, cursor)) {
     WallPoint wall = closest_on_facet(solids, cursor);
     float novelty = min(novelty_after(a, wall), novelty_after(b, wall));
-    float score = novelty * (mirror_density(wall.gap) + 0.01f * (SUPPORT - wall.gap));
-    if (novelty > 0.01f && score > best_score) {
+    float gap = seeming_gap(cursor, wall);
+    float score = novelty * (mirror_density(gap) + 0.01f * (SUPPORT - gap));
+    if (novelty > 0.01f && wall.gap < SUPPORT && score > best_score) {
       best.wall = wall;
       best.novelty = novelty;
       best_score = score;

@@ -23,7 +23,9 @@ def pool_with_ball(harness: Harness, name: str, height: float, ball: dict[str, o
         {"name": "torque", "torque": "ball", "about": [0, 0, 0]},
     ]
     probes += [{"name": f"level{x}_{z}", "elevation": [x, 0, z]} for x in GAUGE_PLACES for z in GAUGE_PLACES]
-    return harness.simulate(name, SCENES / "pool.json", {"solids": [tank, ball], "probes": probes, "duration": duration})
+    return harness.simulate(
+        name, SCENES / "pool.json", {"solids": [tank, ball], "probes": probes, "duration": duration}
+    )
 
 
 def submerged_share(run: Run) -> Array:

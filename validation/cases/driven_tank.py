@@ -9,6 +9,7 @@ from validation.plots import MEASURED, panels
 
 ACCELERATION = 3.0
 RAMP = 1.0  # s; longer than the slosh, which a sudden start would set off.
+LENGTH = 0.32
 COLUMNS = 8
 
 
@@ -18,7 +19,7 @@ def measure(harness: Harness) -> list[Figure]:
     offsets = np.cumsum(np.cumsum(acceleration)) * times[1] ** 2
     motion = harness.folder / "driven_tank.csv"
     np.savetxt(motion, np.column_stack([times, offsets]), delimiter=",", header="time,x", comments="")
-    box = {"min": [0, 0, 0], "max": [0.32, 0.4, 0.08]}
+    box = {"min": [0, 0, 0], "max": [LENGTH, 0.4, 0.08]}
     tank = {"name": "tank", "box": box, "container": True, "open": ["+y"], "motion": {"file": str(motion)}}
     changes = {"solids": [tank], "spacing": 0.02 if harness.quick else 0.01}
     run = harness.simulate("driven_tank", SCENES / "driven_tank.json", changes)
@@ -26,7 +27,7 @@ def measure(harness: Harness) -> list[Figure]:
     tilts = []
     for time, frame in zip(run.frame_times, run.frames, strict=True):
         x, y, _ = (vectors(frame) - [np.interp(time, times, offsets), 0, 0]).T
-        column = (x / box["max"][0] * COLUMNS).astype(int)
+        column = (x / LENGTH * COLUMNS).astype(int)
         # A column's particles lie at half its depth on average.
         places, depths = np.transpose([(x[column == k].mean(), 2 * y[column == k].mean()) for k in range(COLUMNS)])
         tilts.append(-math.degrees(math.atan(np.polyfit(places, depths, 1)[0])))

@@ -44,5 +44,8 @@ def measure_thick(harness: Harness) -> list[Figure]:
             changes = {"materials": {"syrup": {"viscosity": viscosity}}, "gravity": [10, 0, 0]}
             run = harness.simulate(name, SCENES / "poiseuille.json", changes)
             fewest = run.scene["duration"] / (GRAVITY_STEP * math.sqrt(run.scene["spacing"] / 10))
-            figures += [*compare(name, run, panel), Figure(f"{name}_extra_steps", run.summary["steps"] / fewest - 1, 0.1)]
+            figures += [
+                *compare(name, run, panel),
+                Figure(f"{name}_extra_steps", run.summary["steps"] / fewest - 1, 0.1),
+            ]
     return figures

@@ -1,0 +1,37 @@
+// Bodies as the liquid has to see them. One that rests on a floor does not give way to pressure, and one with a cargo
+// gives way less. A pressure solve that took them for free would count on room that their contacts then deny.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "bodies/body.h"
+
+namespace octosph {
+
+struct Contact;
+
+/// A symmetric mobility in which moving and turning may be coupled.
+struct Response {
+  std::array<Twist, 6> columns{};  ///< For a unit impulse along x, y and z, and a unit moment about them.
+};
+
+inline Twist operator*(const Response& response, const Twist& impulse) {
+  const auto& c = response.columns;
+  return {{dot(c[0], impulse), dot(c[1], impulse), dot(c[2], impulse)},
+          {dot(c[3], impulse), dot(c[4], impulse), dot(c[5], impulse)}};
+}
+
+struct HeldBody {
+  Twist twist;
+  Response response;
+  double compliance = 0;
+};
+
+HeldBody unheld(const Body& body, const Twist& twist);
+
+/// Takes the closed contacts of each pair that bears a load for joints. That is exact for one pair, and near for a
+/// chain.
+void hold(std::span<const Contact> contacts, std::span<const Body> bodies, std::span<HeldBody> held);
+
+}  // namespace octosph

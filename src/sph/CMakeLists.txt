@@ -1,1 +1,1 @@
-octosph_library(sph SOURCES effort.cpp seal.cpp solver.cpp step_control.cpp LINK octosph_tree)
+octosph_library(sph SOURCES effort.cpp seal.cpp solver.cpp step_control.cpp surface_tension_force.cpp LINK octosph_tree)

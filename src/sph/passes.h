@@ -1,17 +1,27 @@
 // Every pass. Each back end makes its loops from these two lists.
 #pragma once
 
+#include "sph/calm_surface.h"
+#include "sph/color_liquids.h"
 #include "sph/commit.h"
 #include "sph/density.h"
+#include "sph/drag_contact_lines.h"
 #include "sph/drift.h"
+#include "sph/find_surface.h"
 #include "sph/forces.h"
 #include "sph/look_ahead.h"
 #include "sph/pressure_push.h"
 #include "sph/pressure_relax.h"
 #include "sph/sample_points.h"
+#include "sph/smooth_areas.h"
+#include "sph/spread_pull.h"
+#include "sph/surface_pull.h"
 #include "sph/survey.h"
+#include "sph/tension_on_wall.h"
 #include "sph/touch_walls.h"
 #include "sph/wall_force.h"
+#include "sph/weigh_surface.h"
+#include "sph/wet_walls.h"
 #include "sph/wetted_area.h"
 #include "tree/curve_keys.h"
 #include "tree/link_nodes.h"
@@ -23,8 +33,10 @@ namespace octosph {
 template <class... Passes>
 struct PassList {};
 
-using PlainPasses = PassList<CurveKeys, Permute, MarkNodes, LinkNodes, TouchWalls, LookAhead, Drift, Commit, Survey,
-                             WallForce, WettedArea, SamplePoints>;
-using PairPasses = PassList<Density, Forces, PressureRelax, PressurePush>;
+using PlainPasses =
+    PassList<CurveKeys, Permute, MarkNodes, LinkNodes, TouchWalls, LookAhead, Drift, Commit, Survey, WallForce,
+             WettedArea, SamplePoints, ColorLiquids, WeighSurface, WetWalls, DragContactLines, TensionOnWall>;
+using PairPasses = PassList<Density, Forces, PressureRelax, PressurePush, FindSurface, SmoothAreas, SurfacePull,
+                            SpreadPull, CalmSurface>;
 
 }  // namespace octosph

@@ -40,7 +40,8 @@ Solver::Solver(Device& device, const Problem& problem, TreeBuilder builder)
       settings_(problem.settings),
       control_(first_control(problem)),
       extent_(extent_of(problem.particles[CELLS])),
-      tree_(device, builder) {
+      tree_(device, builder),
+      surface_tension_(device, problem.space, problem.liquids, problem.solids) {
   for (int records = 0; records < CARRIED_COUNT; ++records) carried_[records].assign(problem.particles[records]);
   for (Buffer<uint4>* scratch : {&trials_, &loads_, &walls_, &lacks_}) scratch->reserve(extent_.count);
   equations_.reserve(extent_.count);
@@ -160,9 +161,15 @@ void Solver::run_rounds(int count) {
   device_.drop_totals();
 }
 
+SurfaceTension::Input Solver::tension_input() const {
+  return {extent_.count, seal_.holds,  tree_.lists(),    liquids_.data(), solids_.data(),
+          data(CELLS),   data(PLACES), data(VELOCITIES), data(DETAILS),   walls_.data()};
+}
+
 void Solver::apply_forces() {
-  device_.run(Forces{space_, timing_, 0, data(PLACES), data(VELOCITIES), data(DETAILS), walls_.data(), lacks_.data(),
-                     nullptr, equations_.data(), trials_.data(), loads_.data()},
+  const uint4* added = timing_.phase == RUNNING ? surface_tension_.forces(tension_input()) : nullptr;
+  device_.run(Forces{space_, timing_, uint(added != nullptr), data(PLACES), data(VELOCITIES), data(DETAILS),
+                     walls_.data(), lacks_.data(), added, equations_.data(), trials_.data(), loads_.data()},
               extent_.count, tree_.lists());
 }
 
@@ -296,7 +303,7 @@ Vec3 Solver::force_on(uint solid) {
               extent_.count);
   const Totals totals = device_.take_totals();
   return Vec3{totals.sum[0], totals.sum[1], totals.sum[2]} / (double(timing_.dt) * timing_.dt) -
-         wetted_areas_[solid] * seal_.mean_pressure;
+         wetted_areas_[solid] * seal_.mean_pressure + surface_tension_.force_on(solid, tension_input());
 }
 
 }  // namespace octosph

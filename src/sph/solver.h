@@ -11,6 +11,7 @@
 #include "sph/sample_points.h"
 #include "sph/seal.h"
 #include "sph/step_control.h"
+#include "sph/surface_tension_force.h"
 #include "tree/octree.h"
 
 namespace octosph {
@@ -52,7 +53,9 @@ class Solver {
   [[nodiscard]] const StepControl& control() const { return control_; }
   [[nodiscard]] bool is_sealed() const { return seal_.holds; }
   /// The pressure that is reported as zero.
-  [[nodiscard]] float zero_pressure() const { return float(seal_.mean_pressure); }
+  [[nodiscard]] float zero_pressure() const {
+    return float(seal_.mean_pressure) + surface_tension_.ambient_pressure(seal_.holds);
+  }
   [[nodiscard]] const Extent& extent() const { return extent_; }
   [[nodiscard]] uint tree_nodes() const { return tree_.node_count(); }
   [[nodiscard]] std::uint64_t tree_builds() const { return tree_builds_; }
@@ -82,6 +85,7 @@ class Solver {
   void survey();
   void set_seal(const Seal& seal);
   [[nodiscard]] StepLimits limits_in(const Totals& totals) const;
+  [[nodiscard]] SurfaceTension::Input tension_input() const;
 
   [[nodiscard]] uint4* data(Carried records) const { return carried_[records].data(); }
   [[nodiscard]] double mean(double sum) const { return sum / std::max(extent_.count, 1u); }
@@ -99,6 +103,7 @@ class Solver {
   std::uint64_t tree_builds_ = 0;
 
   Octree tree_;
+  SurfaceTension surface_tension_;
   std::array<Buffer<uint4>, CARRIED_COUNT> carried_{Buffer<uint4>(device_), Buffer<uint4>(device_),
                                                     Buffer<uint4>(device_), Buffer<uint4>(device_)};
   Buffer<Liquid> liquids_{device_};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sph/surface_tension_force.h"
 #include "sph/viscosity.h"
 
 namespace octosph {
@@ -25,7 +26,7 @@ StepControl::StepControl(const SolverSettings& settings, double gravity, std::sp
       longest_step_(GRAVITY_STEP / std::sqrt(gravity)),
       gentle_step_(FIRST_STEP_SHARE * longest_step_),
       effort_(settings) {
-  longest_step_ = std::min(longest_step_, settings.max_step.value_or(HUGE_VAL));
+  longest_step_ = std::min({longest_step_, settings.max_step.value_or(HUGE_VAL), capillary_step(liquids)});
   for (const Liquid& liquid : liquids) longest_step_ = std::min(longest_step_, viscous_step(liquid));
   dt_ = settings.fixed_step.value_or(std::min(gentle_step_, allowed_step({start_speed, 0})));
 }

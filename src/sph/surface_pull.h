@@ -1,0 +1,50 @@
+// The force of the surface's stress and of the ambient pressure, which is equal and opposite between two particles.
+#ifndef OCTOSPH_SPH_SURFACE_PULL_H
+#define OCTOSPH_SPH_SURFACE_PULL_H
+
+#include "sph/surface_tension.h"
+
+BEGIN_SHARED
+
+PAIR_PASS(SurfacePull)
+  Space space;
+  float ambient_pressure;
+  READS(uint4) places;
+  READS(uint4) surfaces;
+  READS(uint4) inverses;
+  WRITES(uint4) pulls;
+  TALLIES(0, 0)
+
+  struct Pairs {
+    record place;
+    real3 gradient;
+    real3 force;
+    real claims;
+  };
+
+  INLINED Pairs start(lane i) {
+    Pairs pairs = ZERO(Pairs);
+    pairs.place = gather(places, i);
+    return pairs;
+  }
+
+  INLINED void add(INOUT(Pairs) pairs, lane j) {
+    record surface = gather(surfaces, j);
+    real3 offset = place_offset(space, pairs.place, gather(places, j));
+    real3 gradient = kernel_slope(offset) * offset;
+    pairs.gradient += gradient;
+    pairs.force += surface_stress(surface, gather(inverses, j), gradient);
+    pairs.claims += nearness(offset) * claim_of(surface);
+  }
+
+  INLINED void finish(uint i, Pairs pairs, TALLY tally) {
+    uint4 surface = gather(surfaces, i);
+    float3 own = surface_stress(surface, gather(inverses, i), pairs.gradient);
+    float3 force = pairs.force + own + (2.0f * ambient_pressure) * pairs.gradient;
+    pulls[i] = vector_record(force, asuint(1.0f / (pairs.claims + claim_of(surface))));
+  }
+END_PASS
+
+END_SHARED
+
+#endif

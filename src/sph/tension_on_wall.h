@@ -1,0 +1,46 @@
+// Sums what surface tension does to one solid: the opposite of what its contacts do to the particles.
+#ifndef OCTOSPH_SPH_TENSION_ON_WALL_H
+#define OCTOSPH_SPH_TENSION_ON_WALL_H
+
+#include "sph/wall_tension.h"
+
+BEGIN_SHARED
+
+PASS(TensionOnWall)
+  Space space;
+  float highest_tension;
+  float ambient_pressure;
+  uint solid;
+  READS(uint4) solids;
+  READS(uint4) cells;
+  READS(uint4) places;
+  READS(uint4) velocities;
+  READS(uint4) details;
+  READS(uint4) surfaces;
+  READS(uint4) inverses;
+  READS(uint4) edges;
+  TALLIES(3, 0)  // The force over the highest tension.
+
+  FUNCTION float3 force_of(uint i, Contact contact, float3 gradient) {
+    uint4 surface = gather(surfaces, i);
+    uint4 edge = gather(edges, i);
+    float3 force = contact_pull(solids, contact, gradient, surface, gather(inverses, i), edge, ambient_pressure) +
+                   contact_line_drag(solids, contact, vector_in(gather(velocities, i)), surface, edge, highest_tension);
+    return (contact.wall.solid == solid ? -1.0f : 0.0f) * force;
+  }
+
+  FUNCTION void run(uint i, TALLY tally) {
+    if (clearance_in(gather(details, i)) >= SUPPORT) return;
+    Contacts contacts = contacts_at(solids, space, position_in(gather(cells, i), gather(places, i)));
+    ContactGradients gradients = gradients_of(contacts);
+    float3 force = force_of(i, contacts.first, gradients.first) + force_of(i, contacts.second, gradients.second) +
+                   force_of(i, contacts.third, gradients.third);
+    tally.sum[0] = force.x;
+    tally.sum[1] = force.y;
+    tally.sum[2] = force.z;
+  }
+END_PASS
+
+END_SHARED
+
+#endif

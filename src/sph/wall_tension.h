@@ -1,0 +1,38 @@
+// What one wall contact does to a particle through surface tension, in units of the highest tension.
+#ifndef OCTOSPH_SPH_WALL_TENSION_H
+#define OCTOSPH_SPH_WALL_TENSION_H
+
+#include "sph/surface_tension.h"
+#include "sph/wall_contacts.h"
+
+BEGIN_SHARED
+
+// The most drag on a unit of surface, over its tension. It keeps the drag out of fast flow.
+CONSTANT float MOST_LINE_DRAG = 0.3f;
+
+// The wall holds the surface's stress and the ambient pressure, and draws the edge of the wetted area outwards by the
+// cosine of the contact angle. Young's law follows from the balance along the wall.
+FUNCTION float3 contact_pull(READS(uint4) solids, Contact contact, float3 gradient, uint4 surface, uint4 inverse,
+                             uint4 edge, float ambient_pressure) {
+  float3 normal = contact.wall.normal;
+  float3 hold = dot(normal, surface_stress(surface, inverse, gradient)) * normal;
+  float3 inwards = vector_in(edge) - dot(vector_in(edge), normal) * normal;
+  float wetting = wall_surface(solids, contact.wall.solid).wetting * asfloat(edge.w);
+  return hold + ambient_pressure * gradient -
+         (wetting * contact.novelty * wall_layer_share(contact.wall.gap)) * inwards;
+}
+
+// A contact line loses energy on scales far below a spacing. Without that loss, drops would roll about by themselves.
+FUNCTION float3 contact_line_drag(READS(uint4) solids, Contact contact, float3 velocity, uint4 surface, uint4 edge,
+                                  float highest_tension) {
+  WallSurface wall = wall_surface(solids, contact.wall.solid);
+  float3 moving = (velocity - wall.velocity) * rsqrt(highest_tension);
+  if (wall.slip == SLIP_FREE) moving = dot(moving, contact.wall.normal) * contact.wall.normal;
+  float weight = contact.novelty * saturate(SUPPORT - contact.wall.gap) * max(asfloat(surface.w), 0.0f);
+  float squared_speed = dot(moving, moving) / (MOST_LINE_DRAG * MOST_LINE_DRAG);
+  return (-weight * rsqrt(asfloat(edge.w) + squared_speed + 1e-12f)) * moving;
+}
+
+END_SHARED
+
+#endif

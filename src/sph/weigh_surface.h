@@ -1,0 +1,37 @@
+// Gives each particle a smooth normal, and its own area along that. A smooth area would not shrink where particles
+// crowd, so the tension would draw them into clumps.
+#ifndef OCTOSPH_SPH_WEIGH_SURFACE_H
+#define OCTOSPH_SPH_WEIGH_SURFACE_H
+
+#include "sph/surface_tension.h"
+
+BEGIN_SHARED
+
+// A smooth area under the first is the noise of packing, and one over the second is all surface.
+CONSTANT float NOISE_AREA = 0.1f;
+CONSTANT float EXPOSED_AREA = 0.16f;
+
+// The outer layer packs tightly and stands off from the next, so it finds more area than there is. Fitted to the
+// pressure in drops.
+CONSTANT float TRUE_AREA_SHARE = 0.95f;
+
+PASS(WeighSurface)
+  READS(uint4) areas;
+  WRITES(uint4) surfaces;  // Comes with the smooth areas.
+  WRITES(uint4) edges;
+  TALLIES(0, 0)
+
+  FUNCTION void run(uint i, TALLY tally) {
+    uint4 area = gather(areas, i);
+    float tension = asfloat(area.w);
+    float3 inwards = vector_in(surfaces[i]);
+    float3 normal = inverse_length(inwards) * inwards;
+    float exposure = saturate((length(inwards) / (tension + 1e-6f) - NOISE_AREA) / (EXPOSED_AREA - NOISE_AREA));
+    surfaces[i] = vector_record(normal, asuint(TRUE_AREA_SHARE * exposure * dot(vector_in(area), normal)));
+    edges[i] = vector_record(exposure * vector_in(edges[i]), area.w);
+  }
+END_PASS
+
+END_SHARED
+
+#endif

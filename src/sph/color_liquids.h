@@ -6,8 +6,13 @@
 
 BEGIN_SHARED
 
+// The ambient pressure bears on particles that lie below the true surface, which gives a tension of this many spacings
+// times itself. Fitted to the period and the pressure of drops.
+CONSTANT float TENSION_BY_AMBIENT = 0.5f;
+
 PASS(ColorLiquids)
   float highest_tension;
+  float ambient_pressure;
   READS(Liquid) liquids;
   READS(uint4) details;
   WRITES(uint4) colors;
@@ -16,7 +21,8 @@ PASS(ColorLiquids)
   FUNCTION void run(uint i, TALLY tally) {
     uint4 detail = gather(details, i);
     float tension = liquids[detail.x].surface_tension / highest_tension;
-    colors[i] = uint4(asuint(tension), asuint(wall_layer_share(clearance_in(detail))), 0u, 0u);
+    float left = max(tension - TENSION_BY_AMBIENT * ambient_pressure, 0.0f);
+    colors[i] = uint4(asuint(left), asuint(wall_layer_share(clearance_in(detail))), asuint(tension), 0u);
   }
 END_PASS
 

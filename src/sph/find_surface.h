@@ -61,7 +61,7 @@ PAIR_PASS(FindSurface)
     float3 wall = vector_in(gather(walls, i));
     float3 lever = (0.5f * inverse_length(wall)) * wall;
     areas[i] = vector_record(pairs.area + asfloat(pairs.color.x) * wall, pairs.color.x);
-    edges[i] = vector_record((2.0f / layer_weight(0.0f)) * pairs.edge + wall, 0u);
+    edges[i] = vector_record((2.0f / layer_weight(0.0f)) * pairs.edge + wall, pairs.color.z);
     inverses[i] = inverse_record(pairs.diagonal + diagonal_of(wall, lever), pairs.off + off_diagonal_of(wall, lever));
   }
 END_PASS

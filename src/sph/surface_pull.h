@@ -33,15 +33,14 @@ PAIR_PASS(SurfacePull)
     real3 offset = place_offset(space, pairs.place, gather(places, j));
     real3 gradient = kernel_slope(offset) * offset;
     pairs.gradient += gradient;
-    pairs.force += surface_stress(surface, gather(inverses, j), gradient);
+    pairs.force += surface_stress(surface, gather(inverses, j), ambient_pressure, gradient);
     pairs.claims += nearness(offset) * claim_of(surface);
   }
 
   INLINED void finish(uint i, Pairs pairs, TALLY tally) {
     uint4 surface = gather(surfaces, i);
-    float3 own = surface_stress(surface, gather(inverses, i), pairs.gradient);
-    float3 force = pairs.force + own + (2.0f * ambient_pressure) * pairs.gradient;
-    pulls[i] = vector_record(force, asuint(1.0f / (pairs.claims + claim_of(surface))));
+    float3 own = surface_stress(surface, gather(inverses, i), ambient_pressure, pairs.gradient);
+    pulls[i] = vector_record(pairs.force + own, asuint(1.0f / (pairs.claims + claim_of(surface))));
   }
 END_PASS
 

@@ -1,9 +1,9 @@
 // What the passes of surface tension share. Tensions and forces are in units of the highest tension until the last.
 //
-//   color    x: tension                                       y: share in the layer along a wall
-//   area     xyz: tension times area, pointing inwards        w: tension
-//   surface  xyz: normal, pointing inwards                    w: tension times area
-//   edge     xyz: edge of the wetted area, pointing into it   w: tension, once the surface is weighed
+//   color    x: tension that the stress must give             y: share in the layer along a wall    z: whole tension
+//   area     xyz: that tension times area, pointing inwards   w: that tension
+//   surface  xyz: normal, pointing inwards                    w: that tension times area
+//   edge     xyz: edge of the wetted area, pointing into it   w: whole tension
 //   inverse  the matrix that makes the kernel's gradient exact where neighbors are missing
 //   pull     xyz: force                                       w: 1 / the claims on it
 #ifndef OCTOSPH_SPH_SURFACE_TENSION_H
@@ -19,12 +19,12 @@ CONSTANT float INVERSE_RANGE = 4.0f;
 // Away from the surface a force is spread evenly, and so cancels there.
 CONSTANT float LEAST_CLAIM = 0.01f;
 
-// The stress along the surface, times a gradient of the kernel.
-PAIR_FUNCTION real3 surface_stress(record surface, record inverse, real3 gradient) {
+// The stress along the surface and that of the ambient pressure, times a gradient of the kernel.
+PAIR_FUNCTION real3 surface_stress(record surface, record inverse, float ambient_pressure, real3 gradient) {
   real3 exact =
       (INVERSE_RANGE * ENTRY_UNIT) * symmetric_times(diagonal_in(inverse), off_diagonal_in(inverse), gradient);
   real3 normal = vector_in(surface);
-  return asfloat(surface.w) * (exact - dot(exact, normal) * normal);
+  return asfloat(surface.w) * (exact - dot(exact, normal) * normal) + ambient_pressure * exact;
 }
 
 // How much a particle takes of the forces that are spread around it.

@@ -15,7 +15,7 @@ constexpr int SPREADING_ROUNDS = 4;
 // The ambient pressure, over the highest tension. The least keeps loose particles on the surface. Walls that are wetted
 // add enough for the suction in a tube with a radius of five spacings. More would stir the liquid.
 constexpr float LEAST_AMBIENT = 0.1f;
-constexpr float AMBIENT_BY_WETTING = 0.3f;
+constexpr float AMBIENT_BY_WETTING = 0.4f;
 
 // So that a count that keeps growing seldom allocates.
 constexpr double SPARE_SHARE = 0.1;
@@ -84,7 +84,8 @@ void SurfaceTension::find_surface(const Input& input) {
   }
   uint4* const colors = surfaces_.data();
   uint4* const areas = pulls_.data();
-  device_.run(ColorLiquids{highest_tension_, input.liquids, input.details, colors}, input.count);
+  device_.run(ColorLiquids{highest_tension_, ambient_share(input.sealed), input.liquids, input.details, colors},
+              input.count);
   device_.run(FindSurface{space_, input.places, colors, input.walls, areas, edges_.data(), inverses_.data()},
               input.count, input.lists);
   device_.run(SmoothAreas{space_, input.places, areas, spare_.data()}, input.count, input.lists);

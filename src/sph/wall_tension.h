@@ -15,11 +15,11 @@ CONSTANT float MOST_LINE_DRAG = 0.3f;
 FUNCTION float3 contact_pull(READS(uint4) solids, Contact contact, float3 gradient, uint4 surface, uint4 inverse,
                              uint4 edge, float ambient_pressure) {
   float3 normal = contact.wall.normal;
-  float3 hold = dot(normal, surface_stress(surface, inverse, gradient)) * normal;
+  float3 hold = dot(normal, surface_stress(surface, inverse, ambient_pressure, gradient)) * normal;
   float3 inwards = vector_in(edge) - dot(vector_in(edge), normal) * normal;
   float wetting = wall_surface(solids, contact.wall.solid).wetting * asfloat(edge.w);
-  return hold + ambient_pressure * gradient -
-         (wetting * contact.novelty * wall_layer_share(contact.wall.gap)) * inwards;
+  float share = contact.novelty * contact.wall.spread * wall_layer_share(contact.wall.gap);
+  return hold - (wetting * share) * inwards;
 }
 
 // A contact line loses energy on scales far below a spacing. Without that loss, drops would roll about by themselves.

@@ -11,10 +11,6 @@ BEGIN_SHARED
 CONSTANT float NOISE_AREA = 0.1f;
 CONSTANT float EXPOSED_AREA = 0.16f;
 
-// The outer layer packs tightly and stands off from the next, so it finds more area than there is. Fitted to the
-// pressure in drops.
-CONSTANT float TRUE_AREA_SHARE = 0.95f;
-
 PASS(WeighSurface)
   READS(uint4) areas;
   WRITES(uint4) surfaces;  // Comes with the smooth areas.
@@ -27,8 +23,9 @@ PASS(WeighSurface)
     float3 inwards = vector_in(surfaces[i]);
     float3 normal = inverse_length(inwards) * inwards;
     float exposure = saturate((length(inwards) / (tension + 1e-6f) - NOISE_AREA) / (EXPOSED_AREA - NOISE_AREA));
-    surfaces[i] = vector_record(normal, asuint(TRUE_AREA_SHARE * exposure * dot(vector_in(area), normal)));
-    edges[i] = vector_record(exposure * vector_in(edges[i]), area.w);
+    surfaces[i] = vector_record(normal, asuint(exposure * dot(vector_in(area), normal)));
+    uint4 edge = edges[i];
+    edges[i] = vector_record(exposure * vector_in(edge), edge.w);
   }
 END_PASS
 

@@ -90,7 +90,7 @@ void SurfaceTension::find_surface(const Input& input) {
               input.count, input.lists);
   device_.run(SmoothAreas{space_, input.places, areas, spare_.data()}, input.count, input.lists);
   device_.run(SmoothAreas{space_, input.places, spare_.data(), surfaces_.data()}, input.count, input.lists);
-  device_.run(WeighSurface{areas, surfaces_.data(), edges_.data()}, input.count);
+  device_.run(WeighSurface{input.details, areas, surfaces_.data(), edges_.data()}, input.count);
 }
 
 }  // namespace octosph

@@ -12,6 +12,7 @@ CONSTANT float NOISE_AREA = 0.1f;
 CONSTANT float EXPOSED_AREA = 0.16f;
 
 PASS(WeighSurface)
+  READS(uint4) details;
   READS(uint4) areas;
   WRITES(uint4) surfaces;  // Comes with the smooth areas.
   WRITES(uint4) edges;
@@ -23,8 +24,11 @@ PASS(WeighSurface)
     float3 inwards = vector_in(surfaces[i]);
     float3 normal = inverse_length(inwards) * inwards;
     float exposure = saturate((length(inwards) / (tension + 1e-6f) - NOISE_AREA) / (EXPOSED_AREA - NOISE_AREA));
-    surfaces[i] = vector_record(normal, asuint(exposure * dot(vector_in(area), normal)));
+    // The ambient pressure gives a single layer on a wall no tension, so it would creep out ahead of a drop.
     uint4 edge = edges[i];
+    float missing = saturate(asfloat(edge.w) / (tension + 1e-6f) - 1.0f);
+    float scale = 1.0f + missing * wall_layer_share(clearance_in(gather(details, i)));
+    surfaces[i] = vector_record(normal, asuint(scale * exposure * dot(vector_in(area), normal)));
     edges[i] = vector_record(exposure * vector_in(edge), edge.w);
   }
 END_PASS

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 
 from validation.cases import (
+    capillary_rise,
     cavity,
     column_collapse,
+    drops,
     marin,
     poiseuille,
     spinning_blob,
@@ -21,5 +23,8 @@ CASES: dict[str, Callable[[Harness], list[Figure]]] = {
     "scaling": column_collapse.measure_scaling,
     "standing_wave": standing_wave.measure,
     "cavity": cavity.measure,
+    "free_drops": drops.measure_free,
+    "resting_drops": drops.measure_resting,
+    "capillary_rise": capillary_rise.measure,
     "marin": marin.measure,
 }

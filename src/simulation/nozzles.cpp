@@ -79,7 +79,7 @@ TriangleMesh plug_of(const Emitter& emitter, double spacing, double outset) {
   for (std::size_t row = 0, last = 0; row < grid.rows.size(); row = ++last) {
     while (last + 1 < grid.rows.size() && grid.rows[last + 1] == grid.rows[row]) ++last;
     const Box box{grid.box_of(row, spacing).min - Vec3{outset, outset, outset},
- grid.box_of(last, spacing).max + Vec3{outset, outset, -outset}};
+                  grid.box_of(last, spacing).max + Vec3{outset, outset, -outset}};
     const TriangleMesh part = primitive_surface({"", {box}}, spacing);
     const auto first = std::uint32_t(mesh.vertices.size());
     for (const Vec3& vertex : part.vertices) mesh.vertices.push_back(in_world(emitter, axes, vertex));
@@ -161,6 +161,15 @@ void clear_housings(const Scene& scene, Layout& layout) {
       layout.left_out += std::erase_if(points, is_housed);
     }
   }
+}
+
+bool is_crowded(const Scene& scene, const Emitter& emitter, std::span<const uint4> walls,
+                const Coordinates& coordinates) {
+  std::vector<bool> fixed(scene.solids.size());
+  std::transform(scene.solids.begin(), scene.solids.end(), fixed.begin(), is_fixed);
+  const Vec3 ahead = nozzle_axes(emitter)[2] * scene.spacing;
+  return is_walled_off(fixed, walls, coordinates, emitter.center + STANDOFF * ahead,
+                       emitter.center + (JET_ROOM - STANDOFF) * ahead);
 }
 
 Nozzle nozzle_of(const Scene& scene, std::size_t index, std::span<const uint4> walls, const Coordinates& coordinates) {

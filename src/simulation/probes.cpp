@@ -65,7 +65,7 @@ std::optional<double> surface_of(std::span<const Sample> samples) {
 
 void add_vector(std::vector<double>& values, Vec3 v) { values.insert(values.end(), {v.x, v.y, v.z}); }
 
-void add_solid_reading(const Probe& probe, uint solid, const Solver& solver, std::vector<double>& values) {
+void add_solid_reading(const Probe& probe, uint solid, Solver& solver, std::vector<double>& values) {
   const auto& [position, turn] = solver.bodies()[solid].pose;
   if (probe.kind == Probe::Kind::force) add_vector(values, solver.force_on(solid));
   if (probe.kind == Probe::Kind::torque) add_vector(values, solver.torque_on(solid, probe.about.value_or(position)));

@@ -8,9 +8,11 @@
 #include "core/host_memory.h"
 #include "geometry/layout.h"
 #include "geometry/wall_builder.h"
+#include "scene/emission.h"
 #include "scene/problem.h"
 #include "scene/shape_source.h"
 #include "simulation/nozzles.h"
+#include "simulation/poor_fits.h"
 #include "sph/solver.h"
 #include "tree/host_builder.h"
 
@@ -134,6 +136,14 @@ std::vector<uint4> sink_walls(const Scene& scene, const Coordinates& coordinates
   return build_walls(sinks, sink_surfaces(scene), coordinates);
 }
 
+std::uint64_t memory_for(const Scene& scene, const Problem& problem, std::uint64_t particles, TreeBuilder builder) {
+  // With sinks or bounds there is no telling how many will stay.
+  if (scene.sinks.empty() && !scene.bounds) particles += expected_emission(scene);
+  const bool has_tension = std::isfinite(capillary_step(problem.liquids));
+  return particles * (device_bytes_per_particle(builder) + (has_tension ? SurfaceTension::BYTES_PER_PARTICLE : 0)) +
+         problem.solids.size() * sizeof(uint4);
+}
+
 SceneReport report_of(const Layout& layout, const Bodies& bodies) {
   SceneReport report;
   for (const auto& points : layout.particles) {
@@ -172,7 +182,8 @@ Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder) 
       std::ranges::none_of(scene.fluids, [](const Fluid& fluid) { return fluid.random || has_points(fluid); });
   for (auto& records : problem.particles) records.reserve(report.particles);
   for (std::size_t index = 0; index < scene.fluids.size(); ++index) add_particles(scene, index, layout, problem);
-  report.memory_bytes = report.particles * device_bytes_per_particle(builder) + problem.solids.size() * sizeof(uint4);
+  report.memory_bytes = memory_for(scene, problem, report.particles, builder);
+  warn_of_poor_fits(scene, problem, report);
   return {std::move(problem), std::move(report)};
 }
 

@@ -26,17 +26,17 @@ PASS(ListTouches)
   FUNCTION void write(uint index, Touch touch, float3 impulse) {
     touches[index] = touch;
     impulses[index] = vector_record(impulse, 0u);
-    keys[index] = touch.solid;
+    keys[index] = touch.contact.wall.solid;
     order[index] = index;
   }
 
-  FUNCTION Touch touch_of(uint i, Slider slider, WallPoint wall, float3 gradient) {
+  FUNCTION Touch touch_of(uint i, Slider slider, Contact contact, float3 gradient) {
+    WallPoint wall = contact.wall;
     Touch touch = ZERO(Touch);
     touch.gradient = gradient;
-    touch.solid = wall.solid;
+    touch.contact = contact;
     touch.lever = wall_lever(solids, space, slider.position, wall);
     touch.particle = i;
-    touch.offset = max(wall.gap, STANDOFF) * wall.normal;
     if (wall_surface(solids, wall.solid).slip != SLIP_FREE) touch.drag = wall_drag(slider.viscosity, wall, gradient);
     touch.force = contact_friction(solids, space, timing, slider, wall, gradient);
     return touch;
@@ -57,8 +57,8 @@ PASS(ListTouches)
       WallPoint wall = contacts.first.wall;
       float3 own = max(dot(impulse, wall.normal), 0.0f) * wall.normal;
       impulse -= own;
-      if (index < end && is_listed(solids, timing, wall, gradients.first)) {
-        write(index, touch_of(i, slider, wall, gradients.first), own);
+      if (index < end && is_listed(solids, timing, contacts.first)) {
+        write(index, touch_of(i, slider, contacts.first, gradients.first), own);
         index++;
       }
       contacts.first = contacts.second;

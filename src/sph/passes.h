@@ -1,12 +1,16 @@
 // Every pass. Each back end makes its loops from these two lists.
 #pragma once
 
+#include "sph/calm_surface.h"
+#include "sph/color_liquids.h"
 #include "sph/commit.h"
 #include "sph/copy_records.h"
 #include "sph/density.h"
+#include "sph/drag_contact_lines.h"
 #include "sph/drain.h"
 #include "sph/drift.h"
 #include "sph/ease_pressure.h"
+#include "sph/find_surface.h"
 #include "sph/forces.h"
 #include "sph/list_touches.h"
 #include "sph/look_ahead.h"
@@ -18,10 +22,17 @@
 #include "sph/shear_force.h"
 #include "sph/shear_spin.h"
 #include "sph/shear_turn.h"
+#include "sph/smooth_areas.h"
+#include "sph/spread_pull.h"
 #include "sph/sum_touches.h"
+#include "sph/surface_pull.h"
 #include "sph/survey.h"
+#include "sph/tension_on_touches.h"
+#include "sph/tension_on_wall.h"
 #include "sph/touch_walls.h"
 #include "sph/wall_force.h"
+#include "sph/weigh_surface.h"
+#include "sph/wet_walls.h"
 #include "sph/wetted_area.h"
 #include "tree/curve_keys.h"
 #include "tree/link_nodes.h"
@@ -33,9 +44,11 @@ namespace octosph {
 template <class... Passes>
 struct PassList {};
 
-using PlainPasses = PassList<CurveKeys, Permute, MarkNodes, LinkNodes, TouchWalls, LookAhead, Drift, Commit, Survey,
-                             WallForce, WettedArea, SamplePoints, ListTouches, SumTouches, PushBodies, CopyRecords,
-                             Drain, ShearDescend, ShearTurn, EasePressure>;
-using PairPasses = PassList<Density, Forces, PressureRelax, PressurePush, ShearSpin, ShearForce>;
+using PlainPasses =
+    PassList<CurveKeys, Permute, MarkNodes, LinkNodes, TouchWalls, LookAhead, Drift, Commit, Survey, WallForce,
+             WettedArea, SamplePoints, ListTouches, SumTouches, PushBodies, CopyRecords, Drain, ShearDescend, ShearTurn,
+             EasePressure, ColorLiquids, WeighSurface, WetWalls, DragContactLines, TensionOnWall, TensionOnTouches>;
+using PairPasses = PassList<Density, Forces, PressureRelax, PressurePush, ShearSpin, ShearForce, FindSurface,
+                            SmoothAreas, SurfacePull, SpreadPull, CalmSurface>;
 
 }  // namespace octosph

@@ -24,9 +24,9 @@ PAIR_FUNCTION real shear_weight(real3 offset, record velocity, record other_velo
 
 // A particle's velocity less its wall's. A belt's own speed counts for velocities, and not for their changes.
 FUNCTION float3 past_wall(READS(uint4) solids, READS(Mover) movers, Touch touch, float3 velocity, float belt_share) {
-  float3 belt = belt_share * wall_surface(solids, touch.solid).velocity;
-  belt -= (dot(belt, touch.offset) / max(dot(touch.offset, touch.offset), 1e-12f)) * touch.offset;
-  return velocity - mover_velocity(movers, touch.solid, touch.lever) - belt;
+  float3 belt = belt_share * wall_surface(solids, touch.contact.wall.solid).velocity;
+  belt -= dot(belt, touch.contact.wall.normal) * touch.contact.wall.normal;
+  return velocity - mover_velocity(movers, touch.contact.wall.solid, touch.lever) - belt;
 }
 
 END_SHARED

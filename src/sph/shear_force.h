@@ -53,7 +53,7 @@ PAIR_PASS(ShearForce)
     float3 velocity = vector_in(pairs.velocity);
     for (uint index = first_touches[i]; is_touch_of(timing, touches, index, i); index++) {
       Touch touch = touches[index];
-      float3 force = (SHEAR_WEIGHT * touch.drag) * (cross(vector_in(pairs.spin), touch.offset) -
+      float3 force = (SHEAR_WEIGHT * touch.drag) * (cross(vector_in(pairs.spin), offset_of(touch)) -
                                                     past_wall(solids, movers, touch, velocity, belt_share));
       force += wall_pressure_force(touch.gradient, asfloat(pairs.spin.w));
       touch_forces[index] = vector_record(force, 0u);

@@ -59,7 +59,7 @@ PAIR_PASS(ShearSpin)
     for (uint index = first_touches[i]; is_touch_of(timing, touches, index, i); index++) {
       Touch touch = touches[index];
       float3 relative_velocity = past_wall(solids, movers, touch, vector_in(pairs.velocity), belt_share);
-      add_lever(pairs, SHEAR_WEIGHT * touch.drag, touch.offset, relative_velocity);
+      add_lever(pairs, SHEAR_WEIGHT * touch.drag, offset_of(touch), relative_velocity);
       pairs.density_rate += dot(touch.gradient, relative_velocity);
     }
     float unit = 1.0f / (pairs.squares.x + pairs.squares.y + pairs.squares.z + 1e-30f);

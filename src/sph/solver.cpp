@@ -28,7 +28,9 @@ StepControl first_control(const Problem& problem) {
   float speed = 0;
   for (const uint4& velocity : problem.particles[VELOCITIES]) speed = max(speed, length(vector_in(velocity)));
   const double gravity = length(problem.gravity);
-  return {problem.settings, gravity > 0 ? gravity : problem.usual_gravity, speed};
+  SolverSettings settings = problem.settings;
+  settings.max_step = std::min(settings.max_step.value_or(HUGE_VAL), capillary_step(problem.liquids));
+  return {settings, gravity > 0 ? gravity : problem.usual_gravity, speed};
 }
 
 }  // namespace
@@ -42,6 +44,7 @@ Solver::Solver(Device& device, Problem problem, TreeBuilder builder)
       bodies_(std::move(problem.bodies)),
       emitters_(std::move(problem.nozzles), units_, work_.count()),
       solids_(work_, units_, problem.solids, bodies_, emitters_.parts()),
+      tension_(work_, problem.liquids, problem.solids),
       viscous_step_(viscous_step(problem.liquids, solids_.compliance())) {
   work_.liquids.assign(problem.liquids);
   sinks_.assign(problem.sinks);
@@ -50,6 +53,7 @@ Solver::Solver(Device& device, Problem problem, TreeBuilder builder)
   timing_.share = 1;
   timing_.rest_density = 1;
   timing_.explicit_viscosity = 1;
+  timing_.touch_reach = tension_.acts() ? SUPPORT : MIRROR_REACH;
 
   // The solids hold still until time begins.
   work_.build_tree();
@@ -201,8 +205,10 @@ void Solver::run_rounds(int count) {
 }
 
 void Solver::apply_forces() {
-  work_.run(Forces{work_.space, timing_, 0, data(PLACES), data(VELOCITIES), data(DETAILS), work_.walls.data(),
-                   work_.lacks.data(), nullptr, work_.equations.data(), work_.trials.data(), work_.loads.data()});
+  const bool pulls = tension_.acts() && timing_.phase == RUNNING;
+  const uint4* added = pulls ? tension_.forces(seal_.holds) : nullptr;
+  work_.run(Forces{work_.space, timing_, uint(pulls), data(PLACES), data(VELOCITIES), data(DETAILS), work_.walls.data(),
+                   work_.lacks.data(), added, work_.equations.data(), work_.trials.data(), work_.loads.data()});
 }
 
 // Implicit viscosity sees all of the last pressure, so that a steady flow is right at any step.
@@ -213,6 +219,10 @@ void Solver::open_step(StepResult& result) {
   if (solids_move()) solids_.upload(&Body::trial);
   apply_forces();
   push_bodies(OPENING_FORCE, timing_.dt);
+  if (tension_.acts() && solids_.any_free()) {
+    tension_.share_out(touches_, seal_.holds);
+    push_bodies(GIVEN_FORCE, timing_.dt);
+  }
   timing_.warm_start = warm_start;
   viscosity_.forget_loads();
   if (!is_implicit) return;
@@ -332,12 +342,14 @@ std::vector<double> Solver::carried_scalars() const {
   return scalars;
 }
 
-Vec3 Solver::force_on(uint solid) const {
-  return units_.force(gauges_.force_on(solid, seal_.mean_pressure) + viscosity_.load_on(solid).linear);
+Vec3 Solver::force_on(uint solid) {
+  return units_.force(gauges_.force_on(solid, seal_.mean_pressure) + viscosity_.load_on(solid).linear +
+                      tension_.load_on(solid, false, seal_.holds));
 }
 
-Vec3 Solver::torque_on(uint solid, Vec3 about) const {
-  const Vec3 at_anchor = gauges_.torque_on(solid, seal_.mean_pressure) + viscosity_.load_on(solid).angular;
+Vec3 Solver::torque_on(uint solid, Vec3 about) {
+  const Vec3 at_anchor = gauges_.torque_on(solid, seal_.mean_pressure) + viscosity_.load_on(solid).angular +
+                         tension_.load_on(solid, true, seal_.holds);
   return units_.force(at_anchor) * units_.spacing() + cross(solids_.anchor(solid) - about, force_on(solid));
 }
 

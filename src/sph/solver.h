@@ -9,6 +9,7 @@
 #include "sph/problem.h"
 #include "sph/seal.h"
 #include "sph/step_control.h"
+#include "sph/surface_tension_force.h"
 
 namespace octosph {
 
@@ -35,7 +36,9 @@ class Solver {
   [[nodiscard]] double next_step(double now) const { return control_.shortened(limits_of_solids(now)); }
   [[nodiscard]] bool is_sealed() const { return seal_.holds; }
   /// The pressure that is reported as zero.
-  [[nodiscard]] float zero_pressure() const { return float(seal_.mean_pressure); }
+  [[nodiscard]] float zero_pressure() const {
+    return float(seal_.mean_pressure) + tension_.ambient_pressure(seal_.holds);
+  }
   [[nodiscard]] const Extent& extent() const { return work_.extent; }
   [[nodiscard]] uint tree_nodes() const { return work_.tree.node_count(); }
   [[nodiscard]] std::uint64_t tree_builds() const { return work_.tree_builds; }
@@ -50,8 +53,8 @@ class Solver {
   std::vector<Sample> sample(std::span<const Position> positions) { return gauges_.sample(positions, zero_pressure()); }
 
   /// The liquid's, in SI units.
-  [[nodiscard]] Vec3 force_on(uint solid) const;
-  [[nodiscard]] Vec3 torque_on(uint solid, Vec3 about) const;
+  [[nodiscard]] Vec3 force_on(uint solid);
+  [[nodiscard]] Vec3 torque_on(uint solid, Vec3 about);
 
  private:
   void settle();
@@ -91,6 +94,7 @@ class Solver {
   MovingSolids solids_;
   Touches touches_{work_};
   ImplicitViscosity viscosity_{work_, touches_, solids_};
+  SurfaceTension tension_;
   Gauges gauges_{work_};
   Buffer<uint4> sinks_{device_};
   double viscous_step_;  // The longest at which explicit viscosity is stable.

@@ -38,6 +38,10 @@ struct ALIGNED Step {
   uint touches;      // How many there are; see sph/touch.h.
   uint solids_move;
   float explicit_viscosity;  // 1, or 0 while viscosity is implicit.
+  float touch_reach;         // The gap up to which a contact can act.
+  uint unused_a;
+  uint unused_b;
+  uint unused_c;
 };
 
 struct ALIGNED Liquid {

@@ -3,8 +3,8 @@
 #ifndef OCTOSPH_SPH_TOUCH_H
 #define OCTOSPH_SPH_TOUCH_H
 
-#include "geometry/walls.h"
 #include "sph/state.h"
+#include "sph/wall_contacts.h"
 
 BEGIN_SHARED
 
@@ -12,16 +12,17 @@ BEGIN_SHARED
 // even a shell that is wet on both sides.
 CONSTANT float COMPLIANCE_SHARE = 0.5f;
 
-struct ALIGNED Touch {
-  float3 gradient;
-  uint solid;
-  float3 lever;  // From the solid's anchor to the wall's point.
+struct Touch {
   uint particle;
-  float3 offset;  // From there to the particle.
-  float drag;     // See sph/shear.h.
-  float3 force;   // On the particle, besides pressure and implicit viscosity.
-  uint unused;
+  Contact contact;
+  float3 gradient;
+  float3 lever;  // From the solid's anchor to the wall's point.
+  float drag;    // See sph/shear.h.
+  float3 force;  // Of explicit friction, on the particle.
 };
+
+// From the wall's point to the particle.
+FUNCTION float3 offset_of(Touch touch) { return max(touch.contact.wall.gap, STANDOFF) * touch.contact.wall.normal; }
 
 // A solid within a solve. A free body's velocity is an unknown like a particle's, or a light one would be unstable.
 struct Mover {
@@ -45,9 +46,9 @@ struct Mover {
 
 FUNCTION bool lists_touches(Step timing) { return timing.solids_move != 0u || timing.explicit_viscosity == 0.0f; }
 
-FUNCTION bool is_listed(READS(uint4) solids, Step timing, WallPoint wall, float3 gradient) {
-  if (dot(gradient, gradient) == 0.0f) return false;
-  return timing.explicit_viscosity == 0.0f || (solid_traits(solids, wall.solid) & SOLID_MOVES) != 0u;
+FUNCTION bool is_listed(READS(uint4) solids, Step timing, Contact contact) {
+  if (contact.novelty == 0.0f || contact.wall.gap >= timing.touch_reach) return false;
+  return timing.explicit_viscosity == 0.0f || (solid_traits(solids, contact.wall.solid) & SOLID_MOVES) != 0u;
 }
 
 FUNCTION bool is_touch_of(Step timing, READS(Touch) touches, uint index, uint particle) {
@@ -71,7 +72,7 @@ FUNCTION WallTerms wall_terms(Step timing, READS(uint) first_touches, READS(Touc
   if (timing.touches == 0u) return terms;
   for (uint index = first_touches[i]; is_touch_of(timing, touches, index, i); index++) {
     float3 gradient = touches[index].gradient;
-    uint solid = touches[index].solid;
+    uint solid = touches[index].contact.wall.solid;
     terms.density_rate -= dot(gradient, mover_velocity(movers, solid, touches[index].lever));
     terms.diagonal += COMPLIANCE_SHARE * movers[solid].compliance * length(gradient);
   }

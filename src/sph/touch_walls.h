@@ -74,10 +74,10 @@ PASS(TouchWalls)
     return matrix_record(diagonal, off);
   }
 
-  FUNCTION uint touch_count(Contacts contacts, ContactGradients gradients) {
-    return (is_listed(solids, timing, contacts.first.wall, gradients.first) ? 1u : 0u) +
-           (is_listed(solids, timing, contacts.second.wall, gradients.second) ? 1u : 0u) +
-           (is_listed(solids, timing, contacts.third.wall, gradients.third) ? 1u : 0u);
+  FUNCTION uint touch_count(Contacts contacts) {
+    return (is_listed(solids, timing, contacts.first) ? 1u : 0u) +
+           (is_listed(solids, timing, contacts.second) ? 1u : 0u) +
+           (is_listed(solids, timing, contacts.third) ? 1u : 0u);
   }
 
   FUNCTION void run(uint i, TALLY tally) {
@@ -108,7 +108,7 @@ PASS(TouchWalls)
         lacks[i] = wall_stress(contacts, gradients);
         Slider slider = slider_in(gather(cells, i), place, velocity, inverse_mass);
         detail = with_friction(detail, wall_friction(solids, space, timing, slider, contacts, gradients));
-        if (lists_touches(timing)) touch_total = touch_count(contacts, gradients);
+        if (lists_touches(timing)) touch_total = touch_count(contacts);
         tally.peak[CLOSING_SPEED_PEAK] = asint(max(speed, length(wall_surface(solids, nearest.solid).velocity)));
         strike_hidden_neighbors(i, position, contacts);
       }

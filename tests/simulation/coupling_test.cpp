@@ -105,6 +105,62 @@ TEST_P(Coupling, ARaftFloatsLevelAtItsDraughtHoweverLight) {
   }
 }
 
+TEST_P(Coupling, ALightCupOnAFloorBearsItsWater) {
+  for (const bool is_free : {true, false}) {
+    Scene scene = pool({0.12, 0.12, 0.12});
+    if (is_free) scene.solids[0].mass = 0.02;
+    scene.solids.insert(scene.solids.begin(), {"floor", {Box{{-1, -0.1, -1}, {1, 0, 1}}}});
+    Simulation simulation(scene, options());
+    simulation.advance(0.8);
+    watch_until(simulation, 1, [&](const Frame& frame) {
+      EXPECT_NEAR(simulation.force_on("tank").y / (-G * PARTICLE_MASS * double(frame.size())), 1, 0.05);
+      EXPECT_LT(length(simulation.force_on("floor")), 0.1);
+      EXPECT_LT(max_over(frame, [&](std::size_t i) { return frame.densities[i]; }), 1020);
+    });
+  }
+}
+
+TEST_P(Coupling, ALightRaftCarriesACargo) {
+  Scene scene = pool({0.28, 0.12, 0.28});
+  scene.solids.push_back({.name = "raft", .shape = {Box{{0.04, 0.1, 0.04}, {0.24, 0.16, 0.24}}}, .mass = 0.05});
+  scene.solids.push_back({.name = "cargo", .shape = {Box{{0.1, 0.16, 0.1}, {0.18, 0.2, 0.18}}}, .mass = 0.75});
+  Simulation simulation(scene, options());
+  simulation.advance(1.5);
+  watch_until(simulation, 1.8, [&](const Frame&) { EXPECT_NEAR(simulation.force_on("raft").y / (0.8 * G), 1, 0.15); });
+}
+
+TEST_P(Coupling, ADropThatWetsAFreeBeadKeepsTheirMomentum) {
+  const double spacing = 1e-4;
+  Scene scene = liquid_alone({Sphere{{}, 5 * spacing}}, spacing);
+  scene.gravity = {};
+  scene.materials[0].surface_tension = 0.072;
+  const double mass = 3e-7;
+  scene.solids = {
+      {.name = "bead", .shape = {Sphere{{7 * spacing, 0, 0}, 4 * spacing}}, .contact_angle = 40, .mass = mass}};
+  Simulation simulation(scene, options());
+  const auto mass_center = [&] {
+    const Frame frame = simulation.frame();
+    const double liquid = 1000 * std::pow(spacing, 3) * double(frame.size());
+    const double x = mean_over(frame, [&](std::size_t i) { return frame.positions[i].x; });
+    return (liquid * x + mass * frame.poses[0].position.x) / (liquid + mass);
+  };
+  const double start = mass_center();
+  simulation.advance(0.004);
+  EXPECT_LT(simulation.pose("bead").position.x, 6.5 * spacing) << "the drop did not draw the bead in";
+  EXPECT_NEAR(mass_center(), start, 0.05 * spacing);
+}
+
+TEST_P(Coupling, BodiesThatDoNotSuitTheSpacingOrThePeriodGetAWarning) {
+  Scene scene = pool({0.4, 0.12, 0.12});
+  scene.periodic[2] = Interval{0, 0.12};
+  scene.solids.push_back({.name = "", .shape = {Sphere{{0.1, 0.2, 0.06}, D}}, .density = 500});
+  scene.solids.push_back({.name = "", .shape = {Cylinder{{0.3, 0.17, -0.1}, {0.3, 0.17, 0.2}, 0.04}}, .density = 500});
+  const std::vector<std::string> warnings = check(scene, options()).warnings;
+  ASSERT_EQ(warnings.size(), 2u);
+  EXPECT_TRUE(warnings[0].starts_with("solids.1") && warnings[0].ends_with("0.00502 or less would do")) << warnings[0];
+  EXPECT_TRUE(warnings[1].starts_with("solids.2: this free body is longer than the period")) << warnings[1];
+}
+
 TEST_P(Coupling, LiquidAndBodyKeepTheirMomentum) {
   for (const double viscosity : {0.001, 100.0}) {
     for (const double tick : {0.3, 0.001}) {

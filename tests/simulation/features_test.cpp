@@ -12,7 +12,7 @@ ON_EVERY_GPU(GpuFeatures);
 Scene every_feature(double viscosity) {
   using enum Probe::Kind;
   Scene scene = pool({0.24, 0.1, 0.12});
-  scene.materials.push_back({"oil", 800, viscosity});
+  scene.materials.push_back({"oil", 800, viscosity, 0.5});
   scene.fluids[0].material = "oil";
   scene.solids[0].motion = Motion{.velocity = {0.05, 0, 0.02}, .spin = {0, 20, 5}};
   for (int index = 0; index < 5; ++index) {

@@ -90,6 +90,14 @@ TEST_P(Sources, ANozzleThatAFloorCutsEmitsOnlyAboveIt) {
   EXPECT_THROW(check(scene, options()), InputError);
 }
 
+TEST_P(Sources, ANozzleThatFacesANearWallGetsAWarning) {
+  Scene scene = jet({.center = {0, 1.5 * D, 0}, .direction = {0, -1, 0}, .radius = 4 * D, .speed = {{0, 1}}});
+  scene.solids = {tank({{-1, 0, -1}, {1, 1, 1}})};
+  EXPECT_EQ(check(scene, options()).warnings.size(), 1u);
+  scene.emitters[0].center.y = 3 * D;
+  EXPECT_EQ(check(scene, options()).warnings.size(), 0u);
+}
+
 TEST_P(Sources, AThroughFlowKeepsItsBooksAndItsMemoryAndReusesNoId) {
   Scene scene = jet({.center = {}, .direction = {1, 0, 0}, .size = {{4 * D, 4 * D}}, .speed = {{0, 2}}});
   scene.sinks = {{{Sphere{{0.3, 0, 0}, 0.1}}}};

@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from validation.cases import (
     bodies,
+    capillary_rise,
     cavity,
     coiling,
     column_collapse,
     driven_tank,
+    drops,
     layers,
     marin,
     poiseuille,
@@ -26,6 +28,9 @@ CASES: dict[str, Callable[[Harness], list[Figure]]] = {
     "scaling": column_collapse.measure_scaling,
     "standing_wave": standing_wave.measure,
     "cavity": cavity.measure,
+    "free_drops": drops.measure_free,
+    "resting_drops": drops.measure_resting,
+    "capillary_rise": capillary_rise.measure,
     "marin": marin.measure,
     "emitters": sources.measure_emitters,
     "sinks": sources.measure_sinks,

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "octosph/simulation.h"
+#include "sph/problem.h"
+
+namespace octosph {
+
+/// Adds warnings for nozzles and free bodies that the spacing or a period does not suit.
+void warn_of_poor_fits(const Scene& scene, const Problem& problem, SceneReport& report);
+
+}  // namespace octosph

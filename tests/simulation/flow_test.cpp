@@ -63,12 +63,13 @@ TEST_P(Flow, ParticlesThatStartOnTopOfEachOtherGainNoEnergy) {
   }
 }
 
-TEST_P(Flow, ViscosityGivesPoiseuillesParabola) {
+TEST_P(Flow, ExplicitViscosityGivesPoiseuillesParabola) {
   const double gap = 0.02;
   const double viscosity = 1;
   Scene scene = liquid_alone({Box{{}, {0.005, gap, 0.005}}}, gap / 20);
   scene.gravity = {1, 0, 0};
   scene.materials[0].viscosity = viscosity;
+  scene.solver.max_step = 9.9e-5;
   scene.periodic = {Interval{0, 0.005}, std::nullopt, Interval{0, 0.005}};
   scene.solids = {tank({{}, {0.005, gap, 0.005}})};
   scene.probes = {{"u", Probe::Kind::velocity, {0.002, gap / 2, 0.002}}, {"drag", Probe::Kind::force, {}, "tank"}};

@@ -55,7 +55,7 @@ class CudaDevice final : public Device {
   [[nodiscard]] DeviceInfo info() const override { return info_; }
 
   Totals take_totals() override {
-    hand_over_totals<<<1, 1, 0, stream_.get()>>>(on_device_.get(), on_host_.get());
+    drop_totals();
     wait("a step");
     Totals totals;
     for (int slot = 0; slot < TALLY_SUMS; ++slot) {
@@ -64,6 +64,8 @@ class CudaDevice final : public Device {
     std::copy_n(on_host_->totals.peak, TALLY_PEAKS, totals.peak.begin());
     return totals;
   }
+
+  void drop_totals() override { hand_over_totals<<<1, 1, 0, stream_.get()>>>(on_device_.get(), on_host_.get()); }
 
   void sort_pairs(Buffer<uint>& keys, Buffer<uint>& values, Buffer<uint>& spare_keys, Buffer<uint>& spare_values,
                   uint count, int bits) override {

@@ -63,6 +63,24 @@ void print_moving_solids(const Scene& scene) {
   if (driven + free > 0) fmt::print("moving solids: {} driven, {} free\n", driven, free);
 }
 
+void print_profile(const RunSummary& summary) {
+  const auto row = [&](std::string_view label, double seconds) {
+    fmt::print("{:<18} {:9.3f} {:5.1f} %", label, seconds, 100 * seconds / summary.wall_seconds);
+  };
+  fmt::print("{:<18} {:>9} {:>7} {:>9} {:>10}\n", "Stage", "Seconds", "Share", "Calls", "us a call");
+  double rest = summary.wall_seconds - summary.start_seconds;
+  for (const StageTime& stage : summary.profile) {
+    row(stage.label, stage.seconds);
+    fmt::print(" {:9} {:10.1f}\n", stage.calls, 1e6 * stage.seconds / double(stage.calls));
+    rest -= stage.seconds;
+  }
+  for (const auto& [label, seconds] :
+       {std::pair{"Set-up", summary.start_seconds}, std::pair{"Output and copies", rest}}) {
+    row(label, seconds);
+    fmt::print("\n");
+  }
+}
+
 }  // namespace
 
 void print_as_utf8() {
@@ -96,6 +114,7 @@ ExitStatus run_scene(const Scene& scene, RunOptions options) {
     fmt::print("{} particles were emitted and {} removed, which leaves {}.\n", summary.statistics.particles_emitted,
                summary.statistics.particles_removed, summary.statistics.particles);
   }
+  if (options.backend.profile) print_profile(summary);
   fmt::print("The output is in {}", options.folder.string());
   if (scene.output.images) fmt::print(", with pictures in {}", (options.folder / "images").string());
   fmt::print("\n");

@@ -65,6 +65,7 @@ ExitStatus dispatch(int argc, char** argv) {
   scene.add_to(*run);
   run->add_option("-o,--output", folder, "The folder to write to")->type_name("DIR")->capture_default_str();
   run->add_flag("--overwrite", overwrite, "Replaces an earlier run in DIR");
+  run->add_flag("--profile", scene.backend.profile, "Prints where the time went, by stage");
   CLI::App* view = app.add_subcommand("view", "Shows a scene live in a window, on Windows; space pauses, Esc closes");
   scene.add_to(*view);
   view->add_flag("--close-at-end", close_at_end, "Closes the window after the last frame");

@@ -16,6 +16,13 @@ struct BackendOptions {
   Backend backend = Backend::automatic;  ///< `automatic` takes a GPU when there is one.
   int threads = 0;                       ///< For the CPU back end; 0 takes every core.
   TreeBuilder tree = TreeBuilder::device;
+  bool profile = false;  ///< Times each stage. That waits for the device after each, and so slows a run on a GPU.
+};
+
+struct StageTime {
+  std::string label;
+  std::uint64_t calls = 0;
+  double seconds = 0;
 };
 
 struct DeviceInfo {

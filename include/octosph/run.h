@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "octosph/backend.h"
 #include "octosph/scene.h"
@@ -42,6 +43,8 @@ struct RunSummary {
   std::string state_hash;
   std::uint64_t frames = 0;
   bool interrupted = false;
+  double start_seconds = 0;          ///< Of the wall time, before the first step. It is not in the file.
+  std::vector<StageTime> profile{};  ///< Nor is this.
 };
 
 /// Throws InputError, with nothing written, for a scene that cannot run or a folder that holds an earlier run.

@@ -83,6 +83,8 @@ class Simulation {
   [[nodiscard]] std::string state_hash() const;
 
   [[nodiscard]] Statistics statistics() const;
+  /// Since time 0, the longest first. It is empty without BackendOptions::profile.
+  [[nodiscard]] std::vector<StageTime> profile() const;
   [[nodiscard]] const SceneReport& report() const;
   [[nodiscard]] const Scene& scene() const;
   [[nodiscard]] DeviceInfo device() const;

@@ -5,11 +5,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "core/profile.h"
 #include "core/shared.h"
 #include "octosph/backend.h"
 
@@ -49,7 +51,21 @@ class Device {
   /// Runs a pass for indices 0 to count - 1. A pair pass needs `lists`.
   template <class Pass>
   void run(const Pass& pass, uint count, const Lists& lists = {}) {
-    if (count > 0) launch(Pass::label, &pass, count, lists);
+    if (count > 0) timed(Pass::label, [&] { launch(Pass::label, &pass, count, lists); });
+  }
+
+  /// Does `work`, and books its time to the label while a profile is kept. Stages within it are not booked apart.
+  template <class Work>
+  void timed(std::string_view label, const Work& work) {
+    if (!profile_ || !profile_->begin()) return work();
+    work();
+    finish_work();
+    profile_->end(label);
+  }
+
+  void start_profile() { profile_.emplace(); }
+  [[nodiscard]] std::vector<StageTime> profile() const {
+    return profile_ ? profile_->stages() : std::vector<StageTime>();
   }
 
   /// Waits for the passes so far, and returns what they have tallied since the last call.
@@ -75,12 +91,14 @@ class Device {
   friend class Buffer;
 
   virtual void launch(std::string_view label, const void* pass, uint count, const Lists& lists) = 0;
+  virtual void finish_work() = 0;
   virtual void* allocate(std::size_t bytes, std::size_t stride) = 0;
   virtual void release(void* memory) noexcept = 0;
   virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
   virtual void download(void* to, const void* from, std::size_t bytes) = 0;
   virtual void clear(void* memory, std::size_t bytes) = 0;
 
+  std::optional<Profile> profile_;
   std::uint64_t held_bytes_ = 0;
   std::uint64_t peak_bytes_ = 0;
 };

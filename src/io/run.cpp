@@ -131,6 +131,7 @@ RunSummary run(const Scene& scene, const RunOptions& options) {
   const SceneReport& report = simulation.report();
   const std::size_t threads = frame_threads(scene, report.particles + expected_emission(scene), spare);
   FrameWriter frame_writer(options.folder, scene, report.centers, threads);
+  const double start_seconds = seconds_since(start);
   try {
     simulate(simulation, frame_writer, options);
   } catch (...) {
@@ -151,6 +152,8 @@ RunSummary run(const Scene& scene, const RunOptions& options) {
   summary.simulated_seconds = simulation.time();
   summary.state_hash = simulation.state_hash();
   summary.interrupted = simulation.time() < scene.duration;
+  summary.start_seconds = start_seconds;
+  summary.profile = simulation.profile();
   summary.wall_seconds = seconds_since(start);
   write_file(options.folder / SUMMARY_FILE, summary_json(summary));
   report_end(scene, summary.statistics, options);

@@ -58,7 +58,9 @@ struct Simulation::State {
         units(setup.problem.units),
         report(std::move(setup.report)),
         device(open_device(options)),
-        solver(*device, std::move(setup.problem), options.tree) {}
+        solver(*device, std::move(setup.problem), options.tree) {
+    if (options.profile) device->start_profile();
+  }
 
   Scene scene;
   Units units;
@@ -206,6 +208,8 @@ Statistics Simulation::statistics() const {
   statistics.sealed = state.solver.is_sealed();
   return statistics;
 }
+
+std::vector<StageTime> Simulation::profile() const { return state_->device->profile(); }
 
 const SceneReport& Simulation::report() const { return state_->report; }
 const Scene& Simulation::scene() const { return state_->scene; }

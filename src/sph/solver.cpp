@@ -256,7 +256,7 @@ void Solver::solve_constant_density(StepResult& result, int most_rounds) {
 
 void Solver::move_solids(const StepSpan& span) {
   solids_.download(&Body::trial);
-  bodies_.move(span);
+  device_.timed("Bodies", [&] { bodies_.move(span); });
   emitters_.move(span);
   solids_.show_moves(span.share * span.dt);
   solids_.upload(&Body::twist);

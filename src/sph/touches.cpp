@@ -35,7 +35,7 @@ void Touches::find() {
   closing_speed_ = 0;
   if (!lists || work.count() == 0) return;
 
-  work.device.exclusive_scan(firsts_.data(), work.count());
+  work.device.timed("Scan", [&] { work.device.exclusive_scan(firsts_.data(), work.count()); });
   const Totals totals = work.device.take_totals();
   closing_speed_ = totals.float_peak(CLOSING_SPEED_PEAK);
   const auto count = uint(std::lround(totals.sum[TOUCH_SUM]));
@@ -57,7 +57,8 @@ void Touches::push(Buffer<Mover>& movers, uint kind, double seconds) {
   const auto solids = uint(movers.capacity());
   if (count == 0) return;
   if (!std::exchange(sorted_, true)) {
-    work.device.sort_pairs(keys_, order_, spare_keys_, spare_order_, count, int(std::bit_width(solids)));
+    const auto bits = int(std::bit_width(solids));
+    work.device.timed("Sort", [&] { work.device.sort_pairs(keys_, order_, spare_keys_, spare_order_, count, bits); });
   }
   // A lane's loads wait on each other, and those that add up the lanes do not.
   const auto lanes = uint(std::ceil(3 * std::sqrt(double(count) / solids)));

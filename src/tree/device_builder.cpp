@@ -28,7 +28,8 @@ void DeviceBuilder::sort_along_curve(const Extent& extent, const ParticleRecords
   for (Buffer<uint>* buffer : {&keys_, &order_, &spare_keys_, &spare_order_}) buffer->reserve(stored);
   const auto sort_by = [&](uint first_level, uint levels) {
     device_.run(CurveKeys{extent, first_level, levels, records.cells.data(), order_.data(), keys_.data()}, stored);
-    device_.sort_pairs(keys_, order_, spare_keys_, spare_order_, stored, levels == 0 ? 1 : 3 * int(levels));
+    const int bits = levels == 0 ? 1 : 3 * int(levels);
+    device_.timed("Sort", [&] { device_.sort_pairs(keys_, order_, spare_keys_, spare_order_, stored, bits); });
   };
   const uint depth = depth_of(extent);
   for (uint level = 0; level < depth; level += LEVELS_PER_KEY) sort_by(level, min(LEVELS_PER_KEY, depth - level));
@@ -46,7 +47,7 @@ void DeviceBuilder::sort_along_curve(const Extent& extent, const ParticleRecords
 uint DeviceBuilder::link_nodes(const Extent& extent, const uint4* cells, Buffer<Node>& nodes) {
   uint* marks = keys_.data();
   device_.run(MarkNodes{extent, cells, marks}, extent.count);
-  device_.exclusive_scan(marks, extent.count);
+  device_.timed("Scan", [&] { device_.exclusive_scan(marks, extent.count); });
   const uint blocks = uint(std::lround(device_.take_totals().sum[0])) + 1;
   nodes.reserve(8 * blocks, SPARE_NODE_SHARE);
   nodes.clear(8 * blocks);

@@ -12,10 +12,12 @@ double in_cells(uint cell, uint place) { return int(cell) + double(place & 0x7ff
 }  // namespace
 
 uint HostBuilder::build(const Extent& /*extent*/, const ParticleRecords& records, Buffer<Node>& nodes) {
-  read_positions_back(records);
-  tree_.build_by_insertion(points_);
-  number_depth_first();
-  upload_positions_and_tree(records, nodes);
+  device_.timed("HostTree", [&] {
+    read_positions_back(records);
+    tree_.build_by_insertion(points_);
+    number_depth_first();
+    upload_positions_and_tree(records, nodes);
+  });
   permute_other_records(records);
   return uint(nodes_.size() / 8);
 }

@@ -50,7 +50,9 @@ void Octree::list_neighbors(const Space& space, uint count, const uint4* cells, 
   batches_.reserve(chunk_count(count) * USUAL_ROWS_PER_CHUNK * CHUNK);
   while (true) {
     const auto capacity = uint(std::min<std::uint64_t>(batches_.capacity() / CHUNK, MAX_ROWS));
-    const std::uint64_t rows = device_.find_neighbors({space, count, capacity, cells, places, nodes_.data(), lists()});
+    const SearchJob job{space, count, capacity, cells, places, nodes_.data(), lists()};
+    std::uint64_t rows = 0;
+    device_.timed("Search", [&] { rows = device_.find_neighbors(job); });
     if (rows > MAX_ROWS) {
       throw Error(fmt::format("the neighbor lists would take {:.0f} GiB, and their limit is 64 GiB",
                               double(rows) * CHUNK * sizeof(uint4) / (1 << 30)));

@@ -40,6 +40,22 @@ TEST_P(Features, RepeatBitForBitAtAnyThreadCount) {
   }
 }
 
+TEST_P(Features, AProfileCountsEachStageAndChangesNothing) {
+  const Scene scene = every_feature(0.01);
+  BackendOptions profiled = options();
+  profiled.profile = true;
+  Simulation simulation(scene, profiled);
+  simulation.advance(0.02);
+  EXPECT_EQ(simulation.state_hash(), hash_after_steps(scene, options()));
+  const std::vector<StageTime> stages = simulation.profile();
+  for (const char* label : {"Forces", "Drift", "Bodies", "Density"}) {
+    const auto stage = std::ranges::find(stages, label, &StageTime::label);
+    ASSERT_NE(stage, stages.end()) << label;
+    EXPECT_EQ(stage->calls, simulation.statistics().steps) << label;
+  }
+  EXPECT_TRUE(Simulation(scene, options()).profile().empty());
+}
+
 TEST_P(Features, ARunMayStartEmptyWithEitherBuilder) {
   Scene scene = every_feature(0.01);
   scene.fluids.clear();

@@ -67,6 +67,8 @@ class CpuDevice final : public Device {
     }
   }
 
+  void finish_work() override {}
+
   void* allocate(std::size_t bytes, std::size_t /*stride*/) override {
     // The system may grant more than it has, and kill the process once that is used.
     const bool fits = held_bytes() + bytes < host_memory_bytes();

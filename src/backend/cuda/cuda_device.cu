@@ -110,6 +110,8 @@ class CudaDevice final : public Device {
     launchers_.at(label)(pass, count, lists, &on_device_->totals, stream_.get());
   }
 
+  void finish_work() override { wait("a stage"); }
+
   void* allocate(std::size_t bytes, std::size_t /*stride*/) override {
     void* memory = nullptr;
     check(cudaMalloc(&memory, bytes), ("allocating " + std::to_string(bytes >> 20) + " MiB").c_str());

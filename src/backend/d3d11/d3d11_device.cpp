@@ -169,6 +169,12 @@ class D3d11Device final : public Device {
     gpu_.context->Dispatch(groups, 1, 1);
   }
 
+  // A read-back waits for all that came before it.
+  void finish_work() override {
+    Tally ignored{};
+    scalars_.download(gpu_, &ignored, buffer_of(totals_.data()), sizeof ignored);
+  }
+
   void* allocate(std::size_t bytes, std::size_t stride) override { return new StructuredBuffer(gpu_, bytes, stride); }
 
   void release(void* memory) noexcept override {

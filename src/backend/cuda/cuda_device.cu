@@ -107,7 +107,8 @@ class CudaDevice final : public Device {
   }
 
   void launch(std::string_view label, const void* pass, uint count, const Lists& lists) override {
-    launchers_.at(label)(pass, count, lists, &on_device_->totals, stream_.get());
+    if (lists.batches != nullptr) backwards_ = !backwards_;
+    launchers_.at(label)(pass, {count, backwards_, lists, &on_device_->totals}, stream_.get());
   }
 
   void finish_work() override { wait("a stage"); }
@@ -136,6 +137,7 @@ class CudaDevice final : public Device {
 
   DeviceInfo info_ = describe_cuda();
   std::unordered_map<std::string_view, Launcher> launchers_ = launchers_by_label();
+  bool backwards_ = false;
   Stream stream_;
   HostScalars on_host_;
   DeviceScalars on_device_;

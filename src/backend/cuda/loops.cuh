@@ -17,7 +17,14 @@ struct DeviceTotals {
   int peak[TALLY_PEAKS];
 };
 
-using Launcher = void (*)(const void* pass, uint count, const Lists& lists, DeviceTotals* totals, cudaStream_t stream);
+struct Launch {
+  uint count;
+  bool backwards;  ///< Of a pair pass. One that starts where the last ended finds its data in the cache.
+  Lists lists;
+  DeviceTotals* totals;
+};
+
+using Launcher = void (*)(const void* pass, const Launch& launch, cudaStream_t stream);
 
 std::unordered_map<std::string_view, Launcher> launchers_by_label();
 

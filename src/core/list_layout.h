@@ -1,5 +1,7 @@
 // Neighbor lists are stored by chunk of 32 consecutive particles. A chunk owns as many rows as its longest list needs.
 // A row holds one batch of four indices for each of the 32, so that a warp or a CPU vector reads it in one sweep.
+// A narrow chunk, which only CUDA's search writes, holds two batches in that room. Its entries are 16 bits: one of the
+// chunk's 32 pages, and a place in it. Page n shares a word of `counts` with the count of the chunk's particle n.
 // Spare entries name the particle itself, and every pair term is zero at no distance.
 #ifndef OCTOSPH_CORE_LIST_LAYOUT_H
 #define OCTOSPH_CORE_LIST_LAYOUT_H
@@ -11,13 +13,41 @@ BEGIN_SHARED
 CONSTANT uint CHUNK = 32u;
 CONSTANT int GROUP_CELLS = 6;
 
+// Set in a narrow chunk's first row.
+CONSTANT uint NARROW = 0x80000000u;
+CONSTANT uint PAGE_BITS = 11u;
+CONSTANT uint IN_PAGE = (1u << PAGE_BITS) - 1u;
+
 FUNCTION uint chunk_count(uint particles) { return (particles + CHUNK - 1u) / CHUNK; }
 
 FUNCTION uint batch_count(uint neighbors) { return (neighbors + 3u) / 4u; }
 
 // Where a particle's first batch lies. Each later one is CHUNK further on.
 FUNCTION uint first_batch(READS(uint) first_rows, uint particle) {
-  return first_rows[particle / CHUNK] * CHUNK + particle % CHUNK;
+  return (first_rows[particle / CHUNK] & ~NARROW) * CHUNK + particle % CHUNK;
+}
+
+FUNCTION bool is_narrow(READS(uint) first_rows, uint particle) { return (first_rows[particle / CHUNK] & NARROW) != 0u; }
+
+FUNCTION uint list_length(READS(uint) first_rows, READS(uint) counts, uint particle) {
+  return is_narrow(first_rows, particle) ? counts[particle] & IN_PAGE : counts[particle];
+}
+
+// Bits of `entry` above its sixteen are ignored.
+FUNCTION uint page_of(uint entry) { return (entry >> PAGE_BITS) % CHUNK; }
+
+FUNCTION uint index_in(uint page, uint entry) { return (page & ~IN_PAGE) | (entry & IN_PAGE); }
+
+FUNCTION uint widened(READS(uint) counts, uint particle, uint entry) {
+  return index_in(counts[particle / CHUNK * CHUNK + page_of(entry)], entry);
+}
+
+// The indices of a batch, from the row that holds it.
+FUNCTION uint4 widened_batch(READS(uint) counts, uint particle, uint4 row, uint batch) {
+  uint first = batch % 2u == 0u ? row.x : row.z;
+  uint second = batch % 2u == 0u ? row.y : row.w;
+  return uint4(widened(counts, particle, first), widened(counts, particle, first >> 16),
+               widened(counts, particle, second), widened(counts, particle, second >> 16));
 }
 
 // A chunk walks the tree as one, except where the curve jumps over empty space. Then it splits into groups, each of

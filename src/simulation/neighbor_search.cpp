@@ -82,14 +82,15 @@ struct NeighborSearch::State {
     std::ranges::transform(ids, sorted.begin(), [&](uint id) { return points[id]; });
 
     // Lists are sifted in curve order, where neighbors are near in memory, and only then put in the caller's.
-    std::vector<uint> sifted(std::accumulate(lists.counts.begin(), lists.counts.end(), std::size_t(1)));
+    std::size_t listed = 1;
+    for (uint i = 0; i < count; ++i) listed += lists.length(i);
+    std::vector<uint> sifted(listed);
     Neighbors neighbors{std::vector<std::uint64_t>(std::size_t(count) + 1), {}};
     std::size_t kept = 0;
     for (uint i = 0; i < count; ++i) {
       const std::size_t start = kept;
-      const uint4* batch = lists.batches.data() + first_batch(lists.first_rows.data(), i);
-      for (std::size_t done = 0; done < lists.counts[i]; done += 4) {
-        const uint4 four = batch[done / 4 * CHUNK];
+      for (uint batch = 0; batch < batch_count(lists.length(i)); ++batch) {
+        const uint4 four = lists.batch(i, batch);
         for (const uint j : {four.x, four.y, four.z, four.w}) {
           sifted[kept] = ids[j];
           kept += std::size_t(j != i) & std::size_t(are_neighbors(sorted[i], sorted[j], radius));

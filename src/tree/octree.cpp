@@ -46,11 +46,11 @@ void Octree::list_neighbors(const Space& space, uint count, const uint4* cells, 
   row_count_ = 0;
   if (count == 0) return;
   first_rows_.reserve(chunk_count(count));
-  counts_.reserve(count);
+  counts_.reserve(std::size_t(chunk_count(count)) * CHUNK);
   batches_.reserve(chunk_count(count) * USUAL_ROWS_PER_CHUNK * CHUNK);
   while (true) {
     const auto capacity = uint(std::min<std::uint64_t>(batches_.capacity() / CHUNK, MAX_ROWS));
-    const SearchJob job{space, count, capacity, cells, places, nodes_.data(), lists()};
+    const SearchJob job{space, count, capacity, cells, places, nodes_.data(), lists(), cells, places, nullptr};
     std::uint64_t rows = 0;
     device_.timed("Search", [&] { rows = device_.find_neighbors(job); });
     if (rows > MAX_ROWS) {
@@ -64,7 +64,7 @@ void Octree::list_neighbors(const Space& space, uint count, const uint4* cells, 
 }
 
 Octree::HostLists Octree::read_lists(uint count) const {
-  return {batches_.read(row_count_ * CHUNK), first_rows_.read(chunk_count(count)), counts_.read(count)};
+  return {batches_.read(row_count_ * CHUNK), first_rows_.read(chunk_count(count)), counts_.read(std::size_t(chunk_count(count)) * CHUNK)};
 }
 
 }  // namespace octosph

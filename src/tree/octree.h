@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/device.h"
+#include "core/list_layout.h"
 #include "tree/builder.h"
 
 namespace octosph {
@@ -29,6 +30,15 @@ class Octree {
     std::vector<uint4> batches;
     std::vector<uint> first_rows;
     std::vector<uint> counts;
+
+    [[nodiscard]] uint length(uint particle) const { return list_length(first_rows.data(), counts.data(), particle); }
+
+    /// Entries 4 * number to 4 * number + 3 of the particle's list.
+    [[nodiscard]] uint4 batch(uint particle, uint number) const {
+      const uint4* first = &batches[first_batch(first_rows.data(), particle)];
+      if (!is_narrow(first_rows.data(), particle)) return first[std::size_t(number) * CHUNK];
+      return widened_batch(counts.data(), particle, first[std::size_t(number / 2) * CHUNK], number);
+    }
   };
   [[nodiscard]] HostLists read_lists(uint count) const;
 

@@ -9,15 +9,26 @@ namespace octosph {
 /// Lists hold every particle nearer than SUPPORT. The margin covers rounding, so they may hold a few more.
 constexpr float SEARCH_RADIUS = SUPPORT * 1.0005f;
 
-/// List, for each sorted particle, the others within SEARCH_RADIUS, in an order that depends on the tree alone.
+/// List, for each seeker, the tree's particles within SEARCH_RADIUS, in an order that depends on the tree alone.
 struct SearchJob {
   Space space;
-  uint count;
+  uint count;  ///< Of seekers.
   uint row_capacity;
   const uint4* cells;
   const uint4* places;
   const Node* nodes;
   Lists lists;
+
+  /// The tree's own records, and then no particle lists itself. Or other points, sorted along a curve, whose lists end
+  /// in spare entries that mean nothing.
+  const uint4* seeker_cells;
+  const uint4* seeker_places;
+
+  /// If radii vary: for each node, the largest of its particles' radii. Then every place's w is a radius in spacings,
+  /// margin included, and a pair is listed within the larger of its two. Otherwise null.
+  const float* node_radii;
+
+  [[nodiscard]] FUNCTION bool seeks_own() const { return seeker_cells == cells; }
 };
 
 }  // namespace octosph

@@ -43,8 +43,8 @@ struct Built {
 
   [[nodiscard]] std::multiset<uint> listed(uint i) const {
     std::multiset<uint> entries;
-    for (uint k = 0; k < lists.counts[i]; ++k) {
-      const uint4 four = lists.batches[first_batch(lists.first_rows.data(), i) + k / 4 * CHUNK];
+    for (uint k = 0; k < lists.length(i); ++k) {
+      const uint4 four = lists.batch(i, k / 4);
       entries.insert(std::array{four.x, four.y, four.z, four.w}[k % 4]);
     }
     return entries;

@@ -10,8 +10,8 @@ if(CMAKE_CUDA_COMPILER AND OCTOSPH_CUDA)
   octosph_library(cuda SOURCES cuda/cuda_device.cu cuda/loops.cu cuda/search.cu)
   set_target_properties(octosph_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static)
   # Divisions and roots need not round exactly: no result is promised to match another back end's bit for bit.
-  target_compile_options(octosph_cuda PRIVATE --expt-relaxed-constexpr --prec-div=false --prec-sqrt=false --ftz=true
-                                              -lineinfo)
+  # Flushing subnormals would cost an instruction for every saturate.
+  target_compile_options(octosph_cuda PRIVATE --expt-relaxed-constexpr --prec-div=false --prec-sqrt=false -lineinfo)
   target_link_libraries(octosph_backend PUBLIC octosph_cuda)
   target_compile_definitions(octosph_backend PRIVATE OCTOSPH_WITH_CUDA)
 endif()

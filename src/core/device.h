@@ -48,6 +48,9 @@ class Device {
 
   [[nodiscard]] virtual DeviceInfo info() const = 0;
 
+  /// The rows that a chunk's lists take in liquid.
+  [[nodiscard]] virtual uint usual_list_rows() const { return 9; }
+
   /// Runs a pass for indices 0 to count - 1. A pair pass needs `lists`.
   template <class Pass>
   void run(const Pass& pass, uint count, const Lists& lists = {}) {
@@ -68,7 +71,7 @@ class Device {
     return profile_ ? profile_->stages() : std::vector<StageTime>();
   }
 
-  /// Waits for the passes so far, and returns what they have tallied since the last call.
+  /// What the passes have tallied since the last call. Later ones that tally nothing may still be running.
   virtual Totals take_totals() = 0;
 
   /// Forgets what has been tallied. A back end for which waiting is dear does so without.

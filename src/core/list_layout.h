@@ -36,10 +36,15 @@ FUNCTION uint list_length(READS(uint) first_rows, READS(uint) counts, uint parti
 // Bits of `entry` above its sixteen are ignored.
 FUNCTION uint page_of(uint entry) { return (entry >> PAGE_BITS) % CHUNK; }
 
-FUNCTION uint index_in(uint page, uint entry) { return (page & ~IN_PAGE) | (entry & IN_PAGE); }
+FUNCTION uint index_in(uint page_start, uint entry) { return page_start | (entry & IN_PAGE); }
+
+// A chunk's own page has the number that its bits give.
+FUNCTION uint own_entry(uint particle) { return particle & 0xffffu; }
+
+FUNCTION uint two_own_entries(uint particle) { return own_entry(particle) * 0x10001u; }
 
 FUNCTION uint widened(READS(uint) counts, uint particle, uint entry) {
-  return index_in(counts[particle / CHUNK * CHUNK + page_of(entry)], entry);
+  return index_in(counts[particle / CHUNK * CHUNK + page_of(entry)] & ~IN_PAGE, entry);
 }
 
 // The indices of a batch, from the row that holds it.
@@ -48,6 +53,15 @@ FUNCTION uint4 widened_batch(READS(uint) counts, uint particle, uint4 row, uint 
   uint second = batch % 2u == 0u ? row.y : row.w;
   return uint4(widened(counts, particle, first), widened(counts, particle, first >> 16),
                widened(counts, particle, second), widened(counts, particle, second >> 16));
+}
+
+// The row with its entry `place` made spare.
+FUNCTION uint4 struck(uint4 row, bool narrow, uint place, uint particle) {
+  uint word = narrow ? place / 2u : place;
+  uint mask = narrow ? 0xffffu << (place % 2u * 16u) : 0xffffffffu;
+  uint spare = (narrow ? two_own_entries(particle) : particle) & mask;
+  return uint4(word == 0u ? (row.x & ~mask) | spare : row.x, word == 1u ? (row.y & ~mask) | spare : row.y,
+               word == 2u ? (row.z & ~mask) | spare : row.z, word == 3u ? (row.w & ~mask) | spare : row.w);
 }
 
 // A chunk walks the tree as one, except where the curve jumps over empty space. Then it splits into groups, each of

@@ -104,6 +104,11 @@ INLINED float rsqrt(float value) {
   asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
   return result;
 }
+INLINED float rcp(float value) {
+  float result;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
+  return result;
+}
 INLINED uint firstbithigh(uint bits) { return 31 - __clz(bits); }
 #else
 INLINED float min(float a, float b) { return a < b ? a : b; }
@@ -112,6 +117,10 @@ INLINED float saturate(float value) { return min(max(value, 0.0f), 1.0f); }
 INLINED float rsqrt(float value) { return 1.0f / sqrt(value); }
 INLINED uint firstbithigh(uint bits) { return 31 - std::countl_zero(bits); }
 #endif
+template <class real>
+INLINED real rcp(const real& value) {
+  return 1.0f / value;
+}
 INLINED int min(int a, int b) { return a < b ? a : b; }
 INLINED int max(int a, int b) { return a > b ? a : b; }
 INLINED uint min(uint a, uint b) { return a < b ? a : b; }

@@ -48,15 +48,17 @@ PAIR_PASS(Density)
     record velocity = gather(velocities, j);
     real3 offset = place_offset(space, pairs.place, gather(places, j));
     real3 relative_velocity = vector_in(pairs.velocity) - vector_in(velocity);
-    real squared = dot(offset, offset);
+    real squared = squared_distance(offset);
     real slope = kernel_slope(offset);
-    real is_other = saturate(squared * 1e30f);
+    real is_other = saturate(squared * (1.0f / LEAST_SQUARE) - 2.0f);
     real is_near = saturate(slope * -1e30f);
-    pairs.density += is_other * kernel_weight(squared * inverse_length(offset));
-    pairs.gradient += slope * offset;
-    pairs.normal_stress += diagonal_of(-slope * offset, offset);
-    pairs.shear_stress += off_diagonal_of(-slope * offset, offset);
-    pairs.squared_gradients += rough_inverse_mass_in(velocity) * slope * slope * squared;
+    pairs.density += is_other * kernel_weight(pair_distance(offset));
+    real3 gradient = slope * offset;
+    pairs.gradient += gradient;
+    pairs.normal_stress += diagonal_of(-gradient, offset);
+    pairs.shear_stress += off_diagonal_of(-gradient, offset);
+    real derivative = kernel_derivative(pair_distance(offset));
+    pairs.squared_gradients += (is_other * rough_inverse_mass_in(velocity)) * (derivative * derivative);
     pairs.density_rate += pair_density_rate(offset, slope, relative_velocity);
     pairs.squared_speed = max(pairs.squared_speed, is_near * dot(relative_velocity, relative_velocity));
   }

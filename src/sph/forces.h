@@ -34,6 +34,7 @@ PAIR_PASS(Forces)
     record velocity;
     record lack;
     real3 force;
+    real3 gradient;
   };
 
   INLINED Pairs start(lane i) {
@@ -50,15 +51,15 @@ PAIR_PASS(Forces)
     record lack = gather(lacks, j);
     real3 offset = place_offset(space, pairs.place, place);
     real3 relative_velocity = vector_in(pairs.velocity) - vector_in(velocity);
-    real pressure = asfloat(pairs.place.w);
-    real other_pressure = asfloat(place.w);
+    real pressure_sum = asfloat(pairs.place.w) + asfloat(place.w);
     real viscosity = pair_viscosity(viscosity_in(pairs.velocity), viscosity_in(velocity));
-    pairs.force += pair_pressure_force(offset, timing.warm_start * kernel_slope(offset), pressure, other_pressure);
-    pairs.force += -kernel_slope(offset) *
-                   (lacking_stress(pairs.lack, pressure, offset) + lacking_stress(lack, other_pressure, offset));
+    real slope = kernel_slope(offset);
+    pairs.gradient += slope * offset;
+    pairs.force += pair_pressure_force(offset, slope, timing.warm_start * pressure_sum,
+                                       damping_pressure(offset, relative_velocity, pressure_sum, viscosity, timing.dt));
+    pairs.force += lacking_stress(lack, -slope * asfloat(place.w), offset);
     real scale = (0.5f * timing.explicit_viscosity) * (asfloat(pairs.lack.w) + asfloat(lack.w));
     pairs.force += -viscous_weight(offset, viscosity * scale) * relative_velocity;
-    pairs.force += pair_damping_force(offset, relative_velocity, pressure + other_pressure, viscosity, timing.dt);
   }
 
   INLINED void finish(uint i, Pairs pairs, TALLY tally) {
@@ -67,6 +68,7 @@ PAIR_PASS(Forces)
     float3 velocity = vector_in(pairs.velocity);
     float on_wall = pressure_on_walls(pairs.lack, asfloat(pairs.place.w), timing.warm_start, vector_in(wall));
     float3 force = pairs.force + wall_pressure_force(vector_in(wall), on_wall) + friction_in(gather(details, i));
+    force -= lacking_stress(pairs.lack, asfloat(pairs.place.w), pairs.gradient);
     if (has_added_forces != 0u) force += vector_in(gather(added_forces, i));
     velocity += timing.dt * (timing.gravity + asfloat(wall.w) * force);
     if (timing.phase != RUNNING) velocity = timing.dt * timing.gravity;

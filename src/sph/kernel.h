@@ -8,31 +8,38 @@
 BEGIN_SHARED
 
 CONSTANT float PI = 3.14159265f;
+CONSTANT float ROOT_OF_3_BY_PI = 0.977205024f;
 CONSTANT float SELF_WEIGHT = 1.0f / PI;
+
+CONSTANT float LEAST_SQUARE = 1e-12f;
 
 // The spline is steepest here. Nearer pairs keep that slope, so that pressure parts them instead of pairing them up.
 CONSTANT float STEEPEST = 2.0f / 3.0f;
 
 PAIR_FUNCTION real kernel_weight(real r) {
-  real outer = max(2.0f - r, 0.0f);
-  real inner = max(1.0f - r, 0.0f);
-  return (0.25f / PI) * (outer * outer * outer - 4.0f * inner * inner * inner);
+  real outer = saturate(1.0f - 0.5f * r);
+  real inner = saturate(1.0f - r);
+  return (2.0f / PI) * outer * outer * outer - (1.0f / PI) * inner * inner * inner;
 }
 
 PAIR_FUNCTION real kernel_derivative(real r) {
   real apart = max(r, STEEPEST);
-  real outer = saturate(1.0f - 0.5f * apart);
-  real inner = saturate(1.0f - apart);
-  return (3.0f / PI) * (inner * inner - outer * outer);
+  real outer = saturate(ROOT_OF_3_BY_PI - (0.5f * ROOT_OF_3_BY_PI) * apart);
+  real inner = saturate(ROOT_OF_3_BY_PI - ROOT_OF_3_BY_PI * apart);
+  return inner * inner - outer * outer;
 }
 
-PAIR_FUNCTION real inverse_length(real3 offset) { return rsqrt(dot(offset, offset) + 1e-12f); }
+// Never quite zero, so that a spare entry's terms stay finite.
+PAIR_FUNCTION real squared_distance(real3 offset) {
+  return offset.x * offset.x + LEAST_SQUARE + offset.y * offset.y + offset.z * offset.z;
+}
+
+PAIR_FUNCTION real inverse_length(real3 offset) { return rsqrt(squared_distance(offset)); }
+
+PAIR_FUNCTION real pair_distance(real3 offset) { return squared_distance(offset) * inverse_length(offset); }
 
 // The kernel's gradient is this times the offset.
-PAIR_FUNCTION real kernel_slope(real3 offset) {
-  real inverse = inverse_length(offset);
-  return kernel_derivative(dot(offset, offset) * inverse) * inverse;
-}
+PAIR_FUNCTION real kernel_slope(real3 offset) { return kernel_derivative(pair_distance(offset)) * inverse_length(offset); }
 
 // The kernel summed over a layer of particles at distance z.
 FUNCTION float layer_weight(float z) {

@@ -36,6 +36,8 @@
 #include "sph/wetted_area.h"
 #include "tree/curve_keys.h"
 #include "tree/link_nodes.h"
+#include "tree/list_cells.h"
+#include "tree/mark_cells.h"
 #include "tree/mark_nodes.h"
 #include "tree/permute.h"
 
@@ -45,7 +47,7 @@ template <class... Passes>
 struct PassList {};
 
 using PlainPasses =
-    PassList<CurveKeys, Permute, MarkNodes, LinkNodes, TouchWalls, LookAhead, Drift, Commit, Survey, WallForce,
+    PassList<CurveKeys, Permute, MarkCells, ListCells, MarkNodes, LinkNodes, TouchWalls, LookAhead, Drift, Commit, Survey, WallForce,
              WettedArea, SamplePoints, ListTouches, SumTouches, PushBodies, CopyRecords, Drain, ShearDescend, ShearTurn,
              EasePressure, ColorLiquids, WeighSurface, WetWalls, DragContactLines, TensionOnWall, TensionOnTouches>;
 using PairPasses = PassList<Density, Forces, PressureRelax, PressurePush, ShearSpin, ShearForce, FindSurface,

@@ -28,7 +28,7 @@ PAIR_PASS(SmoothAreas)
 
   INLINED void add(INOUT(Pairs) pairs, lane j) {
     real3 offset = place_offset(space, pairs.place, gather(places, j));
-    real weight = kernel_weight(dot(offset, offset) * inverse_length(offset));
+    real weight = kernel_weight(pair_distance(offset));
     pairs.change += weight * (vector_in(gather(areas, j)) - vector_in(pairs.area));
   }
 

@@ -58,7 +58,7 @@ Solver::Solver(Device& device, Problem problem, TreeBuilder builder)
   // The solids hold still until time begins.
   work_.build_tree();
   touches_.find();
-  const double peak_density = measure_density({}).float_peak(DENSITY_PEAK);
+  const double peak_density = measure_density().float_peak(DENSITY_PEAK);
   survey();
   if (seal_.holds) gauges_.measure_wetted_areas(uint(bodies_.all().size()));
   if (problem.settle && peak_density > SETTLED_DENSITY * seal_.rest_density) settle();
@@ -74,7 +74,7 @@ StepLimits Solver::measure_afresh() {
   solids_.show_twists();
   solids_.upload(&Body::twist);
   touches_.find();
-  return limits_in(measure_density({}));
+  return limits_in(measure_density());
 }
 
 StepResult Solver::step(double now, double end, double share) {
@@ -168,7 +168,7 @@ void Solver::settle() {
     drift(ignored);
     work_.build_tree();
     touches_.find();
-    measure_density({});
+    measure_density();
     if (seal_.holds) survey();
   }
   timing_.dt = float(control_.dt());
@@ -282,7 +282,7 @@ void Solver::drift(StepResult& result) {
   extent.high = cell_at(HIGH_CELL_PEAK);
 }
 
-Totals Solver::measure_density(const Round& first_round) {
+void Solver::start_density(const Round& first_round) {
   work_.run(Density{work_.space, timing_, first_round, data(PLACES), data(VELOCITIES), work_.walls.data(),
                     touches_.firsts(), touches_.list(), solids_.movers().data(), work_.equations.data(),
                     work_.trials.data(), work_.loads.data(), work_.lacks.data()});
@@ -291,6 +291,10 @@ Totals Solver::measure_density(const Round& first_round) {
                           work_.equations.data()},
                 work_.count());
   }
+}
+
+Totals Solver::measure_density() {
+  start_density({});
   return device_.take_totals();
 }
 
@@ -299,8 +303,9 @@ Totals Solver::solve_divergence_free() {
   push_bodies(GIVEN_FORCE, 1);
   if (timing_.share < 1) solids_.download(&Body::twist);
   Rounds rounds;
-  const Totals totals = measure_density(rounds.next(1));
+  start_density(rounds.next(1));
   push();
+  const Totals totals = device_.take_totals();
   double error = mean(totals.sum[ERROR_SUM]);
   const int most_rounds = std::min(MAX_DIVERGENCE_ROUNDS, settings_.max_iterations);
   for (int round = 1; round < most_rounds && error > DIVERGENCE_TOLERANCE; ++round) {

@@ -66,7 +66,8 @@ class Solver {
   void solve_constant_density(StepResult& result, int most_rounds);
   void move_solids(const StepSpan& span);
   void drift(StepResult& result);
-  Totals measure_density(const Round& first_round);
+  void start_density(const Round& first_round);
+  Totals measure_density();
   Totals solve_divergence_free();
   void run_rounds(int count);
   void relax(const Round& weights);

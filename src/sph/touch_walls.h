@@ -38,23 +38,31 @@ PASS(TouchWalls)
     return contact.novelty > 0.0f && height_above(contact, offset) < 0.9f * STANDOFF;
   }
 
-  FUNCTION uint unless_hidden(uint j, uint i, Position position, Contacts contacts) {
-    float3 offset = place_offset(space, gather(places, j), gather(places, i));
-    if (!may_hide(contacts.first, offset) && !may_hide(contacts.second, offset) && !may_hide(contacts.third, offset)) {
-      return j;
-    }
-    return wall_between(solids, space, position, offset) ? i : j;
+  FUNCTION uint is_suspect(uint j, uint4 place, Contacts contacts) {
+    float3 offset = place_offset(space, gather(places, j), place);
+    return (may_hide(contacts.first, offset) ? 1u : 0u) | (may_hide(contacts.second, offset) ? 1u : 0u) |
+           (may_hide(contacts.third, offset) ? 1u : 0u);
   }
 
-  FUNCTION void strike_hidden_neighbors(uint i, Position position, Contacts contacts) {
+  FUNCTION void strike_hidden_neighbors(uint i, uint4 place, Position position, Contacts contacts) {
+    bool narrow = is_narrow(first_rows, i);
     uint first = first_batch(first_rows, i);
-    for (uint batch = 0u; batch < batch_count(counts[i]); batch++) {
-      uint4 four = batches[first + batch * CHUNK];
+    uint batches_in_list = batch_count(list_length(first_rows, counts, i));
+    for (uint batch = 0u; batch < batches_in_list; batch++) {
+      uint row = first + (narrow ? batch / 2u : batch) * CHUNK;
+      uint4 four = batches[row];
+      if (narrow) four = widened_batch(counts, i, four, batch);
+      uint suspects = is_suspect(four.x, place, contacts) | is_suspect(four.y, place, contacts) << 1 |
+                      is_suspect(four.z, place, contacts) << 2 | is_suspect(four.w, place, contacts) << 3;
       // Rotating the four keeps this to one copy of the wall query.
-      ROLLED for (uint turn = 0u; turn < 4u; turn++) {
-        four = uint4(four.y, four.z, four.w, unless_hidden(four.x, i, position, contacts));
+      ROLLED for (uint entry = narrow ? batch % 2u * 4u : 0u; suspects != 0u; entry++) {
+        if (suspects % 2u != 0u) {
+          if (wall_between(solids, space, position, place_offset(space, gather(places, four.x), place)))
+            batches[row] = struck(batches[row], narrow, entry, i);
+        }
+        four = uint4(four.y, four.z, four.w, four.x);
+        suspects /= 2u;
       }
-      batches[first + batch * CHUNK] = four;
     }
   }
 
@@ -110,7 +118,7 @@ PASS(TouchWalls)
         detail = with_friction(detail, wall_friction(solids, space, timing, slider, contacts, gradients));
         if (lists_touches(timing)) touch_total = touch_count(contacts);
         tally.peak[CLOSING_SPEED_PEAK] = asint(max(speed, length(wall_surface(solids, nearest.solid).velocity)));
-        strike_hidden_neighbors(i, position, contacts);
+        strike_hidden_neighbors(i, place, position, contacts);
       }
       details[i] = detail;
     }

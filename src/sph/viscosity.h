@@ -15,7 +15,7 @@ CONSTANT float DAMPING_BY_SHEAR = 0.02f;
 CONSTANT float VISCOUS_STEP = 0.1f;
 
 // Harmonic, which gives the right stress between two liquids.
-PAIR_FUNCTION real pair_viscosity(real a, real b) { return 2.0f * a * (b / (a + b + 1e-30f)); }
+PAIR_FUNCTION real pair_viscosity(real a, real b) { return 2.0f * a * (b * rcp(a + 1e-30f + b)); }
 
 // The sum in Morris's force is 2 % high on a lattice and 3 % low in a packing, like the mean stress that a pressure of
 // 1 gives. This makes up for that. Further off than those, the particle is at a surface.
@@ -25,9 +25,7 @@ FUNCTION float viscosity_scale(float3 normal_stress) {
 
 // Morris, Fox and Zhu (1997): the force against a pair's relative velocity, for each unit of it.
 PAIR_FUNCTION real viscous_weight(real3 offset, real viscosity) {
-  real inverse = inverse_length(offset);
-  real derivative = kernel_derivative(dot(offset, offset) * inverse);
-  return -2.0f * viscosity * derivative * min(inverse, 1.0f / STEEPEST);
+  return -2.0f * viscosity * kernel_derivative(pair_distance(offset)) * min(inverse_length(offset), 1.0f / STEEPEST);
 }
 
 PAIR_FUNCTION real damping_viscosity(real pressure_sum, real speed) {
@@ -37,13 +35,12 @@ PAIR_FUNCTION real damping_viscosity(real pressure_sum, real speed) {
 // A viscosity that the model adds must not shorten the step.
 PAIR_FUNCTION real stable_viscosity(real wanted, float dt) { return min(wanted, 0.5f * VISCOUS_STEP / dt); }
 
-// Along the line between the two, so it keeps angular momentum. It adds only what `viscosity` leaves missing.
-PAIR_FUNCTION real3 pair_damping_force(real3 offset, real3 relative_velocity, real pressure_sum, real viscosity,
-                                       float dt) {
+// It acts like a pressure, and so keeps angular momentum. It adds only what `viscosity` leaves missing.
+PAIR_FUNCTION real damping_pressure(real3 offset, real3 relative_velocity, real pressure_sum, real viscosity, float dt) {
   real inverse = inverse_length(offset);
   real parting = dot(relative_velocity, offset) * inverse;
   real missing = max(stable_viscosity(damping_viscosity(pressure_sum, abs(parting)), dt) - viscosity, 0.0f);
-  return (10.0f * missing * kernel_slope(offset) * min(inverse, 1.0f / STEEPEST) * parting) * offset;
+  return -10.0f * missing * min(inverse, 1.0f / STEEPEST) * parting;
 }
 
 END_SHARED

@@ -5,6 +5,8 @@
 
 #include "tree/curve_keys.h"
 #include "tree/link_nodes.h"
+#include "tree/list_cells.h"
+#include "tree/mark_cells.h"
 #include "tree/mark_nodes.h"
 #include "tree/permute.h"
 
@@ -18,9 +20,28 @@ uint depth_of(const Extent& extent) {
 
 }  // namespace
 
+// The other records are permuted where the host would otherwise wait for a count with the device idle.
 uint DeviceBuilder::build(const Extent& extent, const ParticleRecords& records, Buffer<Node>& nodes) {
+  const auto permute = [&](Buffer<uint4>& buffer) {
+    device_.run(Permute{order_.data(), buffer.data(), records.spare.data()}, extent.count);
+    buffer.swap(records.spare);
+  };
   if (extent.count > 0) sort_along_curve(extent, records);
-  return link_nodes(extent, records.cells.data(), nodes);
+  device_.run(MarkCells{order_.data(), records.cells.data(), records.spare.data(), keys_.data()}, extent.count);
+  records.cells.swap(records.spare);
+  permute(records.places);
+  const uint occupied_count = number_marks(extent.count);
+
+  occupied_.reserve(occupied_count + 1, SPARE_NODE_SHARE);
+  device_.run(ListCells{extent, occupied_count, records.cells.data(), keys_.data(), occupied_.data()}, extent.count);
+  device_.run(MarkNodes{occupied_count, occupied_.data(), keys_.data()}, occupied_count);
+  for (Buffer<uint4>& buffer : records.others) permute(buffer);
+  const uint blocks = number_marks(occupied_count) + 1;
+
+  nodes.reserve(8 * blocks, SPARE_NODE_SHARE);
+  nodes.clear(8 * blocks);
+  device_.run(LinkNodes{extent, occupied_count, occupied_.data(), keys_.data(), nodes.data()}, occupied_count);
+  return blocks;
 }
 
 void DeviceBuilder::sort_along_curve(const Extent& extent, const ParticleRecords& records) {
@@ -34,25 +55,12 @@ void DeviceBuilder::sort_along_curve(const Extent& extent, const ParticleRecords
   const uint depth = depth_of(extent);
   for (uint level = 0; level < depth; level += LEVELS_PER_KEY) sort_by(level, min(LEVELS_PER_KEY, depth - level));
   if (extent.count < stored) sort_by(depth, 0);
-
-  const auto permute = [&](Buffer<uint4>& buffer) {
-    device_.run(Permute{order_.data(), buffer.data(), records.spare.data()}, extent.count);
-    buffer.swap(records.spare);
-  };
-  permute(records.cells);
-  permute(records.places);
-  for (Buffer<uint4>& buffer : records.others) permute(buffer);
 }
 
-uint DeviceBuilder::link_nodes(const Extent& extent, const uint4* cells, Buffer<Node>& nodes) {
-  uint* marks = keys_.data();
-  device_.run(MarkNodes{extent, cells, marks}, extent.count);
-  device_.timed("Scan", [&] { device_.exclusive_scan(marks, extent.count); });
-  const uint blocks = uint(std::lround(device_.take_totals().sum[0])) + 1;
-  nodes.reserve(8 * blocks, SPARE_NODE_SHARE);
-  nodes.clear(8 * blocks);
-  device_.run(LinkNodes{extent, cells, marks, nodes.data()}, extent.count);
-  return blocks;
+// The marks take the place of the keys. Returns how many there are.
+uint DeviceBuilder::number_marks(uint count) {
+  device_.timed("Scan", [&] { device_.exclusive_scan(keys_.data(), count); });
+  return uint(std::lround(device_.take_totals().sum[0]));
 }
 
 }  // namespace octosph

@@ -13,13 +13,14 @@ class DeviceBuilder final : public Builder {
 
  private:
   void sort_along_curve(const Extent& extent, const ParticleRecords& records);
-  uint link_nodes(const Extent& extent, const uint4* cells, Buffer<Node>& nodes);
+  uint number_marks(uint count);
 
   Device& device_;
   Buffer<uint> keys_{device_};
   Buffer<uint> order_{device_};
   Buffer<uint> spare_keys_{device_};
   Buffer<uint> spare_order_{device_};
+  Buffer<uint4> occupied_{device_};
 };
 
 }  // namespace octosph

@@ -1,4 +1,4 @@
-// Marks each inner node at the first particle of its second child. A scan of the marks then numbers the nodes.
+// Marks each inner node at the first cell of its second child. A scan of the marks then numbers the nodes.
 #ifndef OCTOSPH_TREE_MARK_NODES_H
 #define OCTOSPH_TREE_MARK_NODES_H
 
@@ -7,20 +7,19 @@
 BEGIN_SHARED
 
 PASS(MarkNodes)
-  Extent extent;
-  READS(uint4) cells;
+  uint occupied_count;
+  READS(uint4) occupied;
   WRITES(uint) marks;
   TALLIES(1, 0)
 
   FUNCTION bool starts_second_child(uint i) {
     if (i == 0u) return false;
-    uint level = common_level(cells, extent, i - 1u, i);
-    if (level == 0u) return false;
-    uint start = run_start(cells, extent, i - 1u, level - 1u);
+    uint level = common_level(occupied, i - 1u, i);
+    uint start = run_start(occupied, i - 1u, level - 1u);
     if (start > 0u) {
-      if (common_level(cells, extent, start - 1u, start) <= level) return false;
+      if (common_level(occupied, start - 1u, start) <= level) return false;
     }
-    return overfills_leaf(cells, extent, start, level);
+    return overfills_leaf(occupied, occupied_count, start, level);
   }
 
   FUNCTION void run(uint i, TALLY tally) {

@@ -13,7 +13,6 @@ namespace octosph {
 namespace {
 
 constexpr double SPARE_SHARE = 0.125;
-constexpr std::size_t USUAL_ROWS_PER_CHUNK = 9;
 constexpr std::uint64_t MAX_ROWS = std::numeric_limits<uint>::max() / CHUNK;
 
 std::unique_ptr<Builder> make_builder(Device& device, TreeBuilder builder) {
@@ -47,7 +46,7 @@ void Octree::list_neighbors(const Space& space, uint count, const uint4* cells, 
   if (count == 0) return;
   first_rows_.reserve(chunk_count(count));
   counts_.reserve(std::size_t(chunk_count(count)) * CHUNK);
-  batches_.reserve(chunk_count(count) * USUAL_ROWS_PER_CHUNK * CHUNK);
+  batches_.reserve(std::size_t(chunk_count(count)) * device_.usual_list_rows() * CHUNK);
   while (true) {
     const auto capacity = uint(std::min<std::uint64_t>(batches_.capacity() / CHUNK, MAX_ROWS));
     const SearchJob job{space, count, capacity, cells, places, nodes_.data(), lists(), cells, places, nullptr};

@@ -1,4 +1,8 @@
-// Finds octants among sorted particles. An octant of level L is 2^L cells wide.
+// Finds octants among the occupied cells. An octant of level L is 2^L cells wide.
+//
+//   occupied   xyz: the cell, from the extent's corner   w: its first particle
+//
+// They lie in the particles' order. One more record follows the last, whose w is the number of particles.
 #ifndef OCTOSPH_TREE_RUNS_H
 #define OCTOSPH_TREE_RUNS_H
 
@@ -6,22 +10,21 @@
 
 BEGIN_SHARED
 
-// The level of the smallest octant that holds particles a and b.
-FUNCTION uint common_level(READS(uint4) cells, Extent extent, uint a, uint b) {
-  uint3 p = cell_within(extent, gather(cells, a));
-  uint3 q = cell_within(extent, gather(cells, b));
+// The level of the smallest octant that holds cells a and b.
+FUNCTION uint common_level(READS(uint4) occupied, uint a, uint b) {
+  uint4 p = gather(occupied, a);
+  uint4 q = gather(occupied, b);
   uint differing = (p.x ^ q.x) | (p.y ^ q.y) | (p.z ^ q.z);
   return differing == 0u ? 0u : firstbithigh(differing) + 1u;
 }
 
-// How many particles after `from`, or before it, share its octant of that level. Most runs are short, so the search
-// widens before it narrows.
-FUNCTION uint run_beyond(READS(uint4) cells, Extent extent, uint from, uint level, bool forwards) {
+// How many cells after `from`, or before it, share its octant of that level. There are fewer than `outside`.
+FUNCTION uint run_beyond(READS(uint4) occupied, uint from, uint level, uint outside, bool forwards) {
   uint inside = 0u;
-  uint outside = forwards ? extent.count - from : from + 1u;
+  if (level < 10u) outside = min(outside, 1u << 3u * level);
   while (outside - inside > 1u) {
-    uint guess = inside + min((outside - inside) / 2u, min(inside, 0x10000000u) * 7u + 8u);
-    if (common_level(cells, extent, from, forwards ? from + guess : from - guess) <= level) {
+    uint guess = inside + (outside - inside) / 2u;
+    if (common_level(occupied, from, forwards ? from + guess : from - guess) <= level) {
       inside = guess;
     } else {
       outside = guess;
@@ -30,18 +33,22 @@ FUNCTION uint run_beyond(READS(uint4) cells, Extent extent, uint from, uint leve
   return inside;
 }
 
-FUNCTION uint run_start(READS(uint4) cells, Extent extent, uint from, uint level) {
-  return from - run_beyond(cells, extent, from, level, false);
+FUNCTION uint run_start(READS(uint4) occupied, uint from, uint level) {
+  return from - run_beyond(occupied, from, level, from + 1u, false);
 }
 
-FUNCTION uint run_end(READS(uint4) cells, Extent extent, uint from, uint level) {
-  return from + run_beyond(cells, extent, from, level, true) + 1u;
+FUNCTION uint run_end(READS(uint4) occupied, uint occupied_count, uint from, uint level) {
+  return from + run_beyond(occupied, from, level, occupied_count - from, true) + 1u;
 }
 
-// Whether the octant of that level whose first particle is `start` holds too many for a leaf.
-FUNCTION bool overfills_leaf(READS(uint4) cells, Extent extent, uint start, uint level) {
-  if (extent.count - start <= LEAF_SIZE) return false;
-  return common_level(cells, extent, start, start + LEAF_SIZE) <= level;
+FUNCTION uint particles_in(READS(uint4) occupied, uint start, uint end) {
+  return gather(occupied, end).w - gather(occupied, start).w;
+}
+
+// Whether the octant of that level whose first cell is `start` holds too many particles for a leaf.
+FUNCTION bool overfills_leaf(READS(uint4) occupied, uint occupied_count, uint start, uint level) {
+  uint end = run_end(occupied, min(occupied_count, start + LEAF_SIZE + 1u), start, level);
+  return particles_in(occupied, start, end) > LEAF_SIZE;
 }
 
 END_SHARED

@@ -1,3 +1,4 @@
+#include <atomic>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 #include <type_traits>
@@ -9,22 +10,17 @@
 namespace octosph {
 namespace {
 
-// The few scalars that go back to the host.
-struct Scalars {
-  DeviceTotals totals;
+struct Counters {
+  DeviceTotals totals[2];  // In turn, so that starting afresh takes no kernel.
   unsigned long long rows;
 };
 
-// Writing to mapped host memory and resetting in one kernel takes half the time of a copy and a fill.
-__global__ void hand_over_totals(Scalars* on_device, Scalars* on_host) {
-  on_host->totals = on_device->totals;
-  for (long long& sum : on_device->totals.sum) sum = 0;
-  for (int& peak : on_device->totals.peak) peak = LOWEST_INT;
-}
+__global__ void post_totals(Tallying tallying) { tallying.post(); }
 
-__global__ void hand_over_rows(Scalars* on_device, Scalars* on_host) {
-  on_host->rows = on_device->rows;
-  on_device->rows = 0;
+__global__ void post_rows(Counters* counters, Mailbox* mailbox, uint ticket) {
+  mailbox->rows = counters->rows;
+  counters->rows = 0;
+  mailbox->post(ticket);
 }
 
 template <auto destroy>
@@ -35,8 +31,6 @@ struct Destroyer {
   }
 };
 using Stream = std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Destroyer<cudaStreamDestroy>>;
-using HostScalars = std::unique_ptr<Scalars, Destroyer<cudaFreeHost>>;
-using DeviceScalars = std::unique_ptr<Scalars, Destroyer<cudaFree>>;
 
 class CudaDevice final : public Device {
  public:
@@ -44,28 +38,38 @@ class CudaDevice final : public Device {
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "starting the device");
     stream_.reset(stream);
-    Scalars* on_host = nullptr;
-    check(cudaHostAlloc(&on_host, sizeof(Scalars), cudaHostAllocMapped), "starting the device");
-    on_host_.reset(on_host);
-    on_device_.reset(static_cast<Scalars*>(allocate(sizeof(Scalars), sizeof(Scalars))));
-    clear(on_device_.get(), sizeof(Scalars));
-    take_totals();
+    Mailbox* mailbox = nullptr;
+    check(cudaHostAlloc(&mailbox, sizeof(Mailbox), cudaHostAllocMapped), "starting the device");
+    mailbox_.reset(mailbox);
+    mailbox_->ticket = 0;
+    counters_.reset(static_cast<Counters*>(allocate(sizeof(Counters), sizeof(Counters))));
+    const Counters fresh{{DeviceTotals::fresh(), DeviceTotals::fresh()}, 0};
+    upload(counters_.get(), &fresh, sizeof fresh);
   }
+
+  // A kernel that is still running may post to the mailbox.
+  ~CudaDevice() override { cudaStreamSynchronize(stream_.get()); }
 
   [[nodiscard]] DeviceInfo info() const override { return info_; }
 
+  [[nodiscard]] uint usual_list_rows() const override { return NARROW_ROWS; }
+
   Totals take_totals() override {
-    drop_totals();
-    wait("a step");
     Totals totals;
+    if (tallied_ == Tallied::nothing) return totals;
+    if (tallied_ == Tallied::unposted) post_totals<<<1, 1, 0, stream_.get()>>>(tallying(next_ticket()));
+    await_mail("a step");
     for (int slot = 0; slot < TALLY_SUMS; ++slot) {
-      totals.sum[slot] = double(on_host_->totals.sum[slot]) / DeviceTotals::STEPS_PER_UNIT;
+      totals.sum[slot] = double(mailbox_->totals.sum[slot]) / DeviceTotals::STEPS_PER_UNIT;
     }
-    std::copy_n(on_host_->totals.peak, TALLY_PEAKS, totals.peak.begin());
+    std::copy_n(mailbox_->totals.peak, TALLY_PEAKS, totals.peak.begin());
+    drop_totals();
     return totals;
   }
 
-  void drop_totals() override { hand_over_totals<<<1, 1, 0, stream_.get()>>>(on_device_.get(), on_host_.get()); }
+  void drop_totals() override {
+    if (std::exchange(tallied_, Tallied::nothing) != Tallied::nothing) turn_ = 1 - turn_;
+  }
 
   void sort_pairs(Buffer<uint>& keys, Buffer<uint>& values, Buffer<uint>& spare_keys, Buffer<uint>& spare_values,
                   uint count, int bits) override {
@@ -85,13 +89,31 @@ class CudaDevice final : public Device {
   }
 
   std::uint64_t find_neighbors(const SearchJob& job) override {
-    launch_search(job, &on_device_->rows, stream_.get());
-    hand_over_rows<<<1, 1, 0, stream_.get()>>>(on_device_.get(), on_host_.get());
-    wait("the neighbor search");
-    return on_host_->rows;
+    launch_search(job, &counters_->rows, stream_.get());
+    post_rows<<<1, 1, 0, stream_.get()>>>(counters_.get(), mailbox_.get(), next_ticket());
+    await_mail("the neighbor search");
+    return mailbox_->rows;
   }
 
  private:
+  enum class Tallied { nothing, unposted, posted };
+
+  static constexpr uint NARROW_ROWS = 5;
+
+  uint next_ticket() { return ticket_ = ticket_ % (1u << 31) + 1; }
+
+  Tallying tallying(uint ticket) const {
+    return {&counters_->totals[turn_], &counters_->totals[1 - turn_], mailbox_.get(), ticket};
+  }
+
+  void await_mail(const char* doing) {
+    check(cudaGetLastError(), doing);
+    while (mailbox_->ticket != ticket_) {
+      if (const cudaError_t status = cudaStreamQuery(stream_.get()); status != cudaErrorNotReady) check(status, doing);
+    }
+    std::atomic_thread_fence(std::memory_order_acquire);
+  }
+
   // CUB is called twice: with no workspace, it only says how much it needs.
   template <class Call>
   void with_workspace(const char* doing, const Call& call) {
@@ -108,7 +130,11 @@ class CudaDevice final : public Device {
 
   void launch(std::string_view label, const void* pass, uint count, const Lists& lists) override {
     if (lists.batches != nullptr) backwards_ = !backwards_;
-    launchers_.at(label)(pass, {count, backwards_, lists, &on_device_->totals}, stream_.get());
+    const Launcher& launcher = launchers_.at(label);
+    const bool posts = !launcher.tallies && tallied_ == Tallied::unposted;
+    launcher.start(pass, {count, backwards_, lists, tallying(posts ? next_ticket() : 0)}, stream_.get());
+    if (posts) tallied_ = Tallied::posted;
+    if (launcher.tallies) tallied_ = Tallied::unposted;
   }
 
   void finish_work() override { wait("a stage"); }
@@ -139,8 +165,11 @@ class CudaDevice final : public Device {
   std::unordered_map<std::string_view, Launcher> launchers_ = launchers_by_label();
   bool backwards_ = false;
   Stream stream_;
-  HostScalars on_host_;
-  DeviceScalars on_device_;
+  std::unique_ptr<Mailbox, Destroyer<cudaFreeHost>> mailbox_;
+  std::unique_ptr<Counters, Destroyer<cudaFree>> counters_;
+  Tallied tallied_ = Tallied::nothing;
+  int turn_ = 0;
+  uint ticket_ = 0;
   Buffer<char> workspace_{*this};
 };
 
@@ -157,7 +186,7 @@ DeviceInfo describe_cuda() {
   cudaError_t status = cudaGetDevice(&device);
   if (status == cudaSuccess) status = cudaGetDeviceProperties(&card, device);
   // This fails on a card that the build has no code for.
-  if (status == cudaSuccess) status = cudaFuncGetAttributes(&kernel, hand_over_rows);
+  if (status == cudaSuccess) status = cudaFuncGetAttributes(&kernel, post_rows);
   if (status == cudaSuccess) return {"cuda", true, card.name, card.totalGlobalMem};
   cudaGetLastError();
   return {"cuda", false, cudaGetErrorString(status), 0};

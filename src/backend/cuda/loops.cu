@@ -15,8 +15,21 @@ template <class Pass>
 constexpr uint LEAST_BLOCKS = SEEKS_WALLS<Pass> ? 6 : 1;
 
 template <class Pass>
+constexpr bool TALLIES_ANY = Pass::sums + Pass::peaks > 0;
+
+template <class Pass>
+__device__ void serve_totals(const Tallying& tallying) {
+  if (blockIdx.x != 0 || threadIdx.x != 0) return;
+  if constexpr (TALLIES_ANY<Pass>) {
+    *tallying.next_totals = DeviceTotals::fresh();
+  } else if (tallying.ticket != 0) {
+    tallying.post();
+  }
+}
+
+template <class Pass>
 __device__ void report(const Tally& tally, DeviceTotals* totals) {
-  if constexpr (Pass::sums + Pass::peaks > 0) {
+  if constexpr (TALLIES_ANY<Pass>) {
     __shared__ Tally of_warp[BLOCK<Pass> / 32];
     Tally& own = of_warp[threadIdx.x / 32];
 #pragma unroll
@@ -50,35 +63,84 @@ __global__ void __launch_bounds__(BLOCK<Pass>, LEAST_BLOCKS<Pass>) plain_loop(Pa
   const uint i = blockIdx.x * BLOCK<Pass> + threadIdx.x;
   Tally tally = fresh_tally();
   if (i < launch.count) pass.run(i, tally);
-  report<Pass>(tally, launch.totals);
+  report<Pass>(tally, launch.tallying.totals);
+  serve_totals<Pass>(launch.tallying);
 }
 
-// A list is read once in a pass, so it should not push the gathered records out of the caches.
-__device__ ::uint4 stream_batch(const uint4* batch) { return __ldcs(reinterpret_cast<const ::uint4*>(batch)); }
+// All lanes go on to the longest list's end, since each holds one of the chunk's pages.
+template <class Pass>
+__device__ __forceinline__ void add_narrow(Pass& pass, typename Pass::Pairs& pairs, const ::uint4* row, uint head,
+                                           uint own) {
+  const uint page_start = head & ~IN_PAGE;
+  const uint length = head & IN_PAGE;
+  const auto add_batch = [&](uint first, uint second) {
+    // A shuffle takes its lane modulo 32.
+    const auto widen = [&](uint entry) { return index_in(__shfl_sync(WHOLE_WARP, page_start, entry >> PAGE_BITS), entry); };
+    const uint4 four(widen(first), widen(first >> 16), widen(second), widen(second >> 16));
+    pass.add(pairs, four.x);
+    pass.add(pairs, four.y);
+    pass.add(pairs, four.z);
+    pass.add(pairs, four.w);
+  };
+  const auto load = [&](uint done) {
+    // A list is read once in a pass, so it should not push the gathered records out of the caches.
+    const uint spare = two_own_entries(own);
+    return done < length ? __ldcs(row + done * (CHUNK / 8)) : ::uint4{spare, spare, spare, spare};
+  };
+  const auto longest = uint(warp_max(int(length)));
+  ::uint4 next = load(0);
+#pragma unroll 1
+  for (uint done = 0; done < longest; done += 8) {
+    const ::uint4 eight = next;
+    next = load(done + 8);
+    add_batch(eight.x, eight.y);
+    if (done + 4 < longest) add_batch(eight.z, eight.w);
+  }
+}
+
+// Few chunks are wide, so this loop is kept small.
+template <class Pass>
+__device__ __forceinline__ void add_wide(Pass& pass, typename Pass::Pairs& pairs, const ::uint4* row, uint length) {
+#pragma unroll 1
+  for (uint k = 0; k < length; ++k) pass.add(pairs, __ldg(&row[k / 4 * CHUNK].x + k % 4));
+}
+
+template <class Pass, int MINB>
+__global__ void __launch_bounds__(BLOCK<Pass>, MINB) pair_loop(Pass pass, Launch launch) {
+  const Lists lists = launch.lists;
+  const uint block = launch.backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
+  const uint first = block * BLOCK<Pass> + warp_number() * CHUNK;
+  Tally tally = fresh_tally();
+  if (first < launch.count) {
+    const uint i = first + lane();
+    const uint own = min(i, launch.count - 1);
+    const uint head = __ldg(lists.counts + i);
+    const auto* row = reinterpret_cast<const ::uint4*>(lists.batches) + first_batch(lists.first_rows, first) + lane();
+    auto pairs = pass.start(own);
+    if (is_narrow(lists.first_rows, first)) {
+      add_narrow(pass, pairs, row, head, own);
+    } else {
+      add_wide(pass, pairs, row, head);
+    }
+    if (i == own) pass.finish(i, pairs, tally);
+  }
+  report<Pass>(tally, launch.tallying.totals);
+  serve_totals<Pass>(launch.tallying);
+}
 
 template <class Pass>
-__global__ void __launch_bounds__(BLOCK<Pass>) pair_loop(Pass pass, Launch launch) {
-  const Lists lists = launch.lists;
-  const uint i = (launch.backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * BLOCK<Pass> + threadIdx.x;
-  Tally tally = fresh_tally();
-  if (i < launch.count) {
-    const uint4* batch = lists.batches + first_batch(lists.first_rows, i);
-    uint left = batch_count(lists.counts[i]);
-    ::uint4 next = {};
-    if (left > 0) next = stream_batch(batch);
-    auto pairs = pass.start(i);
-    while (left > 0) {
-      const ::uint4 four = next;
-      batch += CHUNK;
-      if (--left > 0) next = stream_batch(batch);
-      pass.add(pairs, four.x);
-      pass.add(pairs, four.y);
-      pass.add(pairs, four.z);
-      pass.add(pairs, four.w);
-    }
-    pass.finish(i, pairs, tally);
+void start_pair(const void* pass, const Launch& launch, cudaStream_t stream) {
+  auto kernel = pair_loop<Pass, 3>;
+  if constexpr (std::is_same_v<Pass, Density> || std::is_same_v<Pass, Forces>) {
+    static const int v = getenv("V") ? atoi(getenv("V")) : 0;
+    if (v == 1) kernel = pair_loop<Pass, 4>;
+    if (v == 2) kernel = pair_loop<Pass, 2>;
   }
-  report<Pass>(tally, launch.totals);
+  if constexpr (std::is_same_v<Pass, PressurePush> || std::is_same_v<Pass, PressureRelax>) {
+    static const int v = getenv("V") ? atoi(getenv("V")) : 0;
+    kernel = v == 0 ? pair_loop<Pass, 5> : v == 1 ? pair_loop<Pass, 6> : pair_loop<Pass, 4>;
+  }
+  kernel<<<blocks_for(launch.count, BLOCK<Pass>), BLOCK<Pass>, 0, stream>>>(*static_cast<const Pass*>(pass), launch);
 }
 
 template <class Pass, void (*kernel)(Pass, Launch)>
@@ -89,7 +151,7 @@ void start(const void* pass, const Launch& launch, cudaStream_t stream) {
 
 template <class... Plain, class... Pair>
 std::unordered_map<std::string_view, Launcher> launchers_of(PassList<Plain...>, PassList<Pair...>) {
-  return {{Plain::label, start<Plain, plain_loop<Plain>>}..., {Pair::label, start<Pair, pair_loop<Pair>>}...};
+  return {{Plain::label, {start<Plain, plain_loop<Plain>>, TALLIES_ANY<Plain>}}..., {Pair::label, {start_pair<Pair>, TALLIES_ANY<Pair>}}...};
 }
 
 }  // namespace

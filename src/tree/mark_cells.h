@@ -1,0 +1,28 @@
+// Puts the cell records in order, and marks the first particle of each cell. A scan of the marks numbers the cells.
+#ifndef OCTOSPH_TREE_MARK_CELLS_H
+#define OCTOSPH_TREE_MARK_CELLS_H
+
+#include "core/shared.h"
+
+BEGIN_SHARED
+
+PASS(MarkCells)
+  READS(uint) order;
+  READS(uint4) unsorted;
+  WRITES(uint4) sorted;
+  WRITES(uint) marks;
+  TALLIES(1, 0)
+
+  FUNCTION void run(uint i, TALLY tally) {
+    uint4 cell = gather(unsorted, order[i]);
+    uint4 before = gather(unsorted, order[max(i, 1u) - 1u]);
+    uint mark = i == 0u || ((cell.x ^ before.x) | (cell.y ^ before.y) | (cell.z ^ before.z)) != 0u ? 1u : 0u;
+    sorted[i] = cell;
+    marks[i] = mark;
+    tally.sum[0] = float(mark);
+  }
+END_PASS
+
+END_SHARED
+
+#endif

@@ -41,6 +41,8 @@ struct Statistics {
   std::uint64_t particles_emitted = 0;
 };
 
+class Solver;
+
 class Simulation {
  public:
   /// Validates the scene, fills its shapes and takes a device. Throws InputError for a scene that cannot run.
@@ -90,6 +92,8 @@ class Simulation {
   [[nodiscard]] DeviceInfo device() const;
 
  private:
+  friend const Solver& solver_of(const Simulation& simulation);
+
   struct State;
   std::unique_ptr<State> state_;
 };

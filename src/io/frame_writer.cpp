@@ -5,7 +5,6 @@
 
 #include "io/csv.h"
 #include "io/file.h"
-#include "io/interpolate.h"
 #include "io/output_folder.h"
 #include "render/png.h"
 
@@ -14,11 +13,11 @@ namespace {
 
 using Format = Output::ParticleFormat;
 
-// Beyond those being written. Each holds up to two copies of the particles.
-constexpr std::size_t WAITING_FRAMES = 2;
+// Beyond those being written. It holds up to two snapshots.
+constexpr std::size_t WAITING_FRAMES = 1;
 
-// A frame being written holds three copies of the particles, their spheres, and its picture's samples.
-constexpr std::uint64_t BYTES_PER_PARTICLE = 240;
+// A frame being written takes two snapshots, a Frame of each, the particles' spheres, and its picture's samples.
+constexpr std::uint64_t BYTES_PER_PARTICLE = 348;
 constexpr std::uint64_t BYTES_PER_PIXEL = 48;
 constexpr std::uint64_t BYTES_PER_PIXEL_WITH_MOVING_SOLIDS = 128;
 
@@ -41,19 +40,16 @@ FrameWriter::FrameWriter(std::filesystem::path folder, Scene scene, std::vector<
   if (scene_.output.images || wants_bodies()) set_ = build_stage_set(scene_, std::move(centers));
 }
 
-void FrameWriter::add(const Sample<Frame>& sample) {
+void FrameWriter::add(double time, FrameSource source) {
   if (frames_ == 0 && scene_.output.images) {
-    renderer_ = std::async(std::launch::deferred, [this, first = sample.after]() mutable {
-      return ParticleRenderer(scene_, set_, *std::exchange(first, nullptr));
+    renderer_ = std::async(std::launch::deferred, [this, source]() mutable {
+      return ParticleRenderer(scene_, set_, *std::exchange(source, nullptr)());
     });
   }
-  pool_.push([this, sample, number = frames_, renderer = renderer_] {
-    if (sample.before) {
-      write(number, interpolate(*sample.before, *sample.after, sample.weight, scene_.periodic), renderer);
-    } else {
-      write(number, *sample.after, renderer);
-    }
-    if (wants(Format::vtu)) add_to_index(number, sample.time);
+  pool_.push([this, time, source = std::move(source), number = frames_, renderer = renderer_]() mutable {
+    const std::shared_ptr<const Frame> frame = std::exchange(source, nullptr)();
+    write(number, *frame, renderer);
+    if (wants(Format::vtu)) add_to_index(number, time);
   });
   ++frames_;
 }

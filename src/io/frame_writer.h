@@ -4,12 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <future>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <vector>
 
-#include "io/sampler.h"
 #include "io/vtk.h"
 #include "io/worker_pool.h"
 #include "octosph/frame.h"
@@ -27,14 +28,17 @@ struct SpareResources {
 /// How many frames to write at once: at least one, and more as far as the cores and memory go.
 std::size_t frame_threads(const Scene& scene, std::uint64_t particles, SpareResources spare);
 
-/// Interpolates, writes and draws frames in the background, numbering them from 0.
+using FrameSource = std::function<std::shared_ptr<const Frame>()>;
+
+/// Makes, writes and draws frames in the background, numbering them from 0.
 class FrameWriter {
  public:
   /// `centers` are those of the SceneReport.
   FrameWriter(std::filesystem::path folder, Scene scene, std::vector<Vec3> centers, std::size_t threads);
 
-  /// Waits only while the queue is full. Throws if an earlier frame failed.
-  void add(const Sample<Frame>& sample);
+  /// Waits only while the queue is full. Throws if an earlier frame failed. `source` is called on other threads, and
+  /// dropped before the files are written.
+  void add(double time, FrameSource source);
 
   /// Waits for the frames, completes their index and returns their number. Throws if one failed.
   std::uint64_t finish();

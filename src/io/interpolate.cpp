@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace octosph {
 namespace {
@@ -26,28 +27,28 @@ std::vector<Pose> interpolate(const std::vector<Pose>& before, const std::vector
   return poses;
 }
 
-Frame interpolate(const Frame& before, const Frame& after, double weight,
+Frame interpolate(const Frame& before, Frame after, double weight,
                   const std::array<std::optional<Interval>, 3>& periodic) {
-  Frame frame = after;
-  frame.time = mix(before.time, after.time, weight);
-  frame.poses = interpolate(before.poses, after.poses, weight);
+  const double step = after.time - before.time;
+  Frame frame = std::move(after);
+  frame.time = mix(before.time, frame.time, weight);
+  frame.poses = interpolate(before.poses, frame.poses, weight);
   std::size_t old = 0;
   for (std::size_t i = 0; i < frame.size(); ++i) {
     while (old < before.size() && before.ids[old] < frame.ids[i]) ++old;
     const bool is_new = old == before.size() || before.ids[old] != frame.ids[i];
     for (int axis = 0; axis < 3; ++axis) {
       double& position = frame.positions[i][axis];
-      const double from =
-          is_new ? position - after.velocities[i][axis] * (after.time - before.time) : before.positions[old][axis];
+      const double from = is_new ? position - frame.velocities[i][axis] * step : before.positions[old][axis];
       const auto& period = periodic[axis];
       position = period ? mix_in_period(from, position, weight, *period) : mix(from, position, weight);
     }
     if (is_new) continue;
     for (int axis = 0; axis < 3; ++axis) {
-      frame.velocities[i][axis] = mix(before.velocities[old][axis], after.velocities[i][axis], weight);
+      frame.velocities[i][axis] = mix(before.velocities[old][axis], frame.velocities[i][axis], weight);
     }
-    frame.densities[i] = mix(before.densities[old], after.densities[i], weight);
-    frame.pressures[i] = mix(before.pressures[old], after.pressures[i], weight);
+    frame.densities[i] = mix(before.densities[old], frame.densities[i], weight);
+    frame.pressures[i] = mix(before.pressures[old], frame.pressures[i], weight);
   }
   return frame;
 }

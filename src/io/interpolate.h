@@ -17,7 +17,7 @@ std::vector<Pose> interpolate(const std::vector<Pose>& before, const std::vector
 
 /// Holds the particles of `after`. One that is new is set back along its velocity, so that a jet stays evenly spaced.
 /// On a periodic axis each takes the short way, and ends inside the period.
-Frame interpolate(const Frame& before, const Frame& after, double weight,
+Frame interpolate(const Frame& before, Frame after, double weight,
                   const std::array<std::optional<Interval>, 3>& periodic);
 
 /// The first of the four columns of each orientation probe.

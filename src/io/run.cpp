@@ -10,6 +10,7 @@
 #include "core/host_memory.h"
 #include "io/csv.h"
 #include "io/file.h"
+#include "io/frame_supply.h"
 #include "io/frame_writer.h"
 #include "io/interpolate.h"
 #include "io/output_folder.h"
@@ -22,12 +23,16 @@ namespace octosph {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using Poses = std::vector<Pose>;
 using ProbeValues = std::vector<double>;
 
 // More would only wait for the disk, or for the solver.
 constexpr int MOST_FRAME_CORES = 32;
 constexpr int MOST_FRAME_CORES_BESIDE_CPU = 2;
 constexpr std::uint64_t MOST_FRAME_BYTES = std::uint64_t{4} << 30U;
+
+// With the first, enough for one frame to be taken while the last is still being made.
+constexpr int SPARE_SNAPSHOTS = 3;
 
 SpareResources left_by_solver(const DeviceInfo& device, const BackendOptions& options) {
   const auto cores = int(std::thread::hardware_concurrency());
@@ -64,23 +69,25 @@ void report_end(const Scene& scene, const Statistics& statistics, const RunOptio
 }
 
 /// Steps until the scene's duration or a request to stop.
-void simulate(Simulation& simulation, FrameWriter& frame_writer, const RunOptions& options) {
+void simulate(Simulation& simulation, FrameSupply& supply, FrameWriter& frame_writer, const RunOptions& options) {
   const Scene& scene = simulation.scene();
+  const Schedule frame_times{scene.output.fps, scene.duration};
   std::optional<BodyTable> bodies;
+  std::optional<Sampler<Poses>> poses;
   if (std::ranges::any_of(scene.solids, moves)) {
     bodies.emplace(options.folder / BODIES_FILE, scene.solids, simulation.report().centers);
+    poses.emplace(
+        frame_times, [&] { return std::make_shared<Poses>(poses_of(simulation)); },
+        [&file = *bodies](const Sample<Poses>& row) {
+          file.add_rows(row.time, row.before ? interpolate(*row.before, *row.after, row.weight) : *row.after);
+        });
   }
-  const bool has_frame_files = scene.output.images || !scene.output.particles.empty();
-  std::optional<Sampler<Frame>> frames;
-  if (has_frame_files || bodies) {
+  std::optional<Sampler<Snapshot>> frames;
+  if (scene.output.images || !scene.output.particles.empty()) {
     frames.emplace(
-        Schedule{scene.output.fps, scene.duration}, [&] { return simulation.frame(); },
-        [&](const Sample<Frame>& sample) {
-          if (has_frame_files) frame_writer.add(sample);
-          if (!bodies) return;
-          const std::vector<Pose>& after = sample.after->poses;
-          bodies->add_rows(sample.time,
-                           sample.before ? interpolate(sample.before->poses, after, sample.weight) : after);
+        frame_times, [&] { return supply.take_snapshot(); },
+        [&](const Sample<Snapshot>& sample) {
+          frame_writer.add(sample.time, [&supply, sample] { return supply.frame_at(sample); });
         });
   }
   std::optional<ProbeTable> table;
@@ -89,7 +96,7 @@ void simulate(Simulation& simulation, FrameWriter& frame_writer, const RunOption
     const std::vector<std::string> columns = simulation.probe_columns();
     table.emplace(options.folder / PROBES_FILE, columns);
     rows.emplace(
-        Schedule{scene.output.probe_rate, scene.duration}, [&] { return simulation.probe_values(); },
+        Schedule{scene.output.probe_rate, scene.duration}, [&] { return std::make_shared<ProbeValues>(simulation.probe_values()); },
         [&file = *table, orientations = orientation_columns(scene.probes, columns)](const Sample<ProbeValues>& row) {
           file.add_row(row.time,
                        row.before ? interpolate(*row.before, *row.after, row.weight, orientations) : *row.after);
@@ -101,9 +108,11 @@ void simulate(Simulation& simulation, FrameWriter& frame_writer, const RunOption
   while (simulation.time() < scene.duration && !(options.should_stop && options.should_stop())) {
     const double end = simulation.next_time(scene.duration);
     if (frames) frames->before_step(end);
+    if (poses) poses->before_step(end);
     if (rows) rows->before_step(end);
     simulation.step(scene.duration);
     if (frames) frames->after_step(simulation.time());
+    if (poses) poses->after_step(simulation.time());
     if (rows) rows->after_step(simulation.time());
 
     const Statistics statistics = simulation.statistics();
@@ -130,10 +139,11 @@ RunSummary run(const Scene& scene, const RunOptions& options) {
   const SpareResources spare = left_by_solver(simulation.device(), options.backend);
   const SceneReport& report = simulation.report();
   const std::size_t threads = frame_threads(scene, report.particles + expected_emission(scene), spare);
+  FrameSupply supply(simulation, threads > 1 ? SPARE_SNAPSHOTS : 0);
   FrameWriter frame_writer(options.folder, scene, report.centers, threads);
   const double start_seconds = seconds_since(start);
   try {
-    simulate(simulation, frame_writer, options);
+    simulate(simulation, supply, frame_writer, options);
   } catch (...) {
     try {
       frame_writer.finish();

@@ -23,8 +23,10 @@ struct Sample {
 template <class Reading>
 class Sampler {
  public:
+  using Read = std::function<std::shared_ptr<const Reading>()>;
+
   /// Hands out the sample at time 0.
-  Sampler(Schedule schedule, std::function<Reading()> read, std::function<void(const Sample<Reading>&)> emit)
+  Sampler(Schedule schedule, Read read, std::function<void(const Sample<Reading>&)> emit)
       : schedule_(schedule), read_(std::move(read)), emit_(std::move(emit)) {
     after_step(0);
   }
@@ -49,11 +51,11 @@ class Sampler {
   [[nodiscard]] bool remains() const { return double(next_) < schedule_.count(); }
 
   void read_once() {
-    if (!current_) current_ = std::make_shared<const Reading>(read_());
+    if (!current_) current_ = read_();
   }
 
   Schedule schedule_;
-  std::function<Reading()> read_;
+  Read read_;
   std::function<void(const Sample<Reading>&)> emit_;
   std::uint64_t next_ = 0;
   double now_ = 0;

@@ -1,3 +1,3 @@
 octosph_library(simulation
-  SOURCES neighbor_search.cpp nozzles.cpp poor_fits.cpp probes.cpp setup.cpp simulation.cpp
+  SOURCES neighbor_search.cpp nozzles.cpp poor_fits.cpp probes.cpp setup.cpp simulation.cpp snapshot.cpp
   LINK octosph_backend octosph_sph octosph_walls octosph_geometry octosph_scene)

@@ -6,34 +6,18 @@
 #include <bit>
 #include <chrono>
 #include <cmath>
-#include <numeric>
 
 #include "backend/backends.h"
 #include "octosph/error.h"
 #include "simulation/probes.h"
 #include "simulation/setup.h"
+#include "simulation/snapshot.h"
 
 namespace octosph {
 namespace {
 
 // A step stretches by up to this share to reach its goal, so that rounding leaves no sliver of a step.
 constexpr double STRETCH = 1e-6;
-
-constexpr std::uint64_t SPARSE_IDS = 4;
-
-// For each id in turn, where that particle is stored. While ids are dense this needs no sort.
-std::vector<uint> id_order(const std::vector<uint4>& cells, std::uint64_t ids) {
-  if (ids > SPARSE_IDS * cells.size()) {
-    std::vector<uint> order(cells.size());
-    std::iota(order.begin(), order.end(), 0u);
-    std::ranges::sort(order, {}, [&](uint index) { return cells[index].w; });
-    return order;
-  }
-  std::vector<uint> order(ids, REMOVED);
-  for (std::size_t index = 0; index < cells.size(); ++index) order[cells[index].w] = uint(index);
-  std::erase(order, REMOVED);
-  return order;
-}
 
 bool is_finite(const Pose& pose) { return std::isfinite(length(pose.position) + length(pose.orientation)); }
 
@@ -71,6 +55,8 @@ struct Simulation::State {
   std::uint64_t iterations = 0;
   Statistics statistics;
 };
+
+const Solver& solver_of(const Simulation& simulation) { return simulation.state_->solver; }
 
 SceneReport check(const Scene& scene, const BackendOptions& options) {
   return set_up(scene, describe_device(options), options.tree).report;
@@ -123,32 +109,10 @@ void Simulation::advance(double seconds) {
 double Simulation::time() const { return state_->time; }
 
 Frame Simulation::frame() const {
-  const State& state = *state_;
-  const std::vector<uint4> cells = state.solver.read(CELLS);
-  const std::vector<uint4> places = state.solver.read(PLACES);
-  const std::vector<uint4> velocities = state.solver.read(VELOCITIES);
-  const std::vector<uint4> details = state.solver.read(DETAILS);
-  const std::vector<Equation> equations = state.solver.read_equations();
-  const std::vector<uint> order = id_order(cells, state.solver.ids());
-
+  Snapshot snapshot;
+  snapshot.take(*this);
   Frame frame;
-  frame.time = state.time;
-  const auto fill = [&](auto& column, const auto& value_at) {
-    column.resize(order.size());
-    std::ranges::transform(order, column.begin(), value_at);
-  };
-  fill(frame.ids, [&](uint i) { return cells[i].w; });
-  fill(frame.positions, [&](uint i) { return state.units.coordinates.metres(position_in(cells[i], places[i])); });
-  fill(frame.velocities, [&](uint i) {
-    const Vec3 velocity = state.units.velocity(vector_in(velocities[i]));
-    return std::array{float(velocity.x), float(velocity.y), float(velocity.z)};
-  });
-  fill(frame.densities,
-       [&](uint i) { return float(equations[i].density * state.scene.materials[details[i].x].density); });
-  fill(frame.pressures,
-       [&](uint i) { return float(state.units.pressure(asfloat(places[i].w) - state.solver.zero_pressure())); });
-  fill(frame.materials, [&](uint i) { return details[i].x; });
-  for (const Body& body : state.solver.bodies()) frame.poses.push_back(body.pose);
+  snapshot.convert_into(frame);
   return frame;
 }
 

@@ -49,7 +49,11 @@ class Solver {
   [[nodiscard]] std::vector<uint4> read(Carried records) const { return work_.carried[records].read(work_.count()); }
   /// With the records, all that goes from step to step.
   [[nodiscard]] std::vector<double> carried_scalars() const;
-  [[nodiscard]] std::vector<Equation> read_equations() const { return work_.equations.read(work_.count()); }
+  void read_into(std::vector<uint4>& values, Carried records) const {
+    work_.carried[records].read_into(values, work_.count());
+  }
+  void read_into(std::vector<Equation>& values) const { work_.equations.read_into(values, work_.count()); }
+  [[nodiscard]] const Units& units() const { return units_; }
   std::vector<Sample> sample(std::span<const Position> positions) { return gauges_.sample(positions, zero_pressure()); }
 
   /// The liquid's, in SI units.

@@ -1,1 +1,3 @@
-octosph_test(io SOURCES files_test.cpp frame_writer_test.cpp run_test.cpp sampling_test.cpp LINK octosph_io)
+octosph_test(io
+  SOURCES files_test.cpp frame_supply_test.cpp frame_writer_test.cpp run_test.cpp sampling_test.cpp
+  LINK octosph_io)

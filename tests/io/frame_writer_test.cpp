@@ -54,9 +54,9 @@ TEST(WorkerPool, PassesOnAFailure) {
 TEST(FrameThreads, FitTheSpareCoresAndMemory) {
   constexpr std::uint64_t gibibyte = 1U << 30U;
   Scene scene;
-  EXPECT_EQ(frame_threads(scene, 85'000, {15, gibibyte}), 15U);
-  EXPECT_EQ(frame_threads(scene, 85'000, {-3, gibibyte}), 1U);
-  EXPECT_EQ(frame_threads(scene, 1'000'000, {15, gibibyte}), 3U);
+  EXPECT_EQ(frame_threads(scene, 50'000, {15, gibibyte}), 15U);
+  EXPECT_EQ(frame_threads(scene, 50'000, {-3, gibibyte}), 1U);
+  EXPECT_EQ(frame_threads(scene, 1'000'000, {15, gibibyte}), 2U);
   EXPECT_EQ(frame_threads(scene, 100'000'000, {15, gibibyte}), 1U);
   scene.output.width = scene.output.height = 8192;
   EXPECT_EQ(frame_threads(scene, 1000, {15, gibibyte}), 1U);
@@ -80,7 +80,7 @@ class ManyFrames : public InAFolder {
         frame.densities.assign(count, 1000);
         frame.pressures.resize(count);
         frame.materials.resize(count);
-        writer.add({frame.time, nullptr, std::make_shared<const Frame>(frame)});
+        writer.add(frame.time, [frame] { return std::make_shared<const Frame>(frame); });
       }
     } catch (const Error&) {
       // `finish` throws it again.
@@ -108,7 +108,7 @@ TEST_F(ManyFrames, MovingSolidsGetASeriesOfTheirOwn) {
   FrameWriter writer(folder, with_raft, {{1, 1, 1}}, 1);
   const auto frame = std::make_shared<Frame>();
   frame->poses = {Pose{{8, 1, 1}}};
-  writer.add({0, nullptr, frame});
+  writer.add(0, [frame]() -> std::shared_ptr<const Frame> { return frame; });
   writer.finish();
   EXPECT_NE(contents("bodies.pvd").find("bodies/frame_00000.vtu"), std::string::npos);
   const std::array corner{Vec3{9, 2, 2}};

@@ -20,7 +20,7 @@ void expect_exact_samples(Schedule schedule, std::size_t count) {
       schedule,
       [&] {
         EXPECT_TRUE(read.insert(now).second) << "read twice at " << now;
-        return now;
+        return std::make_shared<double>(now);
       },
       [&](const Sample<double>& sample) {
         const double after = *sample.after;

@@ -1,0 +1,32 @@
+#include "io/frame_supply.h"
+
+#include <utility>
+
+#include "io/interpolate.h"
+
+namespace octosph {
+
+std::shared_ptr<const Snapshot> FrameSupply::take_snapshot() {
+  std::shared_ptr<Snapshot> snapshot = snapshots_.lend();
+  snapshot->take(simulation_);
+  if (spare_snapshots_ > 0 && !stocking_.valid()) {
+    stocking_ = std::async(std::launch::async, [this, first = snapshot]() mutable {
+      const auto original = std::move(first);
+      for (int spare = 0; spare < spare_snapshots_; ++spare) snapshots_.stock(*original);
+    });
+  }
+  return snapshot;
+}
+
+std::shared_ptr<const Frame> FrameSupply::frame_at(const Sample<Snapshot>& sample) {
+  std::shared_ptr<Frame> frame = frames_.lend();
+  sample.after->convert_into(*frame);
+  if (sample.before) {
+    const std::shared_ptr<Frame> before = frames_.lend();
+    sample.before->convert_into(*before);
+    *frame = interpolate(*before, std::move(*frame), sample.weight, simulation_.scene().periodic);
+  }
+  return frame;
+}
+
+}  // namespace octosph

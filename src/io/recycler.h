@@ -1,0 +1,48 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+namespace octosph {
+
+/// Lends objects, to any thread, and keeps those that come back. Filling memory for the first time takes several times
+/// as long as filling it again. It must outlive its loans.
+template <class T>
+class Recycler {
+ public:
+  /// The object that came back last, as it was left, or else a new one.
+  std::shared_ptr<T> lend() {
+    const auto loan = std::make_shared<Loan>(*this);
+    return {loan, &loan->item.front()};
+  }
+
+  void stock(T object) {
+    const std::lock_guard lock(mutex_);
+    idle_.push_back(std::move(object));
+  }
+
+ private:
+  // The object moves between lists, so that returning it cannot fail.
+  struct Loan {
+    explicit Loan(Recycler& lender) : lender(lender) {
+      const std::lock_guard lock(lender.mutex_);
+      if (lender.idle_.empty()) lender.idle_.emplace_front();
+      item.splice(item.begin(), lender.idle_, lender.idle_.begin());
+    }
+
+    ~Loan() {
+      const std::lock_guard lock(lender.mutex_);
+      lender.idle_.splice(lender.idle_.begin(), item);
+    }
+
+    Recycler& lender;
+    std::list<T> item;
+  };
+
+  std::mutex mutex_;
+  std::list<T> idle_;
+};
+
+}  // namespace octosph

@@ -23,6 +23,9 @@ nlohmann::ordered_json run_benchmarks(const std::string& only) {
     measure_costs(figures, target);
   }
   measure_host_tree(figures);
+  measure_output_overhead(figures);
+  measure_parallel_efficiency(figures);
+  measure_against_splishsplash(figures);
   if (figures.json().empty()) throw InputError(fmt::format("no figure of this machine has \"{}\" in its name", only));
   return figures.json();
 }

@@ -9,4 +9,10 @@ void measure_costs(Figures& figures, const Target& target);
 
 void measure_host_tree(Figures& figures);
 
+void measure_output_overhead(Figures& figures);
+
+void measure_parallel_efficiency(Figures& figures);
+
+void measure_against_splishsplash(Figures& figures);
+
 }  // namespace octosph

@@ -1,0 +1,11 @@
+// Files that are built into the program, so that it runs without a checkout.
+#pragma once
+
+#include <string_view>
+
+namespace octosph::embedded {
+
+extern const std::string_view SPEED_DAM_BREAK;
+extern const std::string_view SPLISHSPLASH_SCRIPT;
+
+}  // namespace octosph::embedded

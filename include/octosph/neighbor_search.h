@@ -10,7 +10,7 @@
 
 namespace octosph {
 
-/// The neighbors of point i are indices[offsets[i]] up to indices[offsets[i + 1]], in no stated order.
+/// The neighbors of point or query i are indices[offsets[i]] up to indices[offsets[i + 1]], in no stated order.
 struct Neighbors {
   std::vector<std::uint64_t> offsets;
   std::vector<std::uint32_t> indices;
@@ -20,7 +20,9 @@ struct Neighbors {
   }
 };
 
-/// Exact fixed-radius search with an octree, over any extent. An object keeps its memory between searches.
+/// Exact search by radius with an octree, over any extent. An object keeps its memory between searches.
+/// A search throws InputError for a point or query that is not finite, a radius outside 1e-150 to 1e150, radii that
+/// are not one to a point, or radii that differ by a factor of over 1e7.
 class NeighborSearch {
  public:
   explicit NeighborSearch(const BackendOptions& options = {});
@@ -28,8 +30,18 @@ class NeighborSearch {
   NeighborSearch& operator=(NeighborSearch&&) noexcept;
   ~NeighborSearch();
 
-  /// For each point, every other point at a distance under `radius`. Throws InputError for a non-finite point.
+  /// For each point, every other point at a distance under `radius`.
   Neighbors find(std::span<const Vec3> points, double radius);
+
+  /// For each point, every other point at a distance under the larger of their two radii.
+  Neighbors find(std::span<const Vec3> points, std::span<const double> radii);
+
+  /// For each query, every point at a distance under `radius`, even one in the same place.
+  Neighbors find(std::span<const Vec3> points, std::span<const Vec3> queries, double radius);
+
+  /// For each query, every point at a distance under the larger of their two radii.
+  Neighbors find(std::span<const Vec3> points, std::span<const double> radii, std::span<const Vec3> queries,
+                 std::span<const double> query_radii);
 
   [[nodiscard]] DeviceInfo device() const;
 

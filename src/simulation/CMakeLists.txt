@@ -1,3 +1,4 @@
 octosph_library(simulation
-  SOURCES neighbor_search.cpp nozzles.cpp poor_fits.cpp probes.cpp setup.cpp simulation.cpp
+  SOURCES exact_lists.cpp neighbor_search.cpp nozzles.cpp poor_fits.cpp probes.cpp search_records.cpp setup.cpp
+          simulation.cpp
   LINK octosph_backend octosph_sph octosph_walls octosph_geometry octosph_scene)

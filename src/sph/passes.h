@@ -39,7 +39,9 @@
 #include "tree/list_cells.h"
 #include "tree/mark_cells.h"
 #include "tree/mark_nodes.h"
+#include "tree/node_radii.h"
 #include "tree/permute.h"
+#include "tree/radius_peaks.h"
 
 namespace octosph {
 
@@ -49,7 +51,8 @@ struct PassList {};
 using PlainPasses =
     PassList<CurveKeys, Permute, MarkCells, ListCells, MarkNodes, LinkNodes, TouchWalls, LookAhead, Drift, Commit, Survey, WallForce,
              WettedArea, SamplePoints, ListTouches, SumTouches, PushBodies, CopyRecords, Drain, ShearDescend, ShearTurn,
-             EasePressure, ColorLiquids, WeighSurface, WetWalls, DragContactLines, TensionOnWall, TensionOnTouches>;
+             EasePressure, ColorLiquids, WeighSurface, WetWalls, DragContactLines, TensionOnWall, TensionOnTouches,
+             RadiusPeaks, NodeRadii>;
 using PairPasses = PassList<Density, Forces, PressureRelax, PressurePush, ShearSpin, ShearForce, FindSurface,
                             SmoothAreas, SurfacePull, SpreadPull, CalmSurface>;
 

@@ -7,6 +7,8 @@
 #include "octosph/error.h"
 #include "tree/device_builder.h"
 #include "tree/host_builder.h"
+#include "tree/node_radii.h"
+#include "tree/radius_peaks.h"
 #include "tree/search_job.h"
 
 namespace octosph {
@@ -36,12 +38,38 @@ Extent extent_of(std::span<const uint4> cells) {
 
 Octree::Octree(Device& device, TreeBuilder builder) : device_(device), builder_(make_builder(device, builder)) {}
 
-void Octree::build(const Space& space, const Extent& extent, const ParticleRecords& records) {
-  node_count_ = 8 * builder_->build(extent, records, nodes_) - ROOT;
-  list_neighbors(space, extent.count, records.cells.data(), records.places.data());
+void Octree::build(const Space& space, const Extent& extent, const ParticleRecords& records, Radii radii) {
+  build_nodes(extent, records, radii);
+  list_neighbors(space, records, extent.count, records, radii);
 }
 
-void Octree::list_neighbors(const Space& space, uint count, const uint4* cells, const uint4* places) {
+void Octree::build_for_seekers(const Space& space, const Extent& extent, const ParticleRecords& records,
+                               const Extent& seeker_extent, const ParticleRecords& seekers, Radii radii) {
+  // Only the order of the seekers' tree is kept.
+  builder_->build(seeker_extent, seekers, nodes_);
+  build_nodes(extent, records, radii);
+  list_neighbors(space, records, seeker_extent.count, seekers, radii);
+}
+
+void Octree::build_nodes(const Extent& extent, const ParticleRecords& records, Radii radii) {
+  node_count_ = 8 * builder_->build(extent, records, nodes_) - ROOT;
+  if (radii == Radii::varied) find_node_radii(extent.count, records.places.data());
+}
+
+void Octree::find_node_radii(uint count, const uint4* places) {
+  radius_peaks_.reserve(count / (PEAK_SPAN - 1) + 1);
+  uint below_start = 0;
+  uint start = 0;
+  for (uint size = count / PEAK_SPAN; size > 0; size /= PEAK_SPAN) {
+    device_.run(RadiusPeaks{below_start, start, places, radius_peaks_.data()}, size);
+    below_start = std::exchange(start, start + size);
+  }
+  node_radii_.reserve(ROOT + node_count_, SPARE_SHARE);
+  device_.run(NodeRadii{count, nodes_.data(), places, radius_peaks_.data(), node_radii_.data()}, ROOT + node_count_);
+}
+
+void Octree::list_neighbors(const Space& space, const ParticleRecords& records, uint count,
+                            const ParticleRecords& seekers, Radii radii) {
   row_count_ = 0;
   if (count == 0) return;
   first_rows_.reserve(chunk_count(count));
@@ -49,7 +77,16 @@ void Octree::list_neighbors(const Space& space, uint count, const uint4* cells, 
   batches_.reserve(std::size_t(chunk_count(count)) * device_.usual_list_rows() * CHUNK);
   while (true) {
     const auto capacity = uint(std::min<std::uint64_t>(batches_.capacity() / CHUNK, MAX_ROWS));
-    const SearchJob job{space, count, capacity, cells, places, nodes_.data(), lists(), cells, places, nullptr};
+    const SearchJob job{.space = space,
+                        .count = count,
+                        .row_capacity = capacity,
+                        .cells = records.cells.data(),
+                        .places = records.places.data(),
+                        .nodes = nodes_.data(),
+                        .lists = lists(),
+                        .seeker_cells = seekers.cells.data(),
+                        .seeker_places = seekers.places.data(),
+                        .node_radii = radii == Radii::varied ? node_radii_.data() : nullptr};
     std::uint64_t rows = 0;
     device_.timed("Search", [&] { rows = device_.find_neighbors(job); });
     if (rows > MAX_ROWS) {
@@ -63,7 +100,8 @@ void Octree::list_neighbors(const Space& space, uint count, const uint4* cells, 
 }
 
 Octree::HostLists Octree::read_lists(uint count) const {
-  return {batches_.read(row_count_ * CHUNK), first_rows_.read(chunk_count(count)), counts_.read(std::size_t(chunk_count(count)) * CHUNK)};
+  return {batches_.read(row_count_ * CHUNK), first_rows_.read(chunk_count(count)),
+          counts_.read(std::size_t(chunk_count(count)) * CHUNK)};
 }
 
 }  // namespace octosph

@@ -12,6 +12,25 @@ namespace octosph {
 /// The extent of these cell records.
 Extent extent_of(std::span<const uint4> cells);
 
+/// Reads lists that lie in the host's memory.
+struct ListReader {
+  const uint4* batches;
+  const uint* first_rows;
+  const uint* counts;
+
+  [[nodiscard]] uint length(uint particle) const { return list_length(first_rows, counts, particle); }
+
+  /// Entries 4 * number to 4 * number + 3 of the particle's list.
+  [[nodiscard]] uint4 batch(uint particle, uint number) const {
+    const uint4* first = &batches[first_batch(first_rows, particle)];
+    if (!is_narrow(first_rows, particle)) return first[std::size_t(number) * CHUNK];
+    return widened_batch(counts, particle, first[std::size_t(number / 2) * CHUNK], number);
+  }
+};
+
+/// Whether all search within SEARCH_RADIUS, or each place holds a radius of its own. See tree/search_job.h.
+enum class Radii { same, varied };
+
 /// The tree of tree/node.h and the neighbor lists, on the device.
 class Octree {
  public:
@@ -19,7 +38,11 @@ class Octree {
 
   /// Puts the records in the tree's order and drops the removed ones, which leaves `extent.count`. Builds the nodes and
   /// the lists.
-  void build(const Space& space, const Extent& extent, const ParticleRecords& records);
+  void build(const Space& space, const Extent& extent, const ParticleRecords& records, Radii radii = Radii::same);
+
+  /// The same, but the lists are those of the seekers, which are put in curve order too.
+  void build_for_seekers(const Space& space, const Extent& extent, const ParticleRecords& records,
+                         const Extent& seeker_extent, const ParticleRecords& seekers, Radii radii);
 
   [[nodiscard]] const Buffer<Node>& nodes() const { return nodes_; }
   /// The root and eight for each inner node. They start at ROOT.
@@ -31,23 +54,23 @@ class Octree {
     std::vector<uint> first_rows;
     std::vector<uint> counts;
 
-    [[nodiscard]] uint length(uint particle) const { return list_length(first_rows.data(), counts.data(), particle); }
-
-    /// Entries 4 * number to 4 * number + 3 of the particle's list.
-    [[nodiscard]] uint4 batch(uint particle, uint number) const {
-      const uint4* first = &batches[first_batch(first_rows.data(), particle)];
-      if (!is_narrow(first_rows.data(), particle)) return first[std::size_t(number) * CHUNK];
-      return widened_batch(counts.data(), particle, first[std::size_t(number / 2) * CHUNK], number);
-    }
+    [[nodiscard]] ListReader reader() const { return {batches.data(), first_rows.data(), counts.data()}; }
+    [[nodiscard]] uint length(uint particle) const { return reader().length(particle); }
+    [[nodiscard]] uint4 batch(uint particle, uint number) const { return reader().batch(particle, number); }
   };
   [[nodiscard]] HostLists read_lists(uint count) const;
 
  private:
-  void list_neighbors(const Space& space, uint count, const uint4* cells, const uint4* places);
+  void build_nodes(const Extent& extent, const ParticleRecords& records, Radii radii);
+  void find_node_radii(uint count, const uint4* places);
+  void list_neighbors(const Space& space, const ParticleRecords& records, uint count, const ParticleRecords& seekers,
+                      Radii radii);
 
   Device& device_;
   std::unique_ptr<Builder> builder_;
   Buffer<Node> nodes_{device_};
+  Buffer<float> radius_peaks_{device_};
+  Buffer<float> node_radii_{device_};
   Buffer<uint4> batches_{device_};
   Buffer<uint> first_rows_{device_};
   Buffer<uint> counts_{device_};

@@ -43,37 +43,71 @@ FUNCTION uint node_after(READS(Node) nodes, uint index) {
   return index == ROOT ? 0u : index + 1u;
 }
 
-FUNCTION bool walk_reaches(Space space, Walk walk, Node node) {
+// Goes on from the leaf that was visited last.
+FUNCTION void leave_leaf(READS(Node) nodes, INOUT(Walk) walk) {
+  if (walk.index == 0u) {
+    walk.index = ROOT;
+  } else {
+    walk.index = node_after(nodes, walk.index);
+  }
+}
+
+// Whether a node is left to try. At the end of the tree it starts on the next periodic image.
+FUNCTION bool walk_goes_on(Space space, INOUT(Walk) walk) {
+  if (walk.index == 0u) {
+    walk.image++;
+    if (walk.image < image_count(space)) {
+      walk.anchor = walk.cell + image_shift(space, walk.image);
+      walk.index = ROOT;
+    }
+  }
+  return walk.index != 0u;
+}
+
+FUNCTION bool walk_reaches(Space space, Walk walk, Node node, float radius) {
   if (node.count == 0u) return false;
-  return squared_gap_to_cells(space, walk.anchor, walk.box_low, walk.box_high, node.low, node.high) <
-         walk.radius * walk.radius;
+  return squared_gap_to_cells(space, walk.anchor, walk.box_low, walk.box_high, node.low, node.high) < radius * radius;
+}
+
+// Whether the walk stands on a leaf within the radius. If not, it moves into the node or past it.
+FUNCTION bool stays_on_leaf(READS(Node) nodes, Space space, INOUT(Walk) walk, float radius) {
+  Node node = nodes[walk.index];
+  int3 span = node.high - node.low;
+  bool stays = false;
+  if (!walk_reaches(space, walk, node, radius)) {
+    walk.index = node_after(nodes, walk.index);
+  } else if (node.children != 0u && node.count > walk.coarse_count &&
+             max(span.x, max(span.y, span.z)) >= walk.coarse_cells) {
+    walk.index = node.children;
+  } else {
+    stays = true;
+  }
+  return stays;
 }
 
 // Moves `walk.index` to the next leaf within the radius, in any periodic image. False when there is none left.
 FUNCTION bool next_leaf(READS(Node) nodes, Space space, INOUT(Walk) walk) {
-  uint index = ROOT;
-  if (walk.index != 0u) index = node_after(nodes, walk.index);
-  bool found = false;
-  while (!found) {
-    if (index == 0u) {
-      walk.image++;
-      if (walk.image >= image_count(space)) break;
-      walk.anchor = walk.cell + image_shift(space, walk.image);
-      index = ROOT;
-    }
-    Node node = nodes[index];
-    int3 span = node.high - node.low;
-    if (!walk_reaches(space, walk, node)) {
-      index = node_after(nodes, index);
-    } else if (node.children != 0u && node.count > walk.coarse_count &&
-               max(span.x, max(span.y, span.z)) >= walk.coarse_cells) {
-      index = node.children;
-    } else {
-      found = true;
-    }
+  leave_leaf(nodes, walk);
+  while (walk_goes_on(space, walk)) {
+    if (stays_on_leaf(nodes, space, walk, walk.radius)) break;
   }
-  walk.index = index;
-  return found;
+  return walk.index != 0u;
+}
+
+// The radius within which the walk's node counts: the larger of its own, if radii vary, and the walk's.
+FUNCTION float radius_for_node(READS(float) node_radii, bool radii_vary, Walk walk) {
+  if (!radii_vary) return walk.radius;
+  return max(walk.radius, node_radii[walk.index]);
+}
+
+// As `next_leaf`, for a tree whose nodes may have radii.
+FUNCTION bool next_leaf_by_radii(READS(Node) nodes, READS(float) node_radii, bool radii_vary, Space space,
+                                 INOUT(Walk) walk) {
+  leave_leaf(nodes, walk);
+  while (walk_goes_on(space, walk)) {
+    if (stays_on_leaf(nodes, space, walk, radius_for_node(node_radii, radii_vary, walk))) break;
+  }
+  return walk.index != 0u;
 }
 
 // The vector to a particle of the visited leaf, from the point of `walk_around`.

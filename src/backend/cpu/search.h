@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <vector>
@@ -13,12 +14,11 @@ constexpr std::size_t READ_SLACK_BYTES = 256;
 
 /// One thread's working memory.
 struct alignas(64) SearchScratch {
-  std::vector<float> x, y, z, squared;
-  std::vector<uint> candidates;
-  std::vector<uint> found;
+  std::array<std::vector<float>, 3> candidates;    ///< For each size of group.
+  std::array<std::vector<uint>, 2 * CHUNK> lists;  ///< A ring, by seeker.
 };
 
-/// Lists the neighbors of the particles from `begin`, the start of a chunk, in rows that it takes from `next_row`.
+/// Lists the neighbors of the seekers from `begin`, the start of a chunk, in rows that it takes from `next_row`.
 void search_block(const SearchJob& job, uint begin, uint end, std::atomic<std::uint64_t>& next_row,
                   SearchScratch& scratch);
 

@@ -104,7 +104,8 @@ class D3d11Device final : public Device {
 
   std::uint64_t find_neighbors(const SearchJob& job) override {
     const auto list_neighbors = [&](uint even_rows) {
-      run(ListNeighbors{job.space, job.count, SEARCH_RADIUS, even_rows, job.nodes, job.cells, job.places,
+      run(ListNeighbors{job.space, job.count, SEARCH_RADIUS, even_rows, job.seeks_own(), job.node_radii != nullptr,
+                        job.nodes, job.node_radii, job.cells, job.places, job.seeker_cells, job.seeker_places,
                         job.lists.first_rows, job.lists.counts, job.lists.batches},
           job.count);
       return uint(take_totals().peak[0]);

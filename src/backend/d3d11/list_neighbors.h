@@ -4,18 +4,24 @@
 #define OCTOSPH_BACKEND_D3D11_LIST_NEIGHBORS_H
 
 #include "core/list_layout.h"
+#include "tree/radii.h"
 #include "tree/walk.h"
 
 BEGIN_SHARED
 
 PASS(ListNeighbors)
   Space space;
-  uint particles;
+  uint seekers;
   float radius;
   uint even_rows;  // The rows of every chunk, past which a list is only counted. With 0, `first_rows` is given.
+  uint seeks_own;
+  uint radii_vary;
   READS(Node) nodes;
+  READS(float) node_radii;
   READS(uint4) cells;
   READS(uint4) places;
+  READS(uint4) seeker_cells;
+  READS(uint4) seeker_places;
   WRITES(uint) first_rows;
   WRITES(uint) counts;
   WRITES(uint4) batches;
@@ -35,35 +41,47 @@ PASS(ListNeighbors)
       batches[list.first + batch * CHUNK] = list.four;
   }
 
-  // Around the box of the chunk's particles that are near its first, or around particle i alone if it is not one.
+  FUNCTION float radius_of(uint4 place) { return radii_vary != 0u ? radius_in(place) : radius; }
+
+  // Around the box of the chunk's seekers that are near its first, or around seeker i alone if it is not one.
   FUNCTION Walk walk_for(uint i) {
     uint first = i / CHUNK * CHUNK;
-    int3 leader = cell_in(gather(cells, first));
-    if (!in_group_of(leader, cell_in(gather(cells, i)))) {
-      return walk_around(space, position_in(gather(cells, i), gather(places, i)), radius);
+    int3 leader = cell_in(gather(seeker_cells, first));
+    if (!in_group_of(leader, cell_in(gather(seeker_cells, i)))) {
+      uint4 own = gather(seeker_places, i);
+      return walk_around(space, position_in(gather(seeker_cells, i), own), radius_of(own));
     }
-    float3 low = offset_from_cell(space, leader, gather(cells, first), gather(places, first));
+    float3 low = offset_from_cell(space, leader, gather(seeker_cells, first), gather(seeker_places, first));
     float3 high = low;
-    for (uint j = first + 1u; j < min(first + CHUNK, particles); j++) {
-      uint4 cell = gather(cells, j);
+    float largest = radius_of(gather(seeker_places, first));
+    for (uint j = first + 1u; j < min(first + CHUNK, seekers); j++) {
+      uint4 cell = gather(seeker_cells, j);
       if (in_group_of(leader, cell_in(cell))) {
-        float3 at = offset_from_cell(space, leader, cell, gather(places, j));
+        uint4 place = gather(seeker_places, j);
+        float3 at = offset_from_cell(space, leader, cell, place);
         low = min(low, at);
         high = max(high, at);
+        largest = max(largest, radius_of(place));
       }
     }
-    return walk_around_box(leader, low, high, radius);
+    return walk_around_box(leader, low, high, largest);
   }
 
   FUNCTION void walk_tree_depth_first(uint i, INOUT(List) list) {
     Walk walk = walk_for(i);
-    float3 at = offset_from_cell(space, walk.cell, gather(cells, i), gather(places, i));
-    while (next_leaf(nodes, space, walk)) {
+    float3 at = offset_from_cell(space, walk.cell, gather(seeker_cells, i), gather(seeker_places, i));
+    float own_radius = radius_of(gather(seeker_places, i));
+    uint itself = seeks_own != 0u ? i : REMOVED;
+    while (next_leaf_by_radii(nodes, node_radii, radii_vary != 0u, space, walk)) {
       Node leaf = nodes[walk.index];
-      if (squared_gap_to_cells(space, walk.anchor, at, at, leaf.low, leaf.high) >= radius * radius) continue;
+      float leaf_reach = own_radius;
+      if (radii_vary != 0u) leaf_reach = max(own_radius, node_radii[walk.index]);
+      if (squared_gap_to_cells(space, walk.anchor, at, at, leaf.low, leaf.high) >= leaf_reach * leaf_reach) continue;
       for (uint j = leaf.first; j < leaf.first + leaf.count; j++) {
-        float3 offset = offset_from_cell(space, walk.anchor, gather(cells, j), gather(places, j)) - at;
-        if (j != i && dot(offset, offset) < radius * radius) append(list, j);
+        uint4 place = gather(places, j);
+        float3 offset = offset_from_cell(space, walk.anchor, gather(cells, j), place) - at;
+        float reach = max(own_radius, radius_of(place));
+        if (j != itself && dot(offset, offset) < reach * reach) append(list, j);
       }
     }
   }

@@ -1,0 +1,99 @@
+#include "simulation/search_records.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "octosph/error.h"
+#include "simulation/slices.h"
+#include "tree/search_job.h"
+
+namespace octosph {
+namespace {
+
+// Points that spread over more cells than this are folded onto a ring that long, as cell numbers could not count
+// them. What the fold brings together, the exact test parts again.
+constexpr double WIDEST_SPREAD = 1 << 28;
+
+// No radius may reach halfway round that ring, where it would meet a point twice.
+constexpr double MAX_RADIUS_RATIO = 1e7;
+static_assert(4 * MAX_RADIUS_RATIO < WIDEST_SPREAD);
+
+Box widened(Box box, std::span<const Vec3> points) {
+  for (const Vec3& point : points) {
+    box.min = {std::min(box.min.x, point.x), std::min(box.min.y, point.y), std::min(box.min.z, point.z)};
+    box.max = {std::max(box.max.x, point.x), std::max(box.max.y, point.y), std::max(box.max.z, point.z)};
+  }
+  return box;
+}
+
+Interval radii_of(const PointSet& set) {
+  if (set.radii.empty()) return {set.radius, set.radius};
+  const auto [smallest, largest] = std::ranges::minmax(set.radii);
+  return {smallest, largest};
+}
+
+// A pair takes the larger of its radii, so tiny ones do not matter if only one set has them.
+double smallest_pair_radius(const PointSet& points, const PointSet& queries) {
+  const Interval own = radii_of(points);
+  const Interval others = radii_of(queries);
+  const double smallest = std::max(own.min, others.min);
+  const double largest = std::max(own.max, others.max);
+  if (largest > MAX_RADIUS_RATIO * smallest) {
+    throw InputError(fmt::format("the radii range from {} to {}, but may differ by a factor of at most {:g}", smallest,
+                                 largest, MAX_RADIUS_RATIO));
+  }
+  return smallest;
+}
+
+}  // namespace
+
+SearchCells::SearchCells(const PointSet& points, const PointSet& queries)
+    : cell_radius_(smallest_pair_radius(points, queries)), ring_(WIDEST_SPREAD * cell_radius_) {
+  const Box box = widened(widened({points.points.front(), points.points.front()}, points.points), queries.points);
+  const Vec3 size = box.max - box.min;
+  std::array<std::optional<Interval>, 3> periodic;
+  for (int axis = 0; axis < 3; ++axis) {
+    folded_[axis] = size[axis] > ring_;
+    if (folded_[axis]) periodic[axis] = Interval{0, ring_};
+  }
+  coordinates_ = Coordinates(cell_radius_ / SUPPORT, periodic, box.min);
+}
+
+Position SearchCells::position(Vec3 point) const {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (folded_[axis]) point[axis] = std::fmod(point[axis], ring_);
+  }
+  return coordinates_.position(point);
+}
+
+float SearchCells::search_radius(double radius) const {
+  return float(std::max(radius / cell_radius_, 1.0) * SEARCH_RADIUS);
+}
+
+void SearchRecords::assign(const SearchCells& cells, const PointSet& set, int threads) {
+  const std::size_t count = set.points.size();
+  host_cells_.resize(count);
+  host_places_.resize(count);
+  for_slices(threads, count, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index) {
+      const Position position = cells.position(set.points[index]);
+      host_cells_[index] = cell_record(position, uint(index));
+      host_places_[index] = place_record(position, set.radii.empty() ? 0 : cells.search_radius(set.radii[index]));
+    }
+  });
+  extent_ = extent_of(host_cells_);
+  cells_.assign(host_cells_);
+  places_.assign(host_places_);
+  spare_.reserve(count);
+}
+
+std::span<const uint> SearchRecords::read_ids() {
+  cells_.read_into(host_cells_, extent_.count);
+  ids_.resize(extent_.count);
+  std::ranges::transform(host_cells_, ids_.begin(), &uint4::w);
+  return ids_;
+}
+
+}  // namespace octosph

@@ -1,0 +1,44 @@
+// Gives each node the largest radius of its particles. It reads only the node's run, so it suits either builder.
+#ifndef OCTOSPH_TREE_NODE_RADII_H
+#define OCTOSPH_TREE_NODE_RADII_H
+
+#include "tree/node.h"
+#include "tree/radii.h"
+
+BEGIN_SHARED
+
+PASS(NodeRadii)
+  uint particles;
+  READS(Node) nodes;
+  READS(uint4) places;
+  READS(float) pyramid;  // See tree/radius_peaks.h.
+  WRITES(float) radii;
+  TALLIES(0, 0)
+
+  FUNCTION float peak_at(uint level, uint start, uint index) {
+    if (level == 0u) return radius_in(gather(places, index));
+    return pyramid[start + index];
+  }
+
+  FUNCTION void run(uint i, TALLY tally) {
+    uint first = nodes[i].first;
+    uint end = first + nodes[i].count;
+    uint start = 0u;
+    uint size = particles;
+    float largest = 0.0f;
+    // Each level gives the ragged ends of the run, and leaves its whole spans to the next.
+    for (uint level = 0u; first < end; level++) {
+      for (; first < end && first % PEAK_SPAN != 0u; first++) largest = max(largest, peak_at(level, start, first));
+      for (; first < end && end % PEAK_SPAN != 0u; end--) largest = max(largest, peak_at(level, start, end - 1u));
+      if (level > 0u) start += size;
+      size /= PEAK_SPAN;
+      first /= PEAK_SPAN;
+      end /= PEAK_SPAN;
+    }
+    radii[i] = largest;
+  }
+END_PASS
+
+END_SHARED
+
+#endif

@@ -17,6 +17,7 @@ CONSTANT int GROUP_CELLS = 6;
 CONSTANT uint NARROW = 0x80000000u;
 CONSTANT uint PAGE_BITS = 11u;
 CONSTANT uint IN_PAGE = (1u << PAGE_BITS) - 1u;
+CONSTANT uint NO_PAGE = ~IN_PAGE;
 
 FUNCTION uint chunk_count(uint particles) { return (particles + CHUNK - 1u) / CHUNK; }
 
@@ -47,29 +48,37 @@ FUNCTION uint widened(READS(uint) counts, uint particle, uint entry) {
   return index_in(counts[particle / CHUNK * CHUNK + page_of(entry)] & ~IN_PAGE, entry);
 }
 
-// The indices of a batch, from the row that holds it.
-FUNCTION uint4 widened_batch(READS(uint) counts, uint particle, uint4 row, uint batch) {
+// How far the row that holds a batch lies beyond the particle's first.
+FUNCTION uint row_of(bool narrow, uint batch) { return (narrow ? batch / 2u : batch) * CHUNK; }
+
+// The indices of a batch, from that row.
+FUNCTION uint4 batch_in(READS(uint) counts, uint particle, bool narrow, uint4 row, uint batch) {
+  if (!narrow) return row;
   uint first = batch % 2u == 0u ? row.x : row.z;
   uint second = batch % 2u == 0u ? row.y : row.w;
   return uint4(widened(counts, particle, first), widened(counts, particle, first >> 16),
                widened(counts, particle, second), widened(counts, particle, second >> 16));
 }
 
-// The row with its entry `place` made spare.
-FUNCTION uint4 struck(uint4 row, bool narrow, uint place, uint particle) {
-  uint word = narrow ? place / 2u : place;
-  uint mask = narrow ? 0xffffu << (place % 2u * 16u) : 0xffffffffu;
+// Entry `number` of a list, from the batch that holds it.
+FUNCTION uint entry_in(uint4 batch, uint number) {
+  return number % 4u < 2u ? (number % 2u == 0u ? batch.x : batch.y) : (number % 2u == 0u ? batch.z : batch.w);
+}
+
+// The row that holds entry `number` of a list, with that made spare.
+FUNCTION uint4 struck(uint4 row, bool narrow, uint number, uint particle) {
+  uint word = (narrow ? number / 2u : number) % 4u;
+  uint mask = narrow ? 0xffffu << (number % 2u * 16u) : 0xffffffffu;
   uint spare = (narrow ? two_own_entries(particle) : particle) & mask;
   return uint4(word == 0u ? (row.x & ~mask) | spare : row.x, word == 1u ? (row.y & ~mask) | spare : row.y,
                word == 2u ? (row.z & ~mask) | spare : row.z, word == 3u ? (row.w & ~mask) | spare : row.w);
 }
 
+FUNCTION int cells_apart(int3 a, int3 b) { return max(abs(a.x - b.x), max(abs(a.y - b.y), abs(a.z - b.z))); }
+
 // A chunk walks the tree as one, except where the curve jumps over empty space. Then it splits into groups, each of
 // the particles whose cells are near the first one left.
-FUNCTION bool in_group_of(int3 leader, int3 cell) {
-  int3 away = cell - leader;
-  return max(abs(away.x), max(abs(away.y), abs(away.z))) <= GROUP_CELLS;
-}
+FUNCTION bool in_group_of(int3 leader, int3 cell) { return cells_apart(leader, cell) <= GROUP_CELLS; }
 
 END_SHARED
 

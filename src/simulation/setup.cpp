@@ -24,6 +24,9 @@ constexpr double EARTH_GRAVITY = 9.81;
 // The layout, the records to upload, and a few frames on their way out.
 constexpr std::uint64_t HOST_BYTES_PER_PARTICLE = 200;
 
+// Bytes a particle that CUDA's 16-bit lists save.
+constexpr std::uint64_t NARROW_SAVING = 64;
+
 // The neighbor lists of this many fit one Direct3D buffer.
 constexpr std::uint64_t MAX_D3D11_PARTICLES = 9'000'000;
 
@@ -35,7 +38,7 @@ std::uint64_t device_bytes_per_particle(TreeBuilder builder) {
 }
 
 std::uint64_t particle_limit(const DeviceInfo& device, TreeBuilder builder) {
-  const std::uint64_t on_device = device_bytes_per_particle(builder);
+  const std::uint64_t on_device = device_bytes_per_particle(builder) - (device.backend == "cuda" ? NARROW_SAVING : 0);
   std::uint64_t on_host = HOST_BYTES_PER_PARTICLE;
   if (device.backend == "cpu") on_host += on_device;
   if (builder == TreeBuilder::host) on_host += HostBuilder::HOST_BYTES_PER_PARTICLE;

@@ -39,7 +39,9 @@ PAIR_FUNCTION real inverse_length(real3 offset) { return rsqrt(squared_distance(
 PAIR_FUNCTION real pair_distance(real3 offset) { return squared_distance(offset) * inverse_length(offset); }
 
 // The kernel's gradient is this times the offset.
-PAIR_FUNCTION real kernel_slope(real3 offset) { return kernel_derivative(pair_distance(offset)) * inverse_length(offset); }
+PAIR_FUNCTION real kernel_slope(real3 offset) {
+  return kernel_derivative(pair_distance(offset)) * inverse_length(offset);
+}
 
 // The kernel summed over a layer of particles at distance z.
 FUNCTION float layer_weight(float z) {

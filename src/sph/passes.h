@@ -49,10 +49,10 @@ template <class... Passes>
 struct PassList {};
 
 using PlainPasses =
-    PassList<CurveKeys, Permute, MarkCells, ListCells, MarkNodes, LinkNodes, TouchWalls, LookAhead, Drift, Commit, Survey, WallForce,
-             WettedArea, SamplePoints, ListTouches, SumTouches, PushBodies, CopyRecords, Drain, ShearDescend, ShearTurn,
-             EasePressure, ColorLiquids, WeighSurface, WetWalls, DragContactLines, TensionOnWall, TensionOnTouches,
-             RadiusPeaks, NodeRadii>;
+    PassList<CurveKeys, Permute, MarkCells, ListCells, MarkNodes, LinkNodes, TouchWalls, LookAhead, Drift, Commit,
+             Survey, WallForce, WettedArea, SamplePoints, ListTouches, SumTouches, PushBodies, CopyRecords, Drain,
+             ShearDescend, ShearTurn, EasePressure, ColorLiquids, WeighSurface, WetWalls, DragContactLines,
+             TensionOnWall, TensionOnTouches, RadiusPeaks, NodeRadii>;
 using PairPasses = PassList<Density, Forces, PressureRelax, PressurePush, ShearSpin, ShearForce, FindSurface,
                             SmoothAreas, SurfacePull, SpreadPull, CalmSurface>;
 

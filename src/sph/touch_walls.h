@@ -33,35 +33,40 @@ PASS(TouchWalls)
   WRITES(uint4) bumps;  // w: the count again.
   TALLIES(1, 1)
 
-  // The margin allows for a wall that curves towards the particle.
-  FUNCTION bool may_hide(Contact contact, float3 offset) {
-    return contact.novelty > 0.0f && height_above(contact, offset) < 0.9f * STANDOFF;
+  // Negative for a neighbor that the contact may hide. The margin allows for a wall that curves towards the particle.
+  // A contact that is none has no normal, and hides nothing.
+  FUNCTION float room_above(Contact contact, float3 offset) {
+    return dot(offset, contact.wall.normal) + (contact.novelty > 0.0f ? contact.wall.gap - 0.9f * STANDOFF : 1.0f);
   }
 
-  FUNCTION uint is_suspect(uint j, uint4 place, Contacts contacts) {
+  FUNCTION uint shift_in_suspect(uint suspects, uint j, uint4 place, Contacts contacts) {
     float3 offset = place_offset(space, gather(places, j), place);
-    return (may_hide(contacts.first, offset) ? 1u : 0u) | (may_hide(contacts.second, offset) ? 1u : 0u) |
-           (may_hide(contacts.third, offset) ? 1u : 0u);
+    float room = min(room_above(contacts.first, offset),
+                     min(room_above(contacts.second, offset), room_above(contacts.third, offset)));
+    return suspects << 1 | asuint(room) >> 31;
   }
 
+  // Suspects are gathered first, so that threads which run in step query the walls together.
   FUNCTION void strike_hidden_neighbors(uint i, uint4 place, Position position, Contacts contacts) {
     bool narrow = is_narrow(first_rows, i);
     uint first = first_batch(first_rows, i);
     uint batches_in_list = batch_count(list_length(first_rows, counts, i));
-    for (uint batch = 0u; batch < batches_in_list; batch++) {
-      uint row = first + (narrow ? batch / 2u : batch) * CHUNK;
-      uint4 four = batches[row];
-      if (narrow) four = widened_batch(counts, i, four, batch);
-      uint suspects = is_suspect(four.x, place, contacts) | is_suspect(four.y, place, contacts) << 1 |
-                      is_suspect(four.z, place, contacts) << 2 | is_suspect(four.w, place, contacts) << 3;
-      // Rotating the four keeps this to one copy of the wall query.
-      ROLLED for (uint entry = narrow ? batch % 2u * 4u : 0u; suspects != 0u; entry++) {
-        if (suspects % 2u != 0u) {
-          if (wall_between(solids, space, position, place_offset(space, gather(places, four.x), place)))
-            batches[row] = struck(batches[row], narrow, entry, i);
-        }
-        four = uint4(four.y, four.z, four.w, four.x);
-        suspects /= 2u;
+    uint batch = 0u;
+    ROLLED while (batch < batches_in_list) {
+      uint suspects = 0u;
+      ROLLED for (uint end = min(batch + 8u, batches_in_list); batch < end; batch++) {
+        uint4 four = batch_in(counts, i, narrow, batches[first + row_of(narrow, batch)], batch);
+        suspects = shift_in_suspect(shift_in_suspect(suspects, four.x, place, contacts), four.y, place, contacts);
+        suspects = shift_in_suspect(shift_in_suspect(suspects, four.z, place, contacts), four.w, place, contacts);
+      }
+      ROLLED while (suspects != 0u) {
+        uint bit = firstbithigh(suspects);
+        suspects ^= 1u << bit;
+        uint entry = 4u * batch - 1u - bit;
+        uint row = first + row_of(narrow, entry / 4u);
+        uint j = entry_in(batch_in(counts, i, narrow, batches[row], entry / 4u), entry);
+        if (wall_between(solids, space, position, place_offset(space, gather(places, j), place)))
+          batches[row] = struck(batches[row], narrow, entry, i);
       }
     }
   }

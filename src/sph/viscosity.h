@@ -36,7 +36,8 @@ PAIR_FUNCTION real damping_viscosity(real pressure_sum, real speed) {
 PAIR_FUNCTION real stable_viscosity(real wanted, float dt) { return min(wanted, 0.5f * VISCOUS_STEP / dt); }
 
 // It acts like a pressure, and so keeps angular momentum. It adds only what `viscosity` leaves missing.
-PAIR_FUNCTION real damping_pressure(real3 offset, real3 relative_velocity, real pressure_sum, real viscosity, float dt) {
+PAIR_FUNCTION real damping_pressure(real3 offset, real3 relative_velocity, real pressure_sum, real viscosity,
+                                    float dt) {
   real inverse = inverse_length(offset);
   real parting = dot(relative_velocity, offset) * inverse;
   real missing = max(stable_viscosity(damping_viscosity(pressure_sum, abs(parting)), dt) - viscosity, 0.0f);

@@ -22,9 +22,9 @@ struct ListReader {
 
   /// Entries 4 * number to 4 * number + 3 of the particle's list.
   [[nodiscard]] uint4 batch(uint particle, uint number) const {
-    const uint4* first = &batches[first_batch(first_rows, particle)];
-    if (!is_narrow(first_rows, particle)) return first[std::size_t(number) * CHUNK];
-    return widened_batch(counts, particle, first[std::size_t(number / 2) * CHUNK], number);
+    const bool narrow = is_narrow(first_rows, particle);
+    const uint row = first_batch(first_rows, particle) + row_of(narrow, number);
+    return batch_in(counts, particle, narrow, batches[row], number);
   }
 };
 

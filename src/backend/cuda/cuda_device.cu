@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "backend/cuda/cuda_device.h"
+#include "backend/cuda/launch.cuh"
 #include "backend/cuda/loops.cuh"
 #include "backend/cuda/search.cuh"
 
@@ -15,9 +16,13 @@ struct Counters {
   unsigned long long rows;
 };
 
-__global__ void post_totals(Tallying tallying) { tallying.post(); }
+__global__ void post_totals(Tallying tallying) {
+  await_earlier_kernels();
+  tallying.post();
+}
 
 __global__ void post_rows(Counters* counters, Mailbox* mailbox, uint ticket) {
+  await_earlier_kernels();
   mailbox->rows = counters->rows;
   counters->rows = 0;
   mailbox->post(ticket);
@@ -57,7 +62,8 @@ class CudaDevice final : public Device {
   Totals take_totals() override {
     Totals totals;
     if (tallied_ == Tallied::nothing) return totals;
-    if (tallied_ == Tallied::unposted) post_totals<<<1, 1, 0, stream_.get()>>>(tallying(next_ticket()));
+    if (tallied_ == Tallied::unposted)
+      start_kernel<post_totals>("a step", 1, 1, stream_.get(), tallying(next_ticket()));
     await_mail("a step");
     for (int slot = 0; slot < TALLY_SUMS; ++slot) {
       totals.sum[slot] = double(mailbox_->totals.sum[slot]) / DeviceTotals::STEPS_PER_UNIT;
@@ -90,7 +96,7 @@ class CudaDevice final : public Device {
 
   std::uint64_t find_neighbors(const SearchJob& job) override {
     launch_search(job, &counters_->rows, stream_.get());
-    post_rows<<<1, 1, 0, stream_.get()>>>(counters_.get(), mailbox_.get(), next_ticket());
+    start_kernel<post_rows>("the neighbor search", 1, 1, stream_.get(), counters_.get(), mailbox_.get(), next_ticket());
     await_mail("the neighbor search");
     return mailbox_->rows;
   }

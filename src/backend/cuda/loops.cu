@@ -1,3 +1,4 @@
+#include "backend/cuda/launch.cuh"
 #include "backend/cuda/loops.cuh"
 #include "core/list_layout.h"
 #include "sph/passes.h"
@@ -5,14 +6,25 @@
 namespace octosph {
 namespace {
 
+template <class Pass, class... These>
+constexpr bool IS_ONE_OF = (std::is_same_v<Pass, These> || ...);
+template <class Pass>
+constexpr bool SEEKS_WALLS = IS_ONE_OF<Pass, TouchWalls, Drift>;
+template <class Pass>
+constexpr bool IS_ROUND = IS_ONE_OF<Pass, PressurePush, PressureRelax>;
+
 // A block lasts as long as its slowest warp, and only some warps have walls. So passes that look for walls do better
 // with small blocks, and with more of them than the registers that they would like allow.
 template <class Pass>
-constexpr bool SEEKS_WALLS = std::is_same_v<Pass, TouchWalls> || std::is_same_v<Pass, Drift>;
-template <class Pass>
 constexpr uint BLOCK = SEEKS_WALLS<Pass> ? 128 : 256;
 template <class Pass>
-constexpr uint LEAST_BLOCKS = SEEKS_WALLS<Pass> ? 6 : 1;
+constexpr uint LEAST_PLAIN_BLOCKS = SEEKS_WALLS<Pass> ? 6 : 1;
+template <class Pass>
+constexpr uint LEAST_PAIR_BLOCKS = !IS_ROUND<Pass> ? 3 : IS_SM_75 ? 4 : 5;
+
+// Samples are few, and each goes its own way through the tree, so each has a warp to itself.
+template <class Pass>
+constexpr uint THREADS_EACH = std::is_same_v<Pass, SamplePoints> ? 32 : 1;
 
 template <class Pass>
 constexpr bool TALLIES_ANY = Pass::sums + Pass::peaks > 0;
@@ -59,28 +71,29 @@ __device__ void report(const Tally& tally, DeviceTotals* totals) {
 }
 
 template <class Pass>
-__global__ void __launch_bounds__(BLOCK<Pass>, LEAST_BLOCKS<Pass>) plain_loop(Pass pass, Launch launch) {
-  const uint i = blockIdx.x * BLOCK<Pass> + threadIdx.x;
+__global__ void __launch_bounds__(BLOCK<Pass>, LEAST_PLAIN_BLOCKS<Pass>) plain_loop(Pass pass, Launch launch) {
+  await_earlier_kernels();
+  const uint i = blockIdx.x * (BLOCK<Pass> / THREADS_EACH<Pass>)+threadIdx.x / THREADS_EACH<Pass>;
   Tally tally = fresh_tally();
-  if (i < launch.count) pass.run(i, tally);
+  if (i < launch.count && threadIdx.x % THREADS_EACH<Pass> == 0) pass.run(i, tally);
   report<Pass>(tally, launch.tallying.totals);
   serve_totals<Pass>(launch.tallying);
 }
 
-// All lanes go on to the longest list's end, since each holds one of the chunk's pages.
 template <class Pass>
-__device__ __forceinline__ void add_narrow(Pass& pass, typename Pass::Pairs& pairs, const ::uint4* row, uint head,
-                                           uint own) {
-  const uint page_start = head & ~IN_PAGE;
-  const uint length = head & IN_PAGE;
+__device__ __forceinline__ void add_four(Pass& pass, typename Pass::Pairs& pairs, ::uint4 four) {
+  pass.add(pairs, four.x);
+  pass.add(pairs, four.y);
+  pass.add(pairs, four.z);
+  pass.add(pairs, four.w);
+}
+
+// All lanes go on to the longest list's end, since `widen(word, half)` may ask any of them for its page.
+template <class Pass, class Widen>
+__device__ __forceinline__ void add_entries(Pass& pass, typename Pass::Pairs& pairs, const ::uint4* row, uint length,
+                                            uint own, const Widen& widen) {
   const auto add_batch = [&](uint first, uint second) {
-    // A shuffle takes its lane modulo 32.
-    const auto widen = [&](uint entry) { return index_in(__shfl_sync(WHOLE_WARP, page_start, entry >> PAGE_BITS), entry); };
-    const uint4 four(widen(first), widen(first >> 16), widen(second), widen(second >> 16));
-    pass.add(pairs, four.x);
-    pass.add(pairs, four.y);
-    pass.add(pairs, four.z);
-    pass.add(pairs, four.w);
+    add_four(pass, pairs, {widen(first, 0), widen(first, 1), widen(second, 0), widen(second, 1)});
   };
   const auto load = [&](uint done) {
     // A list is read once in a pass, so it should not push the gathered records out of the caches.
@@ -98,15 +111,34 @@ __device__ __forceinline__ void add_narrow(Pass& pass, typename Pass::Pairs& pai
   }
 }
 
-// Few chunks are wide, so this loop is kept small.
+template <class Pass>
+__device__ __forceinline__ void add_narrow(Pass& pass, typename Pass::Pairs& pairs, const ::uint4* row, uint head,
+                                           uint own) {
+  const uint page_start = head & ~IN_PAGE;
+#ifndef V_NOFAST
+  // Often each entry is simply the lower half of an index whose upper half is the chunk's.
+  const bool is_plain = page_start == NO_PAGE || page_start == (own >> 16 << 16 | lane() << PAGE_BITS);
+  if (IS_ROUND<Pass> && __all_sync(WHOLE_WARP, is_plain)) {
+    return add_entries(pass, pairs, row, head & IN_PAGE, own,
+                       [&](uint word, uint half) { return __byte_perm(word, own, half == 0 ? 0x7610 : 0x7632); });
+  }
+#endif
+  add_entries(pass, pairs, row, head & IN_PAGE, own, [&](uint word, uint half) {
+    const uint entry = word >> 16 * half;
+    // A shuffle takes its lane modulo 32.
+    return index_in(__shfl_sync(WHOLE_WARP, page_start, entry >> PAGE_BITS), entry);
+  });
+}
+
 template <class Pass>
 __device__ __forceinline__ void add_wide(Pass& pass, typename Pass::Pairs& pairs, const ::uint4* row, uint length) {
 #pragma unroll 1
-  for (uint k = 0; k < length; ++k) pass.add(pairs, __ldg(&row[k / 4 * CHUNK].x + k % 4));
+  for (uint batch = 0; batch < batch_count(length); ++batch) add_four(pass, pairs, __ldg(row + batch * CHUNK));
 }
 
-template <class Pass, int MINB>
-__global__ void __launch_bounds__(BLOCK<Pass>, MINB) pair_loop(Pass pass, Launch launch) {
+template <class Pass>
+__global__ void __launch_bounds__(BLOCK<Pass>, LEAST_PAIR_BLOCKS<Pass>) pair_loop(Pass pass, Launch launch) {
+  await_earlier_kernels();
   const Lists lists = launch.lists;
   const uint block = launch.backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
   const uint first = block * BLOCK<Pass> + warp_number() * CHUNK;
@@ -128,30 +160,16 @@ __global__ void __launch_bounds__(BLOCK<Pass>, MINB) pair_loop(Pass pass, Launch
   serve_totals<Pass>(launch.tallying);
 }
 
-template <class Pass>
-void start_pair(const void* pass, const Launch& launch, cudaStream_t stream) {
-  auto kernel = pair_loop<Pass, 3>;
-  if constexpr (std::is_same_v<Pass, Density> || std::is_same_v<Pass, Forces>) {
-    static const int v = getenv("V") ? atoi(getenv("V")) : 0;
-    if (v == 1) kernel = pair_loop<Pass, 4>;
-    if (v == 2) kernel = pair_loop<Pass, 2>;
-  }
-  if constexpr (std::is_same_v<Pass, PressurePush> || std::is_same_v<Pass, PressureRelax>) {
-    static const int v = getenv("V") ? atoi(getenv("V")) : 0;
-    kernel = v == 0 ? pair_loop<Pass, 5> : v == 1 ? pair_loop<Pass, 6> : pair_loop<Pass, 4>;
-  }
-  kernel<<<blocks_for(launch.count, BLOCK<Pass>), BLOCK<Pass>, 0, stream>>>(*static_cast<const Pass*>(pass), launch);
-}
-
-template <class Pass, void (*kernel)(Pass, Launch)>
+template <class Pass, auto kernel>
 void start(const void* pass, const Launch& launch, cudaStream_t stream) {
-  kernel<<<blocks_for(launch.count, BLOCK<Pass>), BLOCK<Pass>, 0, stream>>>(*static_cast<const Pass*>(pass), launch);
-  check(cudaGetLastError(), Pass::label);
+  start_kernel<kernel>(Pass::label, blocks_for(launch.count, BLOCK<Pass> / THREADS_EACH<Pass>), BLOCK<Pass>, stream,
+                       *static_cast<const Pass*>(pass), launch);
 }
 
 template <class... Plain, class... Pair>
 std::unordered_map<std::string_view, Launcher> launchers_of(PassList<Plain...>, PassList<Pair...>) {
-  return {{Plain::label, {start<Plain, plain_loop<Plain>>, TALLIES_ANY<Plain>}}..., {Pair::label, {start_pair<Pair>, TALLIES_ANY<Pair>}}...};
+  return {{Plain::label, {start<Plain, plain_loop<Plain>>, TALLIES_ANY<Plain>}}...,
+          {Pair::label, {start<Pair, pair_loop<Pair>>, TALLIES_ANY<Pair>}}...};
 }
 
 }  // namespace

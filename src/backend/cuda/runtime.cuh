@@ -17,12 +17,18 @@ inline void check(cudaError_t status, const char* doing) {
   throw Error(std::string("CUDA failed at ") + doing + ": " + cudaGetErrorString(status));
 }
 
-inline uint blocks_for(uint count, uint block_size) { return (count + block_size - 1) / block_size; }
-
 __device__ inline uint lane() { return threadIdx.x % 32; }
 
-/// Within the block. The shuffle tells the compiler that the lanes agree.
-__device__ inline uint warp_number() { return __shfl_sync(WHOLE_WARP, threadIdx.x / 32, 0); }
+__device__ inline uint lanes_before() { return (1u << lane()) - 1; }
+
+/// For a value on which the lanes agree, this tells the compiler so.
+template <class T>
+__device__ T of_first_lane(T value) {
+  return __shfl_sync(WHOLE_WARP, value, 0);
+}
+
+/// Within the block.
+__device__ inline uint warp_number() { return of_first_lane(threadIdx.x / 32); }
 
 __device__ inline int warp_max(int value) {
 #if __CUDA_ARCH__ >= 800

@@ -1,113 +1,152 @@
-// A warp walks the tree for its chunk, 32 nodes at a time, and then tests the particles of the leaves that it reached.
-#include "backend/cuda/pair_tests.cuh"
+// A warp walks the tree for its chunk, 32 nodes at a time. It sifts the particles of the leaves that it reaches, and
+// tests those that are left, 32 at a time, against all its seekers.
+#include "backend/cuda/close_seekers.cuh"
+#include "backend/cuda/launch.cuh"
+#include "backend/cuda/scattered_seekers.cuh"
 #include "backend/cuda/search.cuh"
+#include "backend/cuda/warp_leaves.cuh"
 #include "backend/cuda/warp_lists.cuh"
 
 namespace octosph {
 namespace {
 
-constexpr uint WARPS = 4;
-constexpr uint LEAST_BLOCKS = 8;
+// A block is one warp, so that none waits for a slower one.
+constexpr uint LEAST_BLOCKS = IS_SM_75 ? 16 : 32;
 
 // Up to WIDE_STACK the walk opens four blocks of siblings at a time, which adds up to 28 entries. Beyond it, it opens
 // one, which adds up to seven. A walk whose stack is nearly full takes nodes for leaves.
 constexpr uint WIDE_STACK = 48;
-constexpr uint STACK = 176;
+constexpr uint STACK = 160;
 
 struct WarpMemory {
-  Tile tile;
+  Tile seekers;
+  Tile candidates[2];  // A ring. w: the particle.
   WarpLists::Memory lists;
+  WarpLeaves::Memory leaves;
   uint stack[STACK];
 };
 
-// Floats in the order of ints, and back.
-__device__ int ordered(int bits) { return bits < 0 ? bits ^ 0x7fffffff : bits; }
-__device__ float warp_highest(float value) { return asfloat(ordered(warp_max(ordered(asint(value))))); }
-__device__ float3 warp_highest(float3 v) { return {warp_highest(v.x), warp_highest(v.y), warp_highest(v.z)}; }
+struct Group {
+  int3 leader;
+  bool seeks;
+};
+
+// Takes the group's lanes off `left`.
+__device__ __forceinline__ Group next_group(uint& left, uint4 cell, int span) {
+  const auto of_leader = [&](uint value) { return __shfl_sync(WHOLE_WARP, value, __ffs(left) - 1); };
+  const int3 leader = cell_in({of_leader(cell.x), of_leader(cell.y), of_leader(cell.z), 0});
+  const bool seeks = ((left >> lane() & 1) != 0) & (cells_apart(leader, cell_in(cell)) <= span);
+  left &= ~__ballot_sync(WHOLE_WARP, seeks);
+  return {leader, seeks};
+}
+
+// Whether the lanes that one group has left fit into the other groups that are allowed.
+template <class Seekers>
+__device__ __forceinline__ bool forms_few_groups(uint left, uint4 cell) {
+  if (Seekers::MOST_GROUPS == CHUNK) return true;
+#pragma unroll 1
+  for (uint groups = 1; groups < Seekers::MOST_GROUPS && left != 0; ++groups) next_group(left, cell, Seekers::SPAN);
+  return left == 0;
+}
 
 // `make_room()` is called when the lists are full, and gives up the search by returning false.
-template <class Test, class MakeRoom>
+template <class Seekers, class MakeRoom>
 class WarpSearch {
  public:
   __device__ WarpSearch(const SearchJob& job, WarpMemory& memory, uint seeker, WarpLists& lists, MakeRoom make_room)
-      : job_(job), memory_(memory), seeker_(seeker), lists_(lists), make_room_(make_room) {}
+      : job_(job), memory_(memory), seeker_(seeker), lists_(lists), make_room_(make_room), leaves_(memory.leaves) {}
 
   __device__ __forceinline__ bool run() {
-    for (uint left = __ballot_sync(WHOLE_WARP, seeker_ < job_.count); left != 0;) {
-      if (!search_group(left)) return false;
+    uint left = __ballot_sync(WHOLE_WARP, seeker_ < job_.count);
+    const uint stored = min(seeker_, job_.count - 1);
+    while (left != 0) {
+      const uint4 cell = gather(job_.seeker_cells, stored);
+      const uint4 place = gather(job_.seeker_places, stored);
+      const Group group = next_group(left, cell, Seekers::SPAN);
+      if (!forms_few_groups<Seekers>(left, cell)) return false;
+      const float3 at = offset_from_cell(job_.space, group.leader, cell, place);
+      const Seekers seekers(job_, memory_.seekers, group.seeks, at, place);
+      if (!seekers.fit()) return false;
+      const uint images = job_.space.periodic == 0 ? 1 : image_count(job_.space);
+      for (uint image = 0; image < images; ++image) {
+        if (!search_image(seekers, image == 0 ? group.leader : group.leader + image_shift(job_.space, image)))
+          return false;
+      }
     }
     return true;
   }
 
  private:
-  // Takes the lanes that it serves off `left`.
-  __device__ __forceinline__ bool search_group(uint& left) {
-    const uint stored = min(seeker_, job_.count - 1);
-    const uint4 cell = gather(job_.seeker_cells, stored);
-    const uint4 place = gather(job_.seeker_places, stored);
-    const int lead = __ffs(left) - 1;
-    const int3 leader = cell_in({__shfl_sync(WHOLE_WARP, cell.x, lead), __shfl_sync(WHOLE_WARP, cell.y, lead),
-                                 __shfl_sync(WHOLE_WARP, cell.z, lead), 0});
-    const bool seeks = (left >> lane() & 1) != 0 && in_group_of(leader, cell_in(cell));
-    left &= ~__ballot_sync(WHOLE_WARP, seeks);
-
-    const float3 at = offset_from_cell(job_.space, leader, cell, place);
-    const float radius = Test::radius_in(place);
-    const float3 nowhere(-1e30f, -1e30f, -1e30f);
-    const Reach reach{-warp_highest(seeks ? -at : nowhere), warp_highest(seeks ? at : nowhere),
-                      warp_highest(seeks ? radius : 0)};
-    const Test test(job_, memory_.tile, reach, seeks, at, radius);
-    const uint images = job_.space.periodic == 0 ? 1 : image_count(job_.space);
-    for (uint image = 0; image < images; ++image) {
-      if (!search_image(test, image == 0 ? leader : leader + image_shift(job_.space, image))) return false;
+  __device__ __forceinline__ bool search_image(const Seekers& seekers, int3 anchor) {
+    // A root that is a leaf has block 0 for its children, and lies in that block itself.
+    memory_.stack[lane()] = __ldg(&job_.nodes[ROOT].children);
+    depth_ = 1;
+    size_ = 0;
+    kept_ = 0;
+    for (bool ended = false; !ended;) {
+      leaves_.clear();
+      ended = walk_on(seekers, anchor);
+      if (!leaves_.for_each([&](bool valid, uint j) { return sift(seekers, anchor, valid, j); })) return false;
     }
+    if (kept_ % 32 != 0 && !test(seekers, kept_ / 32, kept_ % 32)) return false;
+    lists_.strike_own();
     return true;
   }
 
-  __device__ __forceinline__ bool search_image(const Test& test, int3 anchor) {
-    memory_.stack[lane()] = 0;
-    __syncwarp();
-    depth_ = 1;
-    size_ = 0;
-    while (true) {
-      const bool ended = walk_on(test, anchor);
-      lists_.test_candidates([&](bool valid, uint j) {
-        const uint4 place = gather(job_.places, j);
-        return test.hits(valid, offset_from_cell(job_.space, anchor, gather(job_.cells, j), place), Test::radius_in(place));
-      });
-      if (ended) return true;
-      if (!make_room_()) return false;
-    }
-  }
-
   // False if it stops for want of room.
-  __device__ __forceinline__ bool walk_on(const Test& test, int3 anchor) {
+  __device__ __forceinline__ bool walk_on(const Seekers& seekers, int3 anchor) {
     while (true) {
-      while (__any_sync(WHOLE_WARP, size_ > 0)) {
-        if (!lists_.add_candidates(first_, size_)) return false;
+      if (__any_sync(WHOLE_WARP, size_ > 0)) {
+        if (!leaves_.add(first_, size_)) return false;
+      } else if (depth_ > 0) {
+        open_nodes(seekers, anchor);
+      } else {
+        return true;
       }
-      if (depth_ == 0) return true;
-      open_nodes(test, anchor);
     }
   }
 
-  __device__ __forceinline__ void open_nodes(const Test& test, int3 anchor) {
+  __device__ __forceinline__ void open_nodes(const Seekers& seekers, int3 anchor) {
     const uint opened = depth_ > WIDE_STACK ? 1 : min(depth_, 4u);
     const uint index = memory_.stack[depth_ - min(lane() / 8 + 1, opened)] + lane() % 8;
     const Node* node = job_.nodes + index;
     const uint4 low = gather(reinterpret_cast<const uint4*>(node), 0);
     const uint4 high = gather(reinterpret_cast<const uint4*>(node), 1);
     first_ = __ldg(&node->first);
-    const uint count = (lane() / 8 < opened) & test.reaches(anchor, index, cell_in(low), cell_in(high)) ? high.w : 0;
+    const bool reached = seekers.reach_node(anchor, index, cell_in(low), cell_in(high));
+    const uint count = reached & (lane() / 8 < opened) ? high.w : 0;
     const uint children = count > LEAF_SIZE && depth_ + 32 <= STACK ? low.w : 0;
     size_ = children == 0 ? count : 0;
     depth_ -= opened;
     __syncwarp();
     const uint inner = __ballot_sync(WHOLE_WARP, children != 0);
-    uint* top = memory_.stack + depth_ + __popc(inner & ((1u << lane()) - 1));
+    uint* top = memory_.stack + depth_ + __popc(inner & lanes_before());
     depth_ += __popc(inner);
     if (children != 0) *top = children;
     __syncwarp();
+  }
+
+  __device__ __forceinline__ bool sift(const Seekers& seekers, int3 anchor, bool valid, uint j) {
+    const uint4 place = gather(job_.places, j);
+    const float3 at = seekers.local(offset_from_cell(job_.space, anchor, gather(job_.cells, j), place));
+    const bool stays = valid & seekers.reach(at, place);
+    const uint staying = __ballot_sync(WHOLE_WARP, stays);
+    ::uint4* slot = reinterpret_cast<::uint4*>(memory_.candidates) + (kept_ + __popc(staying & lanes_before())) % 64;
+    if (stays) *slot = record_of(at, j);
+    __syncwarp();
+    const uint before = kept_;
+    kept_ += __popc(staying);
+    return (before ^ kept_) < 32 || test(seekers, before / 32, 32);
+  }
+
+  __device__ __forceinline__ bool test(const Seekers& seekers, uint word, uint count) {
+    Tile& tile = memory_.candidates[word % 2];
+    const ::uint4 candidate = tile[count == 32 ? lane() : min(lane(), count - 1)];
+    while (!lists_.open_word(candidate.w, count == 32 || lane() < count)) {
+      if (!make_room_()) return false;
+    }
+    lists_.close_word(seekers.hits(tile, point_in(candidate), candidate.w) & (WHOLE_WARP >> (32 - count)));
+    return true;
   }
 
   const SearchJob& job_;
@@ -115,23 +154,26 @@ class WarpSearch {
   uint seeker_;
   WarpLists& lists_;
   MakeRoom make_room_;
+  WarpLeaves leaves_;
 
   uint depth_ = 0;
   uint first_ = 0;  // What is left of this lane's leaf.
   uint size_ = 0;
+  uint kept_ = 0;  // Candidates that have entered the ring.
 };
 
-template <class Test, class MakeRoom>
+template <class Seekers, class MakeRoom>
 __device__ __forceinline__ bool search_chunk(const SearchJob& job, WarpMemory& memory, uint seeker, WarpLists& lists,
                                              MakeRoom make_room) {
-  return WarpSearch<Test, MakeRoom>(job, memory, seeker, lists, make_room).run();
+  return WarpSearch<Seekers, MakeRoom>(job, memory, seeker, lists, make_room).run();
 }
 
-// For a chunk whose candidates cannot all be held at once. One search counts, and a second writes.
-template <class Test>
-__device__ __noinline__ void search_wide(const SearchJob& job, WarpMemory& memory, uint seeker,
-                                         unsigned long long* next_row) {
+// If the candidates cannot all be held at once, the first search only counts, and a second writes wide lists.
+__device__ __noinline__ void search_scattered(const SearchJob& job, WarpMemory& memory, uint seeker,
+                                              unsigned long long* next_row) {
   WarpLists lists(job, memory.lists, seeker);
+  bool narrow = true;
+  bool writing = false;
   ::uint4* out = nullptr;
   uint written = 0;
   const auto append = [&](uint j) {
@@ -139,43 +181,43 @@ __device__ __noinline__ void search_wide(const SearchJob& job, WarpMemory& memor
     ++written;
   };
   const auto flush = [&] {
-    if (out != nullptr) lists.expand(append);
+    narrow = false;
+    lists.strike_own();
+    if (writing) lists.expand(append);
     lists.clear();
     return true;
   };
   while (true) {
-    search_chunk<Test>(job, memory, seeker, lists, flush);
+    search_chunk<ScatteredSeekers>(job, memory, seeker, lists, flush);
+    if (narrow) return lists.write_narrow(next_row);
     flush();
-    if (out != nullptr) break;
+    if (writing) break;
     out = lists.take_rows(next_row, false);
-    if (out == nullptr) return;
+    writing = __all_sync(WHOLE_WARP, out != nullptr);
+    if (!writing) return;
   }
   while (written % 4 != 0) append(seeker);
 }
 
-template <class Test>
-__global__ void __launch_bounds__(WARPS * 32, LEAST_BLOCKS)
+__global__ void __launch_bounds__(CHUNK, LEAST_BLOCKS)
     search(const __grid_constant__ SearchJob job, unsigned long long* next_row) {
-  __shared__ WarpMemory of_warp[WARPS];
-  const uint warp = warp_number();
-  const uint first = (blockIdx.x * WARPS + warp) * CHUNK;
-  if (first >= job.count) return;
-  WarpMemory& memory = of_warp[warp];
-  WarpLists lists(job, memory.lists, first + lane());
-  if (!search_chunk<Test>(job, memory, first + lane(), lists, [] { return false; })) {
-    __syncwarp();
-    search_wide<Test>(job, memory, first + lane(), next_row);
-  } else if (::uint4* out = lists.take_rows(next_row, true)) {
-    lists.write_narrow(out);
+  __shared__ WarpMemory memory;
+  await_earlier_kernels();
+  const uint seeker = blockIdx.x * CHUNK + lane();
+  if (job.node_radii == nullptr) {
+    WarpLists lists(job, memory.lists, seeker);
+    if (search_chunk<CloseSeekers>(job, memory, seeker, lists, [] { return false; })) {
+      return lists.write_narrow(next_row);
+    }
   }
+  __syncwarp();
+  search_scattered(job, memory, seeker, next_row);
 }
 
 }  // namespace
 
 void launch_search(const SearchJob& job, unsigned long long* next_row, cudaStream_t stream) {
-  const auto kernel = job.node_radii == nullptr ? search<OneRadius> : search<OwnRadii>;
-  kernel<<<blocks_for(job.count, WARPS * 32), WARPS * 32, 0, stream>>>(job, next_row);
-  check(cudaGetLastError(), "the neighbor search");
+  start_kernel<search>("the neighbor search", chunk_count(job.count), CHUNK, stream, job, next_row);
 }
 
 }  // namespace octosph

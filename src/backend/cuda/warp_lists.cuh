@@ -9,7 +9,8 @@ namespace octosph {
 
 class WarpLists {
  public:
-  static constexpr uint WORDS = 24;
+  /// As many as leave shared memory for 32 warps on a processor.
+  static constexpr uint WORDS = 17;
 
   struct Memory {
     uint hits[1 + WORDS][32];
@@ -17,59 +18,44 @@ class WarpLists {
     std::int16_t own_candidate[32];  // Where each seeker is among the candidates.
   };
 
-  __device__ WarpLists(const SearchJob& job, Memory& memory, uint seeker) : job_(job), memory_(memory), seeker_(seeker) {
+  __device__ WarpLists(const SearchJob& job, Memory& memory, uint seeker)
+      : job_(job), memory_(memory), seeker_(seeker) {
     // The entry of a particle of this chunk is then its lowest 16 bits.
     if (lane() == page_of(seeker)) page_ = seeker & ~IN_PAGE;
     hits_of(-1) = 1u << lane();
     entry_of(int(lane()) - 32) = own_entry(seeker);
+    forget_own();
   }
 
-  /// Takes candidates off the front of each lane's run of particles. False if there is no room for them.
-  __device__ __forceinline__ bool add_candidates(uint& first, uint& size) {
-    const uint piece = min(min(size, LEAF_SIZE), IN_PAGE + 1 - (first & IN_PAGE));
-    const uint end = warp_inclusive_sum(piece);
-    const uint total = __shfl_sync(WHOLE_WARP, end, 31);
-    uint page = page_of(first);
-    if (listed_ + total > WORDS * 32 || !find_pages(piece > 0, first & ~IN_PAGE, page)) return false;
-    const uint entry = page << PAGE_BITS | (first & IN_PAGE);
-    std::uint16_t* entries = &entry_of(listed_ + end - piece);
-#pragma unroll
-    for (uint k = 0; k < LEAF_SIZE; ++k) {
-      if (k < piece) entries[k] = entry + k;
-    }
-    listed_ += total;
-    first += piece;
-    size -= piece;
+  /// Each lane brings a candidate. False if there is no room for them.
+  __device__ __forceinline__ bool open_word(uint particle, bool valid) {
+    uint page = page_of(particle);
+    if (words_ == WORDS || !find_pages(particle & ~IN_PAGE, page)) return false;
+    const uint candidate = words_ * 32 + lane();
+    entry_of(candidate) = page << PAGE_BITS | (particle & IN_PAGE);
+    const uint owner = particle - (seeker_ - lane());
+    if (valid && owner < 32) memory_.own_candidate[owner] = candidate;
     return true;
   }
 
-  /// Keeps the hits of `test(valid, index)` for the candidates added since the last call.
-  template <class Test>
-  __device__ __forceinline__ void test_candidates(const Test& test) {
-    if (words_ * 32 >= listed_) return;
-    // A bit that is never set.
-    memory_.own_candidate[lane()] = std::int16_t(int(lane() ^ 1) - 32);
-    __syncwarp();
-    for (; words_ * 32 < listed_; ++words_) {
-      const uint candidate = words_ * 32 + lane();
-      const bool valid = candidate < listed_;
-      const uint j = index_of(entry_of(min(candidate, listed_ - 1)));
-      const uint owner = j - (seeker_ - lane());
-      if (valid && owner < 32) memory_.own_candidate[owner] = candidate;
-      const uint hits = test(valid, j);
-      hits_of(words_) = hits;
-      count_ += __popc(hits);
-      words_with_hits_ |= min(hits, 1u) << words_;
-    }
-    listed_ = words_ * 32;
+  __device__ __forceinline__ void close_word(uint hits) {
+    hits_of(words_) = hits;
+    count_ += __popc(hits);
+    words_with_hits_ |= min(hits, 1u) << words_;
+    ++words_;
+  }
+
+  /// Takes each seeker off its own list. Call it before the seeker can be a candidate again, and before expanding.
+  __device__ __forceinline__ void strike_own() {
     __syncwarp();
     if (job_.seeks_own()) strike(memory_.own_candidate[lane()]);
+    forget_own();
   }
 
   /// Makes room for more candidates. The hits so far stay counted.
   __device__ __forceinline__ void clear() {
     __syncwarp();
-    listed_ = words_ = words_with_hits_ = 0;
+    words_ = words_with_hits_ = 0;
     page_ = NO_PAGE;
   }
 
@@ -85,7 +71,9 @@ class WarpLists {
     return reinterpret_cast<::uint4*>(job_.lists.batches) + first_row * CHUNK + lane();
   }
 
-  __device__ __forceinline__ void write_narrow(::uint4* out) {
+  __device__ __forceinline__ void write_narrow(unsigned long long* next_row) {
+    ::uint4* out = take_rows(next_row, true);
+    if (out == nullptr) return;
 #pragma unroll 1
     for (int left = int(batches()); left > 0; left -= 2, out += CHUNK) {
       const uint x = next_two_entries();
@@ -110,11 +98,15 @@ class WarpLists {
   }
 
  private:
-  static constexpr uint NO_PAGE = ~IN_PAGE;
+  // It then names a bit that is never set.
+  __device__ __forceinline__ void forget_own() {
+    memory_.own_candidate[lane()] = std::int16_t(int(lane() ^ 1) - 32);
+    __syncwarp();
+  }
 
   // Lane n holds page n. Each page takes the number that its own bits give, if that is free.
-  __device__ __forceinline__ bool find_pages(bool wanted, uint start, uint& page) {
-    const bool missing = __shfl_sync(WHOLE_WARP, page_, page) != start && wanted;
+  __device__ __forceinline__ bool find_pages(uint start, uint& page) {
+    const bool missing = __shfl_sync(WHOLE_WARP, page_, page) != start;
     for (uint left = __ballot_sync(WHOLE_WARP, missing); left != 0;) {
       const uint sought = __shfl_sync(WHOLE_WARP, start, firstbithigh(left));
       uint fitting = __ballot_sync(WHOLE_WARP, page_ == sought);
@@ -172,8 +164,7 @@ class WarpLists {
   uint seeker_;
 
   uint page_ = NO_PAGE;
-  uint listed_ = 0;
-  uint words_ = 0;  // Tested.
+  uint words_ = 0;
   uint words_with_hits_ = 0;
   uint count_ = 0;
 

@@ -1,0 +1,94 @@
+// A group of seekers that lie far apart, or whose radii differ. Nodes and candidates are tested against each of them,
+// or against their box if radii vary and that is small.
+#pragma once
+
+#include "backend/cuda/seekers.cuh"
+
+namespace octosph {
+
+class ScatteredSeekers {
+ public:
+  /// Further off, an offset in floats would use up the radius's margin.
+  static constexpr int SPAN = 256;
+  static constexpr uint MOST_GROUPS = CHUNK;
+
+  __device__ __forceinline__ ScatteredSeekers(const SearchJob& job, Tile& tile, bool seeks, float3 at, uint4 place)
+      : job_(job), seekers_(tile), seeks_(seeks), at_(at), squared_radius_(squared_radius_in(place)) {
+    const uint seeking = __ballot_sync(WHOLE_WARP, seeks);
+    count_ = __popc(seeking);
+    const float3 low = -highest_of(seeks, -at);
+    const float3 high = highest_of(seeks, at);
+    const float largest = highest_of(seeks, squared_radius_);
+    const float3 size = (high - low) * rsqrtf(largest) + 2.0f;
+    is_box_ = job.node_radii != nullptr && __all_sync(WHOLE_WARP, size.x * size.y * size.z <= BOX_VOLUME);
+    __syncwarp();
+    if (is_box_) {
+      seekers_[lane()] = record_of(lane() == 0 ? low : high, asuint(largest));
+    } else if (seeks) {
+      seekers_[__popc(seeking & lanes_before())] = record_of(at, asuint(squared_radius_));
+    }
+    __syncwarp();
+  }
+
+  __device__ static bool fit() { return true; }
+  __device__ static float3 local(float3 at) { return at; }
+
+  __device__ __forceinline__ bool reach_node(int3 anchor, uint node, int3 low, int3 high) const {
+    const float radius = job_.node_radii == nullptr ? 0 : __ldg(job_.node_radii + node);
+    return any_within(radius * radius, [&](float3 from, float3 to) {
+      return squared_gap_to_cells(job_.space, anchor, from, to, low, high);
+    });
+  }
+
+  __device__ __forceinline__ bool reach(float3 candidate, uint4 place) const {
+    return any_within(squared_radius_in(place), [&](float3 from, float3 to) {
+      const float3 gap = candidate - (is_box_ ? min(max(candidate, from), to) : from);
+      return dot(gap, gap);
+    });
+  }
+
+  __device__ __forceinline__ uint hits(Tile& tile, float3 candidate, uint particle) const {
+    const uint4 place = job_.node_radii == nullptr ? uint4() : gather(job_.places, particle);
+    __syncwarp();
+    tile[lane()] = record_of(candidate, asuint(squared_radius_in(place)));
+    __syncwarp();
+    uint signs = 0;
+#pragma unroll 8
+    for (int bit = 31; bit >= 0; --bit) {
+      const ::uint4 other = tile[bit];
+      const float3 apart = at_ - point_in(other);
+      signs = __funnelshift_l(asuint(dot(apart, apart) - max(squared_radius_, asfloat(other.w))), signs, 1);
+    }
+    __syncwarp();
+    return seeks_ ? signs : 0;
+  }
+
+ private:
+  __device__ float squared_radius_in(uint4 place) const {
+    const float radius = job_.node_radii == nullptr ? SEARCH_RADIUS : asfloat(place.w);
+    return radius * radius;
+  }
+
+  template <class SquaredGap>
+  __device__ __forceinline__ bool any_within(float squared_radius, const SquaredGap& squared_gap) const {
+    const auto within = [&](::uint4 from, ::uint4 to) {
+      const float squared = squared_gap(point_in(from), point_in(to));
+      return (squared < squared_radius) | (squared < asfloat(from.w));
+    };
+    if (is_box_) return within(seekers_[0], seekers_[1]);
+    bool any = false;
+#pragma unroll 4
+    for (uint number = 0; number < count_; ++number) any |= within(seekers_[number], seekers_[number]);
+    return any;
+  }
+
+  const SearchJob& job_;
+  Tile& seekers_;  // Or the two corners of their box.
+  uint count_;
+  bool is_box_;
+  bool seeks_;
+  float3 at_;
+  float squared_radius_;
+};
+
+}  // namespace octosph

@@ -1,22 +1,30 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+foreach(file examples/speed_dam_break.json examples/marin.json bench/splishsplash_dam_break.py)
+  get_filename_component(name ${file} NAME_WE)
+  file(READ ${PROJECT_SOURCE_DIR}/${file} ${name})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${file})
+endforeach()
+configure_file(embedded.cpp.in embedded.cpp @ONLY)
+
 add_executable(octosph_bench
+  ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
   clouds.cpp
+  command.cpp
   costs.cpp
   main.cpp
   measure.cpp
+  output_overhead.cpp
+  parallel_efficiency.cpp
+  prototype.cpp
+  splishsplash.cpp
 )
 octosph_configure(octosph_bench)
-target_link_libraries(octosph_bench PRIVATE octosph_simulation CLI11::CLI11 nlohmann_json::nlohmann_json)
-
-foreach(file ${PROJECT_SOURCE_DIR}/examples/speed_dam_break.json ${CMAKE_CURRENT_SOURCE_DIR}/splishsplash_dam_break.py)
-  get_filename_component(name ${file} NAME_WE)
-  file(READ ${file} ${name})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
-endforeach()
-configure_file(embedded.cpp.in embedded.cpp @ONLY)
-target_sources(octosph_bench PRIVATE
-  ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp output_overhead.cpp parallel_efficiency.cpp splishsplash.cpp)
 target_include_directories(octosph_bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(octosph_bench PRIVATE octosph_io)
+target_link_libraries(octosph_bench PRIVATE octosph_io octosph_simulation CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+if(TARGET octosph_cuda)
+  target_sources(octosph_bench PRIVATE dense_grid.cu gpu_search.cpp gpu_solver.cpp)
+  target_compile_definitions(octosph_bench PRIVATE OCTOSPH_WITH_CUDA)
+endif()

@@ -6,6 +6,7 @@
 namespace octosph::embedded {
 
 extern const std::string_view SPEED_DAM_BREAK;
+extern const std::string_view MARIN;
 extern const std::string_view SPLISHSPLASH_SCRIPT;
 
 }  // namespace octosph::embedded

@@ -10,7 +10,7 @@
 namespace octosph {
 namespace {
 
-nlohmann::ordered_json run_benchmarks(const std::string& only) {
+nlohmann::ordered_json run_benchmarks(const std::string& only, [[maybe_unused]] const Prototype& prototype) {
   Figures figures(only);
   const std::map<std::string, std::pair<Backend, std::string>> backends_and_prefixes{
       {"cuda", {Backend::cuda, "gpu_"}}, {"d3d11", {Backend::d3d11, "d3d11_"}}, {"cpu", {Backend::cpu, "cpu_"}}};
@@ -20,6 +20,12 @@ nlohmann::ordered_json run_benchmarks(const std::string& only) {
     const auto& [backend, prefix] = backends_and_prefixes.at(device.backend);
     const bool slow = backend == Backend::cpu || device.description.find("software") != std::string::npos;
     const Target target{{backend}, prefix, slow};
+#ifdef OCTOSPH_WITH_CUDA
+    if (backend == Backend::cuda) {
+      measure_gpu_solver(figures, device, prototype);
+      measure_gpu_search(figures, prototype);
+    }
+#endif
     measure_costs(figures, target);
   }
   measure_host_tree(figures);
@@ -39,8 +45,11 @@ int main(int argc, char** argv) try {
   app.add_option("--json", file, "Also write the figures to this file");
   std::string only;
   app.add_option("--only", only, "Measure only the figures with this in their names");
+  std::string prototype;
+  app.add_option("--prototype", prototype, "The folder of the GPU prototype's built programs")
+      ->check(CLI::ExistingDirectory);
   CLI11_PARSE(app, argc, argv);
-  const nlohmann::ordered_json figures = octosph::run_benchmarks(only);
+  const nlohmann::ordered_json figures = octosph::run_benchmarks(only, octosph::Prototype(prototype));
   if (!file.empty() && !(std::ofstream(file) << figures.dump(2) << std::endl)) {
     throw octosph::Error(file + ": cannot be written");
   }

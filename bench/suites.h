@@ -2,8 +2,13 @@
 #pragma once
 
 #include "measure.h"
+#include "prototype.h"
 
 namespace octosph {
+
+void measure_gpu_solver(Figures& figures, const DeviceInfo& card, const Prototype& prototype);
+
+void measure_gpu_search(Figures& figures, const Prototype& prototype);
 
 void measure_costs(Figures& figures, const Target& target);
 

@@ -1,0 +1,88 @@
+// Whole steps on CUDA.
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "embedded.h"
+#include "octosph/error.h"
+#include "octosph/simulation.h"
+#include "suites.h"
+
+namespace octosph {
+namespace {
+
+constexpr BackendOptions CUDA{Backend::cuda};
+constexpr double SPACING_FOR_8M = 0.00215;
+constexpr double DURATION_FOR_8M = 0.11;
+
+Statistics run_to_end(const Scene& scene) {
+  Simulation simulation(scene, CUDA);
+  simulation.advance(scene.duration);
+  const Statistics statistics = simulation.statistics();
+  if (statistics.unconverged_steps > 0) throw Error("a timed run missed its tolerance");
+  fmt::print("    {} particles: {} steps of {:.1f} rounds in {:.3f} s\n", statistics.particles, statistics.steps,
+             statistics.mean_iterations, statistics.solver_seconds);
+  return statistics;
+}
+
+Scene speed_scene(const std::function<void(Scene&)>& change) {
+  Scene scene = Scene::parse(embedded::SPEED_DAM_BREAK);
+  change(scene);
+  return scene;
+}
+
+double speedup(const Scene& scene, const Prototype& prototype, bool momentum) {
+  const double theirs = prototype.dam_break_cost(scene.spacing, scene.solver.tolerance, momentum, scene.duration);
+  fmt::print("    the prototype: {:.3f} s\n", theirs * scene.duration);
+  return theirs * scene.duration / run_to_end(scene).solver_seconds;
+}
+
+// The first steps of the speed scene with this many particles, at a step and rounds that make the passes the same.
+double seconds_per_particle_step(double particles) {
+  Simulation simulation(speed_scene([&](Scene& scene) {
+                          const Vec3 size = std::get<Box>(scene.fluids.front().shape.geometry).max;
+                          scene.spacing = std::cbrt(size.x * size.y * size.z / particles);
+                          scene.gravity = {};
+                          scene.solver = {.fixed_step = 0.05 * scene.spacing, .min_iterations = 5, .max_iterations = 5};
+                        }),
+                        CUDA);
+  constexpr int STEPS = 10;
+  const auto some_steps = [&] {
+    for (int step = 0; step < STEPS; ++step) simulation.step();
+  };
+  some_steps();
+  return seconds_for(some_steps) / STEPS / double(simulation.statistics().particles);
+}
+
+}  // namespace
+
+void measure_gpu_solver(Figures& figures, const DeviceInfo& card, const Prototype& prototype) {
+  const Scene large = speed_scene([](Scene& scene) {
+    scene.spacing = SPACING_FOR_8M;
+    scene.duration = DURATION_FOR_8M;
+  });
+  const Scene tight = speed_scene([](Scene& scene) {
+    scene.solver.tolerance = 1e-4;
+    scene.duration = 0.2;
+  });
+  const auto compare = [&](const std::string& name, const Scene& scene, bool momentum) {
+    if (prototype.is_missing()) return figures.skip(name, "it needs --prototype");
+    figures.record(name, [&] { return speedup(scene, prototype, momentum); });
+  };
+  compare("gpu_dam_break_speedup", Scene::parse(embedded::SPEED_DAM_BREAK), true);
+  compare("gpu_dam_break_8m_speedup", large, true);
+  compare("gpu_tight_speedup", tight, false);
+
+  figures.record("gpu_bytes_per_particle", [&] {
+    const Statistics statistics = run_to_end(large);
+    return double(statistics.peak_memory_bytes) / double(statistics.particles);
+  });
+  figures.record("gpu_small_step_ms", [] {
+    const Statistics statistics = run_to_end(Scene::parse(embedded::MARIN));
+    return 1e3 * statistics.solver_seconds / double(statistics.steps);
+  });
+  if (card.memory_bytes < std::uint64_t(32) << 30) return figures.skip("gpu_scaling", "it needs a card with 32 GiB");
+  figures.record("gpu_scaling", [] { return seconds_per_particle_step(1e8) / seconds_per_particle_step(1e7); });
+}
+
+}  // namespace octosph

@@ -19,6 +19,7 @@ namespace {
 // Blocks are the same at any thread count, and their tallies are added in order, so results are too.
 constexpr uint BLOCK = 8 * CHUNK;
 constexpr std::align_val_t ALIGNMENT{64};
+constexpr std::size_t SMALLEST_SLICE_BYTES = 65536;
 
 int thread_count(int threads) { return threads > 0 ? threads : omp_get_max_threads(); }
 
@@ -38,13 +39,25 @@ class CpuDevice final : public Device {
     radix_sort(threads_, keys, values, spare_keys, spare_values, count, bits);
   }
 
-  void exclusive_scan(uint* values, uint count) override { std::exclusive_scan(values, values + count, values, 0u); }
+  void exclusive_scan(uint* values, uint count) override {
+    const Slices slices(threads_, count, SMALLEST_SLICE_BYTES / sizeof(uint));
+    std::vector<uint> starts(slices.size());
+    slices.for_each([&](int slice, std::size_t begin, std::size_t end) {
+      if (end < count) starts[slice + 1] = std::reduce(values + begin, values + end);
+    });
+    std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
+    slices.for_each([&](int slice, std::size_t begin, std::size_t end) {
+      std::exclusive_scan(values + begin, values + end, values + begin, starts[slice]);
+    });
+  }
 
   std::uint64_t find_neighbors(const SearchJob& job) override {
-    std::atomic<std::uint64_t> rows = 0;
+    struct alignas(UNSHARED_BYTES) {
+      std::atomic<std::uint64_t> rows = 0;
+    } taken;
     for_blocks(job.count,
-               [&](uint begin, uint end, int thread) { search_block(job, begin, end, rows, scratch_[thread]); });
-    return rows;
+               [&](uint begin, uint end, int thread) { search_block(job, begin, end, taken.rows, scratch_[thread]); });
+    return taken.rows;
   }
 
  private:
@@ -57,10 +70,12 @@ class CpuDevice final : public Device {
   }
 
   void launch(std::string_view label, const void* pass, uint count, const Lists& lists) override {
-    const Loop loop = loops_.at(label);
+    const Loop& loop = loops_.at(label);
     partials_.resize(block_count(count));
-    for_blocks(count,
-               [&](uint begin, uint end, int /*thread*/) { loop(pass, lists, begin, end, partials_[begin / BLOCK]); });
+    for_blocks(count, [&](uint begin, uint end, int /*thread*/) {
+      loop.run(pass, lists, {begin, end, count}, partials_[begin / BLOCK]);
+    });
+    if (!loop.tallies) return;
     for (const Totals& partial : partials_) {
       for (int slot = 0; slot < TALLY_SUMS; ++slot) totals_.sum[slot] += partial.sum[slot];
       for (int slot = 0; slot < TALLY_PEAKS; ++slot) totals_.peak[slot] = max(totals_.peak[slot], partial.peak[slot]);
@@ -74,14 +89,27 @@ class CpuDevice final : public Device {
     const bool fits = held_bytes() + bytes < host_memory_bytes();
     void* memory = fits ? ::operator new(bytes + READ_SLACK_BYTES, ALIGNMENT, std::nothrow) : nullptr;
     if (memory == nullptr) throw Error(fmt::format("out of memory: {} MiB more were needed", bytes >> 20));
+    prefer_huge_pages(memory, bytes);
     std::memset(static_cast<char*>(memory) + bytes, 0, READ_SLACK_BYTES);
     return memory;
   }
 
   void release(void* memory) noexcept override { ::operator delete(memory, ALIGNMENT); }
-  void upload(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
-  void download(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
-  void clear(void* memory, std::size_t bytes) override { std::memset(memory, 0, bytes); }
+  void upload(void* to, const void* from, std::size_t bytes) override { copy(to, from, bytes); }
+  void download(void* to, const void* from, std::size_t bytes) override { copy(to, from, bytes); }
+
+  void clear(void* memory, std::size_t bytes) override {
+    Slices(threads_, bytes, SMALLEST_SLICE_BYTES).for_each([=](int /*slice*/, std::size_t begin, std::size_t end) {
+      std::memset(static_cast<char*>(memory) + begin, 0, end - begin);
+    });
+  }
+
+  // A page comes to lie near the thread that first writes it.
+  void copy(void* to, const void* from, std::size_t bytes) const {
+    Slices(threads_, bytes, SMALLEST_SLICE_BYTES).for_each([=](int /*slice*/, std::size_t begin, std::size_t end) {
+      std::memcpy(static_cast<char*>(to) + begin, static_cast<const char*>(from) + begin, end - begin);
+    });
+  }
 
   int threads_;
   LoopsByLabel loops_;

@@ -8,8 +8,20 @@
 
 namespace octosph {
 
-/// `begin` is the start of a chunk.
-using Loop = void (*)(const void* pass, const Lists& lists, uint begin, uint end, Totals& totals);
+struct Block {
+  uint begin;  ///< The start of a chunk.
+  uint end;
+  uint total;  ///< Where the last block ends.
+};
+
+struct Loop {
+  void (*run)(const void* pass, const Lists& lists, Block block, Totals& totals);
+  bool tallies;  ///< If not, `totals` is left alone.
+};
+
+template <class Pass>
+constexpr bool HAS_TALLIES = Pass::sums + Pass::peaks > 0;
+
 using LoopsByLabel = std::unordered_map<std::string_view, Loop>;
 
 void add_plain_loops(LoopsByLabel& loops);

@@ -1,5 +1,8 @@
 // The pair loop. Each lane of a vector serves one particle, so sums run in list order at any vector width.
+#include <hwy/cache_control.h>
+
 #include <cstring>
+#include <type_traits>
 
 #include "backend/cpu/loops.h"
 #include "core/list_layout.h"
@@ -9,51 +12,76 @@
 #define HWY_TARGET_INCLUDE "backend/cpu/pair_loops.cpp"
 #include <hwy/foreach_target.h>
 
-#include "backend/cpu/wide-inl.h"
+#include "backend/cpu/twin-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace octosph::HWY_NAMESPACE {
 
-// Pairs is made of 32-bit lanes throughout, so one particle's share is every WIDTH-th word.
-template <class Narrow, class WidePairs>
+constexpr uint LINE_ENTRIES = 64 / sizeof(uint);
+
+// Larger passes have work enough to overlap, and no registers to spare.
+template <class Pass>
+using RealOf =
+    std::conditional_t<sizeof(typename Pass::Pairs) <= 2 * sizeof(uint4) && HWY_TARGET <= HWY_AVX2, Twin, Wide>;
+
+template <class Real>
+constexpr uint LANES = sizeof(Real) / sizeof(float);
+
+// Pairs is made of 32-bit lanes throughout, so one particle's share is a word of each `Real`.
+template <class Narrow, class Real, class WidePairs>
 HWY_INLINE Narrow lane_of(const WidePairs& wide, uint lane_number) {
-  constexpr uint WORDS = sizeof(WidePairs) / sizeof(Wide);
-  static_assert(WIDTH == 1 || WORDS * sizeof(uint) <= sizeof(Narrow));
+  constexpr uint WORDS = sizeof(WidePairs) / sizeof(Real);
+  static_assert(LANES<Real> == 1 || WORDS * sizeof(uint) <= sizeof(Narrow));
   uint words[sizeof(Narrow) / sizeof(uint)] = {};
   const auto* bytes = reinterpret_cast<const unsigned char*>(&wide) + lane_number * sizeof(uint);
   HWY_UNROLL(32)
-  for (uint word = 0; word < WORDS; ++word) std::memcpy(&words[word], bytes + word * sizeof(Wide), sizeof(uint));
+  for (uint word = 0; word < WORDS; ++word) std::memcpy(&words[word], bytes + word * sizeof(Real), sizeof(uint));
   return reinterpret_bits<Narrow>(words);
 }
 
+HWY_INLINE const uint* entries_of(const Lists& lists, uint particle) {
+  return &lists.batches[first_batch(lists.first_rows, particle)].x;
+}
+
 template <class Pass>
-HWY_FLATTEN void pair_loop(const void* untyped_pass, const Lists& lists, uint begin, uint end, Totals& totals) {
+HWY_FLATTEN void pair_loop(const void* untyped_pass, const Lists& lists, Block block, Totals& totals) {
+  using Real = RealOf<Pass>;
+  constexpr uint STRIDE = LANES<Real>;
   Pass pass = *static_cast<const Pass*>(untyped_pass);
-  auto wide_pass = reinterpret_bits<typename Pass::template Over<Wide>>(pass);
+  auto wide_pass = reinterpret_bits<typename Pass::template Over<Real>>(pass);
   Totals own;
-  for (uint first = begin; first < end; first += WIDTH) {
-    const uint lanes = octosph::min(WIDTH, end - first);
+  for (uint first = block.begin; first < block.end; first += STRIDE) {
+    const uint lanes = octosph::min(STRIDE, block.end - first);
     uint longest = 0;
     for (uint n = 0; n < lanes; ++n) longest = octosph::max(longest, lists.counts[first + n]);
 
-    const Consecutive particles(first, end - 1);
-    auto pairs = wide_pass.start(particles.index());
-    const uint* entries = &lists.batches[first_batch(lists.first_rows, first)].x;
-    for (uint k = 0; k < longest; ++k) wide_pass.add(pairs, {entries + std::size_t(k / 4) * 4 * CHUNK + k % 4});
+    uint selves[4 * STRIDE];
+    for (std::size_t n = 0; n < STRIDE; ++n) selves[4 * n] = octosph::min(first + uint(n), block.end - 1);
+    auto pairs = wide_pass.start({selves});
+
+    // The processor cannot foresee the next chunk's rows: they lie wherever the search put them.
+    const uint* entries = entries_of(lists, first);
+    const uint* coming = entries_of(lists, first + CHUNK < block.total ? first + CHUNK : first);
+    for (uint k = 0; k < longest; ++k) {
+      const std::size_t row = std::size_t(k / 4) * 4 * CHUNK;
+      for (uint ahead = 0; ahead < STRIDE; ahead += LINE_ENTRIES)
+        hwy::Prefetch(coming + row + (k % 4 * STRIDE + ahead));
+      wide_pass.add(pairs, {entries + row + k % 4});
+    }
 
     const auto finished = pairs;
     for (uint n = 0; n < lanes; ++n) {
       Tally tally = fresh_tally();
-      pass.finish(first + n, lane_of<typename Pass::Pairs>(finished, n), tally);
+      pass.finish(first + n, lane_of<typename Pass::Pairs, Real>(finished, n), tally);
       add_tally<Pass>(own, tally);
     }
   }
-  totals = own;
+  if (HAS_TALLIES<Pass>) totals = own;
 }
 
 template <class... Passes>
 void add_each(LoopsByLabel& loops, PassList<Passes...> /*passes*/) {
-  (loops.emplace(Passes::label, pair_loop<Passes>), ...);
+  (loops.emplace(Passes::label, Loop{pair_loop<Passes>, HAS_TALLIES<Passes>}), ...);
 }
 
 void add_wide_loops(LoopsByLabel& loops) { add_each(loops, PairPasses{}); }

@@ -5,20 +5,20 @@ namespace octosph {
 namespace {
 
 template <class Pass>
-void plain_loop(const void* untyped_pass, const Lists& /*lists*/, uint begin, uint end, Totals& totals) {
+void plain_loop(const void* untyped_pass, const Lists& /*lists*/, Block block, Totals& totals) {
   Pass pass = *static_cast<const Pass*>(untyped_pass);
   Totals own;
-  for (uint i = begin; i < end; ++i) {
+  for (uint i = block.begin; i < block.end; ++i) {
     Tally tally = fresh_tally();
     pass.run(i, tally);
     add_tally<Pass>(own, tally);
   }
-  totals = own;
+  if (HAS_TALLIES<Pass>) totals = own;
 }
 
 template <class... Passes>
 void add_each(LoopsByLabel& loops, PassList<Passes...> /*passes*/) {
-  (loops.emplace(Passes::label, plain_loop<Passes>), ...);
+  (loops.emplace(Passes::label, Loop{plain_loop<Passes>, HAS_TALLIES<Passes>}), ...);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "backend/cpu/radix_sort.h"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
@@ -9,7 +11,10 @@ namespace octosph {
 namespace {
 
 constexpr int MAX_DIGIT_BITS = 10;
-constexpr uint SMALLEST_SLICE = 8192;
+constexpr uint SMALLEST_SLICE = 4096;
+
+// The slack keeps one bucket of many slices from falling into one set of the cache.
+using Counters = std::array<uint, (1 << MAX_DIGIT_BITS) + 16>;
 
 }  // namespace
 
@@ -18,9 +23,8 @@ void radix_sort(int threads, Buffer<uint>& keys, Buffer<uint>& values, Buffer<ui
   const int digits = (bits + MAX_DIGIT_BITS - 1) / MAX_DIGIT_BITS;
   const int digit_bits = (bits + digits - 1) / digits;
   const std::size_t buckets = std::size_t(1) << digit_bits;
-  const int slices = int(min(uint(threads), count / SMALLEST_SLICE + 1));
-  const auto slice_start = [&](int slice) { return uint(std::uint64_t(count) * slice / slices); };
-  std::vector<uint> offsets;
+  const Slices slices(threads, count, SMALLEST_SLICE);
+  std::vector<Counters> offsets(slices.size());
 
   for (int shift = 0; shift < bits; shift += digit_bits) {
     const uint mask = (1u << min(digit_bits, bits - shift)) - 1;
@@ -29,20 +33,22 @@ void radix_sort(int threads, Buffer<uint>& keys, Buffer<uint>& values, Buffer<ui
     uint* to_keys = spare_keys.data();
     uint* to_values = spare_values.data();
 
-    offsets.assign(slices * buckets, 0);
-    parallel_for(threads, slices, [=, &offsets](int slice, int /*thread*/) {
-      uint* own = &offsets[slice * buckets];
-      for (uint i = slice_start(slice), end = slice_start(slice + 1); i < end; ++i) ++own[from_keys[i] >> shift & mask];
+    // Counters are on each thread's stack: neighbors in one array would share cache lines.
+    slices.for_each([=, &offsets](int slice, std::size_t begin, std::size_t end) {
+      Counters own{};
+      for (std::size_t i = begin; i < end; ++i) ++own[from_keys[i] >> shift & mask];
+      std::copy_n(own.begin(), buckets, offsets[slice].begin());
     });
     uint total = 0;
     for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
-      for (int slice = 0; slice < slices; ++slice) total += std::exchange(offsets[slice * buckets + bucket], total);
+      for (Counters& of_slice : offsets) total += std::exchange(of_slice[bucket], total);
     }
-    parallel_for(threads, slices, [=, &offsets](int slice, int /*thread*/) {
-      uint* own = &offsets[slice * buckets];
-      for (uint i = slice_start(slice), end = slice_start(slice + 1); i < end; ++i) {
-        const uint to = own[from_keys[i] >> shift & mask]++;
-        to_keys[to] = from_keys[i];
+    slices.for_each([=, &offsets](int slice, std::size_t begin, std::size_t end) {
+      Counters own = offsets[slice];
+      for (std::size_t i = begin; i < end; ++i) {
+        const uint key = from_keys[i];
+        const uint to = own[key >> shift & mask]++;
+        to_keys[to] = key;
         to_values[to] = from_values[i];
       }
     });

@@ -111,19 +111,6 @@ inline Record<Wide> gather(const uint4* records, WideIndex index) {
 
 #endif
 
-/// The particles from `first` on, with `last` repeated once they run out.
-class Consecutive {
- public:
-  Consecutive(uint first, uint last) {
-    for (uint n = 0; n < WIDTH; ++n) entries_[4 * n] = octosph::min(first + n, last);
-  }
-
-  [[nodiscard]] WideIndex index() const { return {entries_}; }
-
- private:
-  uint entries_[4 * WIDTH];
-};
-
 }  // namespace octosph::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -19,13 +19,12 @@ namespace octosph::HWY_NAMESPACE {
 
 constexpr uint LINE_ENTRIES = 64 / sizeof(uint);
 
+// Vectors of under eight lanes are rare where speed counts, and not worth the time to compile.
+using WholeChunk = std::conditional_t<WIDTH == 16, Twin<Wide>, std::conditional_t<WIDTH == 8, Twin<Twin<Wide>>, Wide>>;
+
 // Larger passes have work enough to overlap, and no registers to spare.
 template <class Pass>
-using RealOf =
-    std::conditional_t<sizeof(typename Pass::Pairs) <= 2 * sizeof(uint4) && HWY_TARGET <= HWY_AVX2, Twin, Wide>;
-
-template <class Real>
-constexpr uint LANES = sizeof(Real) / sizeof(float);
+using RealOf = std::conditional_t<sizeof(typename Pass::Pairs) <= 2 * sizeof(uint4), WholeChunk, Wide>;
 
 // Pairs is made of 32-bit lanes throughout, so one particle's share is a word of each `Real`.
 template <class Narrow, class Real, class WidePairs>

@@ -1,4 +1,4 @@
-// A `real` of two vectors. A pair term is one long chain of dependent instructions, and a processor does not look far
+// A `real` of two others. A pair term is one long chain of dependent instructions, and a processor does not look far
 // enough ahead to overlap it with the next. This type issues two such chains side by side.
 #if defined(OCTOSPH_BACKEND_CPU_TWIN_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef OCTOSPH_BACKEND_CPU_TWIN_INL_H
@@ -12,50 +12,63 @@
 HWY_BEFORE_NAMESPACE();
 namespace octosph::HWY_NAMESPACE {
 
+template <class Real>
+constexpr uint LANES = sizeof(Real) / sizeof(float);
+
+template <class Half>
 struct TwinBits {
-  WideBits low, high;
+  Half low, high;
 
   TwinBits() = default;
-  TwinBits(const WideBits& low, const WideBits& high) : low(low), high(high) {}
+  TwinBits(const Half& low, const Half& high) : low(low), high(high) {}
   TwinBits(uint value) : low(value), high(value) {}
+
+  friend TwinBits operator-(const TwinBits& a, const TwinBits& b) { return {a.low - b.low, a.high - b.high}; }
+  friend TwinBits operator&(const TwinBits& a, const TwinBits& b) { return {a.low & b.low, a.high & b.high}; }
+  friend TwinBits operator<<(const TwinBits& a, int bits) { return {a.low << bits, a.high << bits}; }
 };
 
-struct TwinIndex {
-  const uint* entries;
-};
-
+template <class Half>
 struct Twin {
-  using Bits = TwinBits;
-  using Index = TwinIndex;
-  Wide low, high;
+  using Bits = TwinBits<typename Half::Bits>;
+  Half low, high;
+
+  /// As WideIndex.
+  struct Index {
+    const uint* entries;
+
+    friend Record<Twin> gather(const uint4* records, Index index) {
+      const Record<Half> a = gather(records, typename Half::Index{index.entries});
+      const Record<Half> b = gather(records, typename Half::Index{index.entries + 4 * LANES<Half>});
+      return {{a.x, b.x}, {a.y, b.y}, {a.z, b.z}, {a.w, b.w}};
+    }
+  };
 
   Twin() = default;
-  Twin(const Wide& low, const Wide& high) : low(low), high(high) {}
+  Twin(const Half& low, const Half& high) : low(low), high(high) {}
   Twin(float value) : low(value), high(value) {}
+
+  friend Twin operator+(const Twin& a, const Twin& b) { return {a.low + b.low, a.high + b.high}; }
+  friend Twin operator-(const Twin& a, const Twin& b) { return {a.low - b.low, a.high - b.high}; }
+  friend Twin operator*(const Twin& a, const Twin& b) { return {a.low * b.low, a.high * b.high}; }
+  friend Twin operator/(const Twin& a, const Twin& b) { return {a.low / b.low, a.high / b.high}; }
+  friend Twin operator-(const Twin& a) { return {-a.low, -a.high}; }
+  friend void operator+=(Twin& a, const Twin& b) { a = a + b; }
+  friend Twin abs(const Twin& a) { return {abs(a.low), abs(a.high)}; }
+  friend Twin min(const Twin& a, const Twin& b) { return {min(a.low, b.low), min(a.high, b.high)}; }
+  friend Twin max(const Twin& a, const Twin& b) { return {max(a.low, b.low), max(a.high, b.high)}; }
+  friend Twin saturate(const Twin& a) { return {saturate(a.low), saturate(a.high)}; }
+  friend Twin rsqrt(const Twin& a) { return {rsqrt(a.low), rsqrt(a.high)}; }
 };
 
-inline TwinBits operator-(const TwinBits& a, const TwinBits& b) { return {a.low - b.low, a.high - b.high}; }
-inline TwinBits operator&(const TwinBits& a, const TwinBits& b) { return {a.low & b.low, a.high & b.high}; }
-inline TwinBits operator<<(const TwinBits& a, int bits) { return {a.low << bits, a.high << bits}; }
-inline Twin asfloat(const TwinBits& a) { return {asfloat(a.low), asfloat(a.high)}; }
-inline Twin signed_value(const TwinBits& a) { return {signed_value(a.low), signed_value(a.high)}; }
+template <class Half>
+auto asfloat(const TwinBits<Half>& bits) {
+  return Twin(asfloat(bits.low), asfloat(bits.high));
+}
 
-inline Twin operator+(const Twin& a, const Twin& b) { return {a.low + b.low, a.high + b.high}; }
-inline Twin operator-(const Twin& a, const Twin& b) { return {a.low - b.low, a.high - b.high}; }
-inline Twin operator*(const Twin& a, const Twin& b) { return {a.low * b.low, a.high * b.high}; }
-inline Twin operator/(const Twin& a, const Twin& b) { return {a.low / b.low, a.high / b.high}; }
-inline Twin operator-(const Twin& a) { return {-a.low, -a.high}; }
-inline void operator+=(Twin& a, const Twin& b) { a = a + b; }
-inline Twin abs(const Twin& a) { return {abs(a.low), abs(a.high)}; }
-inline Twin min(const Twin& a, const Twin& b) { return {min(a.low, b.low), min(a.high, b.high)}; }
-inline Twin max(const Twin& a, const Twin& b) { return {max(a.low, b.low), max(a.high, b.high)}; }
-inline Twin saturate(const Twin& a) { return {saturate(a.low), saturate(a.high)}; }
-inline Twin rsqrt(const Twin& a) { return {rsqrt(a.low), rsqrt(a.high)}; }
-
-inline Record<Twin> gather(const uint4* records, TwinIndex index) {
-  const Record<Wide> low = gather(records, WideIndex{index.entries});
-  const Record<Wide> high = gather(records, WideIndex{index.entries + 4 * WIDTH});
-  return {{low.x, high.x}, {low.y, high.y}, {low.z, high.z}, {low.w, high.w}};
+template <class Half>
+auto signed_value(const TwinBits<Half>& bits) {
+  return Twin(signed_value(bits.low), signed_value(bits.high));
 }
 
 }  // namespace octosph::HWY_NAMESPACE

@@ -32,6 +32,13 @@ constexpr double DURATION = 0.3;
 // Of the centers of mass at the end. Flows that differ more are not the same work.
 constexpr double MOST_DISAGREEMENT = 0.1;
 
+struct Outcome {
+  std::uint64_t particles;
+  std::uint64_t steps;
+  double wall_per_simulated_second;
+  double mean_x;
+};
+
 Scene dam_break() {
   Scene scene;
   scene.spacing = SPACING;
@@ -59,7 +66,7 @@ std::string last_line_of_log(const fs::path& folder) {
   return last;
 }
 
-nlohmann::json run_peer(const Scene& scene, int threads, const fs::path& folder) {
+Outcome run_peer(const Scene& scene, int threads, const fs::path& folder) {
   const Material& water = scene.materials.front();
   const nlohmann::json description{{"spacing", scene.spacing},
                                    {"counts", COUNTS},
@@ -70,27 +77,35 @@ nlohmann::json run_peer(const Scene& scene, int threads, const fs::path& folder)
                                    {"threads", threads}};
   write_file(folder / "case.json", description.dump());
   if (!run_script(folder, '"' + folder.string() + '"')) throw Error("SPlisHSPlasH failed: " + last_line_of_log(folder));
-  return nlohmann::json::parse(std::ifstream(folder / "result.json"));
+  const auto result = nlohmann::json::parse(std::ifstream(folder / "result.json"));
+  return {result.at("particles"), result.at("steps"), result.at("wall_per_simulated_second"), result.at("mean_x")};
 }
 
-void check_same_flow(const Frame& frame, const nlohmann::json& peer) {
+Outcome run_ours(const Scene& scene, int threads) {
+  Simulation simulation(scene, {Backend::cpu, threads});
+  const double seconds = seconds_for([&] { simulation.advance(scene.duration); });
+  const Frame frame = simulation.frame();
   double mean_x = 0;
   for (const Vec3& position : frame.positions) mean_x += position.x / double(frame.size());
-  if (peer.at("particles") == frame.size() && std::abs(double(peer.at("mean_x")) / mean_x - 1) < MOST_DISAGREEMENT) {
-    return;
-  }
-  throw Error(fmt::format("SPlisHSPlasH ran another flow: {}, against {} particles with a mean x of {:.3f}",
-                          peer.dump(), frame.size(), mean_x));
+  return {frame.size(), simulation.statistics().steps, seconds / scene.duration, mean_x};
+}
+
+void print(std::string_view program, const Outcome& outcome) {
+  fmt::print("    {:<13} {} particles, {} steps, {:.1f} s a simulated second, center of mass at x = {:.4f}\n", program,
+             outcome.particles, outcome.steps, outcome.wall_per_simulated_second, outcome.mean_x);
 }
 
 double speedup(const fs::path& folder) {
   const Scene scene = dam_break();
   const int threads = omp_get_max_threads();
-  const nlohmann::json peer = run_peer(scene, threads, folder);
-  Simulation simulation(scene, {Backend::cpu, threads});
-  const double seconds = seconds_for([&] { simulation.advance(scene.duration); });
-  check_same_flow(simulation.frame(), peer);
-  return double(peer.at("wall_per_simulated_second")) / (seconds / scene.duration);
+  const Outcome peer = run_peer(scene, threads, folder);
+  print("SPlisHSPlasH", peer);
+  const Outcome ours = run_ours(scene, threads);
+  print("OctoSPH", ours);
+  if (peer.particles != ours.particles || !(std::abs(peer.mean_x / ours.mean_x - 1) < MOST_DISAGREEMENT)) {
+    throw Error("SPlisHSPlasH ran another flow");
+  }
+  return peer.wall_per_simulated_second / ours.wall_per_simulated_second;
 }
 
 }  // namespace

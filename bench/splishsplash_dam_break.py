@@ -106,6 +106,7 @@ def simulate(case: Case, folder: Path) -> dict[str, float]:
     count = liquid.numActiveParticles()
     return {
         "particles": count,
+        "steps": len(step_ends),
         "wall_per_simulated_second": (last_wall - first_wall) / (last_time - first_time),
         "mean_x": sum(float(liquid.getPosition(index)[0]) for index in range(count)) / count,
     }

@@ -96,7 +96,8 @@ void simulate(Simulation& simulation, FrameSupply& supply, FrameWriter& frame_wr
     const std::vector<std::string> columns = simulation.probe_columns();
     table.emplace(options.folder / PROBES_FILE, columns);
     rows.emplace(
-        Schedule{scene.output.probe_rate, scene.duration}, [&] { return std::make_shared<ProbeValues>(simulation.probe_values()); },
+        Schedule{scene.output.probe_rate, scene.duration},
+        [&] { return std::make_shared<ProbeValues>(simulation.probe_values()); },
         [&file = *table, orientations = orientation_columns(scene.probes, columns)](const Sample<ProbeValues>& row) {
           file.add_row(row.time,
                        row.before ? interpolate(*row.before, *row.after, row.weight, orientations) : *row.after);

@@ -20,8 +20,8 @@ WALL_GAP = 1.3
 MAP_CELL = 3.2
 MAP_PADDING = 16
 
-# Its fastest: longer steps take more iterations than they save. Boundary particles are slower than the volume map.
-LONGEST_STEP = 0.002
+# Shorter steps save fewer iterations than they add. Boundary particles are slower than the volume map.
+LONGEST_STEP = 0.004
 STEPS_PER_SORT = 100
 
 UNIT_BOX_FACES = [(1, 2, 4, 3), (5, 7, 8, 6), (1, 5, 6, 2), (3, 4, 8, 7), (1, 3, 7, 5), (2, 6, 8, 4)]

@@ -17,32 +17,30 @@ FUNCTION uint spread_bits(uint v) {
 
 FUNCTION uint morton_key(uint x, uint y, uint z) { return spread_bits(x) << 2 | spread_bits(y) << 1 | spread_bits(z); }
 
-// Below `level`, mirrors x if `axis` has that bit, and exchanges the two if not.
-FUNCTION void hilbert_turn(INOUT(uint) x, INOUT(uint) axis, uint level) {
-  uint below = (1u << level) - 1u;
-  uint mirror = (0u - (axis >> level & 1u)) & below;
-  uint exchange = (x ^ axis) & (below ^ mirror);
-  x ^= mirror | exchange;
-  axis ^= exchange;
-}
+// The table has a row for each way that the curve can lie in a cube, and in it an entry for each cell two levels down:
+// where that cell's own row starts, plus its place along the curve.
+CONSTANT uint HILBERT_ROW = 64u;
 
-// J. Skilling, "Programming the Hilbert curve" (2004).
-FUNCTION uint hilbert_key(uint x, uint y, uint z, uint levels) {
-  for (uint above = levels; above > 1u; above--) {
-    uint level = above - 1u;
-    x ^= (0u - (x >> level & 1u)) & ((1u << level) - 1u);
-    hilbert_turn(x, y, level);
-    hilbert_turn(x, z, level);
+FUNCTION uint hilbert_column(uint x, uint y, uint z) { return (x & 3u) << 4 | (y & 3u) << 2 | (z & 3u); }
+
+FUNCTION uint hilbert_key(READS(uint) table, uint x, uint y, uint z, uint levels) {
+  uint spare = levels % 2u;
+  uint3 at = uint3(x << spare, y << spare, z << spare);
+  uint entry = 0u;
+  uint key = 0u;
+  for (uint left = levels + spare; left > 0u; left -= 2u) {
+    uint below = left - 2u;
+    entry = table[entry / HILBERT_ROW * HILBERT_ROW + hilbert_column(at.x >> below, at.y >> below, at.z >> below)];
+    key = key * HILBERT_ROW + entry % HILBERT_ROW;
   }
-  uint key = morton_key(x, y, z);
-  for (uint shift = 1u; shift < 32u; shift *= 2u) key ^= key >> shift;
-  return key;
+  return key >> (3u * spare);
 }
 
 PASS(CurveKeys)
   Extent extent;
   uint first_level;
-  uint levels;  // 0 gives the key that puts removed particles last.
+  uint levels;          // 0 gives the key that puts removed particles last.
+  READS(uint) hilbert;  // See tree/hilbert_table.h.
   READS(uint4) cells;
   WRITES(uint) order;
   WRITES(uint) keys;
@@ -56,7 +54,7 @@ PASS(CurveKeys)
     if (levels == 0u) {
       keys[i] = cell.w == REMOVED ? 1u : 0u;
     } else if (first_level == 0u) {
-      keys[i] = hilbert_key(at.x & mask, at.y & mask, at.z & mask, levels);
+      keys[i] = hilbert_key(hilbert, at.x & mask, at.y & mask, at.z & mask, levels);
     } else {
       // Compact chunks need Hilbert's order only at the lowest levels.
       keys[i] = morton_key(at.x >> first_level & mask, at.y >> first_level & mask, at.z >> first_level & mask);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "tree/curve_keys.h"
+#include "tree/hilbert_table.h"
 #include "tree/link_nodes.h"
 #include "tree/list_cells.h"
 #include "tree/mark_cells.h"
@@ -19,6 +20,8 @@ uint depth_of(const Extent& extent) {
 }
 
 }  // namespace
+
+DeviceBuilder::DeviceBuilder(Device& device) : device_(device) { hilbert_.assign(hilbert_table()); }
 
 // The other records are permuted where the host would otherwise wait for a count with the device idle.
 uint DeviceBuilder::build(const Extent& extent, const ParticleRecords& records, Buffer<Node>& nodes) {
@@ -48,7 +51,9 @@ void DeviceBuilder::sort_along_curve(const Extent& extent, const ParticleRecords
   const uint stored = records.stored;
   for (Buffer<uint>* buffer : {&keys_, &order_, &spare_keys_, &spare_order_}) buffer->reserve(stored);
   const auto sort_by = [&](uint first_level, uint levels) {
-    device_.run(CurveKeys{extent, first_level, levels, records.cells.data(), order_.data(), keys_.data()}, stored);
+    device_.run(
+        CurveKeys{extent, first_level, levels, hilbert_.data(), records.cells.data(), order_.data(), keys_.data()},
+        stored);
     const int bits = levels == 0 ? 1 : 3 * int(levels);
     device_.timed("Sort", [&] { device_.sort_pairs(keys_, order_, spare_keys_, spare_order_, stored, bits); });
   };

@@ -7,7 +7,7 @@ namespace octosph {
 /// Sorts the particles along a curve and reads the nodes off that order, all on the device.
 class DeviceBuilder final : public Builder {
  public:
-  explicit DeviceBuilder(Device& device) : device_(device) {}
+  explicit DeviceBuilder(Device& device);
 
   uint build(const Extent& extent, const ParticleRecords& records, Buffer<Node>& nodes) override;
 
@@ -16,6 +16,7 @@ class DeviceBuilder final : public Builder {
   uint number_marks(uint count);
 
   Device& device_;
+  Buffer<uint> hilbert_{device_};
   Buffer<uint> keys_{device_};
   Buffer<uint> order_{device_};
   Buffer<uint> spare_keys_{device_};

@@ -10,6 +10,7 @@
 #include "support/builders.h"
 #include "support/clouds.h"
 #include "tree/curve_keys.h"
+#include "tree/hilbert_table.h"
 #include "tree/search_job.h"
 #include "tree/walk.h"
 
@@ -83,12 +84,13 @@ void expect_invariants(const Built& tree, TreeBuilder builder, uint index) {
 }
 
 TEST(Curve, HilbertKeysVisitEachCellOnceInSingleSteps) {
-  for (uint levels = 1; levels <= 5; ++levels) {
+  for (uint levels = 1; levels <= 6; ++levels) {
     const uint side = 1u << levels;
     std::vector<int3> path(std::size_t(side) * side * side, int3(-9, -9, -9));
     for (uint n = 0; n < path.size(); ++n) {
       const uint3 cell(n % side, n / side % side, n / side / side);
-      path.at(hilbert_key(cell.x, cell.y, cell.z, levels)) = {int(cell.x), int(cell.y), int(cell.z)};
+      path.at(hilbert_key(hilbert_table().data(), cell.x, cell.y, cell.z, levels)) = {int(cell.x), int(cell.y),
+                                                                                      int(cell.z)};
     }
     for (std::size_t key = 1; key < path.size(); ++key) {
       ASSERT_EQ(dot(path[key] - path[key - 1], path[key] - path[key - 1]), 1) << levels << " levels, key " << key;

@@ -52,11 +52,14 @@ FUNCTION Position position_in(uint4 cell, uint4 place) {
 
 PAIR_FUNCTION real3 scaled_by_axis(real3 v, float3 scale) { return real3(v.x * scale.x, v.y * scale.y, v.z * scale.z); }
 
+PAIR_FUNCTION real3 cells_from(int3 anchor, record cell) {
+  return real3(signed_value(cell.x - uint(anchor.x)), signed_value(cell.y - uint(anchor.y)),
+               signed_value(cell.z - uint(anchor.z)));
+}
+
 // A particle's position from the corner of the cell `anchor`.
 PAIR_FUNCTION real3 offset_from_cell(Space space, int3 anchor, record cell, record place) {
-  real3 whole = real3(signed_value(cell.x - uint(anchor.x)), signed_value(cell.y - uint(anchor.y)),
-                      signed_value(cell.z - uint(anchor.z)));
-  return scaled_by_axis(whole + fraction_in(place), space.cell_size);
+  return scaled_by_axis(cells_from(anchor, cell) + fraction_in(place), space.cell_size);
 }
 
 // The vector from b to its neighbor a.

@@ -1,5 +1,4 @@
-// The particles that may be neighbors of a group of seekers, a vector at a time. Included once for each instruction
-// set.
+// The particles that may be neighbors of a group of seekers. Included once for each instruction set.
 #if defined(OCTOSPH_BACKEND_CPU_CANDIDATES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef OCTOSPH_BACKEND_CPU_CANDIDATES_INL_H
 #undef OCTOSPH_BACKEND_CPU_CANDIDATES_INL_H
@@ -7,63 +6,29 @@
 #define OCTOSPH_BACKEND_CPU_CANDIDATES_INL_H
 #endif
 
-#include <algorithm>
-#include <array>
-#include <memory>
-#include <utility>
+#include <hwy/cache_control.h>
+
+#include <span>
 #include <vector>
 
-#include "backend/cpu/wide-inl.h"
+#include "backend/cpu/columns-inl.h"
+#include "backend/cpu/leaves-inl.h"
+#include "backend/cpu/reach-inl.h"
+#include "backend/cpu/search.h"
+#include "tree/radii.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace octosph::HWY_NAMESPACE {
 
-#if HWY_TARGET == HWY_SCALAR || (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3)
+inline Record<Wide> load_consecutive(const uint4* records) {
+  Record<Wide> wide;
+  hn::LoadInterleaved4(BitsTag(), &records->x, wide.x.v, wide.y.v, wide.z.v, wide.w.v);
+  return wide;
+}
 
-/// Moves the lanes of a mask to the front.
-class Packer {
- public:
-  explicit Packer(hn::Mask<FloatTag> keep) : keep_(keep) {}
-
-  [[nodiscard]] std::size_t count() const { return hn::CountTrue(FloatTag(), keep_); }
-  [[nodiscard]] hn::Vec<FloatTag> operator()(hn::Vec<FloatTag> values) const { return hn::Compress(values, keep_); }
-
- private:
-  hn::Mask<FloatTag> keep_;
-};
-
-#else
-
-// Highway's Compress looks the same up, but GCC copies its table to the stack on the way.
-alignas(64) constexpr auto LANES_BY_MASK = [] {
-  std::array<std::array<int, WIDTH>, 1u << WIDTH> table{};
-  for (uint mask = 0; mask < table.size(); ++mask) {
-    uint kept = 0;
-    for (uint lane_number = 0; lane_number < WIDTH; ++lane_number) {
-      if ((mask >> lane_number & 1) != 0) table[mask][kept++] = int(lane_number);
-    }
-  }
-  return table;
-}();
-
-class Packer {
- public:
-  explicit Packer(hn::Mask<FloatTag> keep) {
-    std::uint8_t bytes[8];
-    hn::StoreMaskBits(FloatTag(), keep, bytes);
-    mask_ = bytes[0];
-  }
-
-  [[nodiscard]] std::size_t count() const { return hwy::PopCount(mask_); }
-  [[nodiscard]] hn::Vec<FloatTag> operator()(hn::Vec<FloatTag> values) const {
-    return hn::TableLookupLanes(values, hn::SetTableIndices(FloatTag(), LANES_BY_MASK[mask_].data()));
-  }
-
- private:
-  std::size_t mask_;
-};
-
-#endif
+inline WideBits counting_from(uint first) {
+  return WideBits(hn::Add(hn::Iota(BitsTag(), 0), hn::Set(BitsTag(), first)));
+}
 
 struct CandidateVector {
   Vector3<Wide> at;  // From the corner of the group's cell.
@@ -71,70 +36,117 @@ struct CandidateVector {
   Wide squared_radius;  // Only if radii vary.
 };
 
-/// A list of candidates, by field, in memory that outlives it.
 template <bool RADII_VARY>
-class Candidates {
+class Candidates : public Columns<RADII_VARY ? 5 : 4> {
  public:
-  explicit Candidates(std::vector<float>& memory) : memory_(&memory) {
-    if (memory.empty()) memory = std::vector<float>(2048);
-    void* start = memory.data();
-    std::size_t bytes = memory.size() * sizeof(float);
-    fields_ = static_cast<float*>(std::align(LINE * sizeof(float), 0, start, bytes));
-    // An odd number of cache lines keeps the fields in different sets.
-    stride_ = (((memory.size() - LINE) / FIELDS / LINE - 1) | 1) * LINE;
-  }
+  using Columns<RADII_VARY ? 5 : 4>::Columns;
 
-  [[nodiscard]] std::size_t size() const { return size_; }
-  void clear() { size_ = 0; }
-
-  /// Makes room for this many more, and keeps those that it has.
-  void make_room(std::size_t more) {
-    if (HWY_UNLIKELY(size_ + more + WIDTH > stride_)) *this = grown(*this, size_ + more + WIDTH);
+  /// Spare lanes take a vector's room too.
+  void append_whole(const CandidateVector& vector) {
+    store(vector);
+    this->extend(WIDTH);
   }
 
   void append(const CandidateVector& vector, hn::Mask<FloatTag> keep) {
     const Packer pack(keep);
-    float* to = fields_ + size_;
-    hn::StoreU(pack(vector.at.x.v), FloatTag(), to);
-    hn::StoreU(pack(vector.at.y.v), FloatTag(), to + stride_);
-    hn::StoreU(pack(vector.at.z.v), FloatTag(), to + 2 * stride_);
-    hn::StoreU(pack(vector.index_bits.v), FloatTag(), to + 3 * stride_);
-    if constexpr (RADII_VARY) hn::StoreU(pack(vector.squared_radius.v), FloatTag(), to + 4 * stride_);
-    size_ += pack.count();
+    const auto packed = [&](const Wide& values) HWY_ATTR { return Wide(pack(values.v)); };
+    store({{packed(vector.at.x), packed(vector.at.y), packed(vector.at.z)},
+           packed(vector.index_bits),
+           packed(vector.squared_radius)});
+    this->extend(pack.count());
   }
 
   /// Fills the last vector with candidates that nothing is near.
-  void finish() {
-    for (std::size_t field = 0; field < FIELDS; ++field) {
-      hn::StoreU(hn::Set(FloatTag(), field < 3 ? FAR_AWAY : 0), FloatTag(), fields_ + field * stride_ + size_);
-    }
-  }
+  void finish() const { store({in_every_lane({FAR_AWAY, 0, 0}), 0, 0}); }
 
-  [[nodiscard]] CandidateVector from(std::size_t first) const {
-    const auto field = [&](std::size_t number)
-                           HWY_ATTR { return Wide(hn::Load(FloatTag(), fields_ + number * stride_ + first)); };
-    return {{field(0), field(1), field(2)}, field(3), RADII_VARY ? field(4) : Wide(0)};
+  [[nodiscard]] CandidateVector from(std::size_t row) const {
+    return {{this->load(0, row), this->load(1, row), this->load(2, row)},
+            this->load(3, row),
+            RADII_VARY ? this->load(4, row) : Wide(0)};
   }
 
  private:
-  static constexpr std::size_t FIELDS = RADII_VARY ? 5 : 4;
-  static constexpr std::size_t LINE = 64 / sizeof(float);
-  static constexpr float FAR_AWAY = 1e15f;
+  void store(const CandidateVector& vector) const {
+    this->store_at_end(0, vector.at.x);
+    this->store_at_end(1, vector.at.y);
+    this->store_at_end(2, vector.at.z);
+    this->store_at_end(3, vector.index_bits);
+    if constexpr (RADII_VARY) this->store_at_end(4, vector.squared_radius);
+  }
+};
 
-  HWY_NOINLINE static Candidates grown(const Candidates old, std::size_t count) {
-    const std::vector<float> old_memory = std::exchange(*old.memory_, std::vector<float>(2 * FIELDS * count));
-    Candidates list(*old.memory_);
-    list.size_ = old.size_;
-    for (std::size_t field = 0; field < FIELDS; ++field) {
-      std::copy_n(old.fields_ + field * old.stride_, old.size_, list.fields_ + field * list.stride_);
+/// The leaves around a large group, with a vector of candidates for each piece.
+template <bool RADII_VARY>
+class Surroundings {
+ public:
+  explicit Surroundings(SearchScratch& scratch)
+      : pieces_(scratch.pieces, scratch.queue), vectors_(scratch.surroundings), chosen_(scratch.chosen) {}
+
+  HWY_NOINLINE HWY_FLATTEN void collect(const SearchJob& job, int3 cell, const Reach<RADII_VARY> reach) {
+    vectors_.clear();
+    pieces_.clear();
+    for (uint image = 0; image < image_count(job.space); ++image) {
+      const int3 anchor = cell + image_shift(job.space, image);
+      pieces_.add_near(job, anchor, reach);
+      load_new_pieces(job, anchor);
     }
-    return list;
   }
 
-  std::vector<float>* memory_;
-  float* fields_ = nullptr;
-  std::size_t stride_ = 0;
-  std::size_t size_ = 0;
+  /// Gives `near` the candidates that a part of the group reaches.
+  HWY_NOINLINE HWY_FLATTEN void narrow(const Reach<RADII_VARY> reach, Candidates<RADII_VARY>& near) const {
+    const std::span<const uint> chosen = choose_vectors(reach);
+    const Candidates<RADII_VARY> all = vectors_;
+    near.clear();
+    near.make_room(chosen.size() * WIDTH);
+    Candidates<RADII_VARY> kept = near;
+    for (const uint number : chosen) {
+      const CandidateVector candidates = all.from(std::size_t(number) * WIDTH);
+      kept.append(candidates, reach.takes_points(candidates.at, candidates.squared_radius));
+    }
+    kept.finish();
+    near = kept;
+  }
+
+ private:
+  static constexpr std::size_t PIECES_AHEAD = 16;  // Of the loads, for prefetching.
+
+  void load_new_pieces(const SearchJob& job, int3 anchor) {
+    const Space space = job.space;
+    const LeafPieces<RADII_VARY> pieces = pieces_;
+    const std::size_t loaded = vectors_.size() / WIDTH;
+    vectors_.make_room((pieces.size() - loaded) * WIDTH);
+    Candidates<RADII_VARY> vectors = vectors_;
+    for (std::size_t row = loaded; row < pieces.size(); ++row) {
+      const uint4* ahead = job.places + pieces[std::min(row + PIECES_AHEAD, pieces.size() - 1)].first;
+      for (uint n = 0; n <= WIDTH; n += 4) hwy::Prefetch(ahead + n);
+      const auto [first, count, in_one_cell, low] = pieces[row];
+      const Record<Wide> places = load_consecutive(job.places + first);
+      Vector3<Wide> at = in_one_cell ? in_every_lane(low) + scaled_by_axis(fraction_in(places), space.cell_size)
+                                     : offset_from_cell(space, anchor, load_consecutive(job.cells + first), places);
+      const auto in_piece = hn::FirstN(FloatTag(), count);
+      at.x.v = hn::IfThenElse(in_piece, at.x.v, Wide(FAR_AWAY).v);
+      const Wide radii(hn::IfThenElseZero(in_piece, radius_in(places).v));
+      vectors.append_whole({at, asfloat(counting_from(first)), radii * radii});
+    }
+    vectors_ = vectors;
+  }
+
+  [[nodiscard]] std::span<const uint> choose_vectors(const Reach<RADII_VARY>& reach) const {
+    const LeafPieces<RADII_VARY> pieces = pieces_;
+    make_room(chosen_, pieces.size() + WIDTH);
+    uint* const chosen = chosen_.data();
+    uint* end = chosen;
+    WideBits numbers = counting_from(0);
+    for (std::size_t row = 0; row < pieces.size(); row += WIDTH) {
+      end += store_packed(numbers, pieces.are_near(reach, row), end);
+      numbers.v = hn::Add(numbers.v, WideBits(WIDTH).v);
+    }
+    return {chosen, end};
+  }
+
+  LeafPieces<RADII_VARY> pieces_;
+  Candidates<RADII_VARY> vectors_;
+  std::vector<uint>& chosen_;
 };
 
 }  // namespace octosph::HWY_NAMESPACE

@@ -1,11 +1,10 @@
-// A large group of seekers walks the tree once, and collects the candidates near its box. It then splits twice, and
-// each part keeps the candidates near its own box. The members of the smallest, about a cell's, test all that are left.
+// A large group of seekers walks the tree once, and collects the leaves near its box. It then splits into small groups
+// of a cell or two. Each keeps the candidates near its own box, and its members test those.
 #include "backend/cpu/search.h"
 
 #include <cstring>
 
 #include "tree/radii.h"
-#include "tree/walk.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "backend/cpu/search.cpp"
@@ -18,10 +17,9 @@ namespace octosph::HWY_NAMESPACE {
 
 static_assert(WIDTH * sizeof(uint4) <= READ_SLACK_BYTES);
 
-// Sizes of groups. The parts run on to the end of a cell, which does not widen their boxes.
+// Sizes of groups. A small one runs on to the end of a cell, which does not widen its box.
 constexpr uint LARGE_GROUP = 256;
-constexpr uint MIDDLE_GROUP = 36;
-constexpr uint SMALL_GROUP = 5;
+constexpr uint SMALL_GROUP = 11;
 
 // A large group ends where the curve jumps: its box is at most this many of its smallest radius wide. That also keeps
 // the rounding of its offsets within the margin.
@@ -29,31 +27,15 @@ constexpr float WIDEST_GROUP = 10;
 
 constexpr uint RING = std::tuple_size_v<decltype(SearchScratch::lists)>;
 
-HWY_INLINE Record<Wide> load_consecutive(const uint4* records) {
-  Record<Wide> wide;
-  hn::LoadInterleaved4(BitsTag(), &records->x, wide.x.v, wide.y.v, wide.z.v, wide.w.v);
-  return wide;
-}
-
-// A box around seekers, and their largest radius.
-struct Reach {
-  float3 low;
-  float3 high;
-  float radius;
-};
-
 template <bool RADII_VARY>
 class BlockSearch {
-  using List = Candidates<RADII_VARY>;
-
  public:
   BlockSearch(const SearchJob& job, std::atomic<std::uint64_t>& next_row, SearchScratch& scratch)
       : job_(job),
         next_row_(next_row),
         lists_(scratch.lists),
-        large_(scratch.candidates[0]),
-        middle_(scratch.candidates[1]),
-        small_(scratch.candidates[2]) {}
+        surroundings_(scratch),
+        candidates_(scratch.candidates) {}
 
   void run(uint begin, uint end) {
     stored_ = begin;
@@ -86,8 +68,8 @@ class BlockSearch {
     return end;
   }
 
-  [[nodiscard]] uint part_end(uint first, uint size, uint limit) const {
-    uint end = octosph::min(first + size, limit);
+  [[nodiscard]] uint small_group_end(uint first, uint limit) const {
+    uint end = octosph::min(first + SMALL_GROUP, limit);
     const uint4 cell = job_.seeker_cells[end - 1];
     while (end < limit && std::memcmp(&job_.seeker_cells[end], &cell, sizeof(int3)) == 0) ++end;
     return end;
@@ -97,22 +79,14 @@ class BlockSearch {
     return {x_[seeker - group_first_], y_[seeker - group_first_], z_[seeker - group_first_]};
   }
 
-  [[nodiscard]] Reach reach_of(uint first, uint end) const {
-    Reach reach{position_of(first), position_of(first), radius_of(first)};
+  [[nodiscard]] Reach<RADII_VARY> reach_of(uint first, uint end) const {
+    Reach<RADII_VARY> reach{position_of(first), position_of(first), radius_of(first)};
     for (uint seeker = first + 1; seeker < end; ++seeker) {
       reach.low = octosph::min(reach.low, position_of(seeker));
       reach.high = octosph::max(reach.high, position_of(seeker));
       reach.radius = octosph::max(reach.radius, radius_of(seeker));
     }
     return reach;
-  }
-
-  static hn::Mask<FloatTag> is_near(const Reach& reach, const CandidateVector& candidates) {
-    const Vector3<Wide> low(reach.low.x, reach.low.y, reach.low.z);
-    const Vector3<Wide> high(reach.high.x, reach.high.y, reach.high.z);
-    const Vector3<Wide> gap = candidates.at - octosph::min(octosph::max(candidates.at, low), high);
-    const Wide own(reach.radius * reach.radius);
-    return hn::Lt(dot(gap, gap).v, (RADII_VARY ? max(own, candidates.squared_radius) : own).v);
   }
 
   void search_large_group(uint first, uint end) {
@@ -125,84 +99,40 @@ class BlockSearch {
       hn::StoreU(at.y.v, FloatTag(), y_ + n);
       hn::StoreU(at.z.v, FloatTag(), z_ + n);
     }
-    collect(anchor, reach_of(first, end), end - first);
-    if (end - first <= MIDDLE_GROUP) return search_middle_group(large_, first, end);
+    surroundings_.collect(job_, anchor, reach_of(first, end));
     while (first < end) {
-      const uint last = part_end(first, MIDDLE_GROUP, end);
-      narrow(large_, reach_of(first, last), middle_);
-      search_middle_group(middle_, std::exchange(first, last), last);
-    }
-  }
-
-  void search_middle_group(const List& candidates, uint first, uint end) {
-    while (first < end) {
-      const uint last = part_end(first, SMALL_GROUP, end);
-      narrow(candidates, reach_of(first, last), small_);
+      const uint last = small_group_end(first, end);
+      surroundings_.narrow(reach_of(first, last), candidates_);
       search_small_group(std::exchange(first, last), last);
     }
   }
 
   void search_small_group(uint first, uint end) {
     while (first < end) {
-      if (end - first >= 3 && end - first != 4) {
-        first = test<3>(first);
-      } else if (end - first >= 2) {
-        first = test<2>(first);
+      // Fives until fours are left, if there are enough.
+      const uint left = end - first;
+      if (left % 4 != 0 && left >= 5 * (left % 4)) {
+        first = test<5>(first);
+      } else if (left >= 4) {
+        first = test<4>(first);
       } else {
-        first = test<1>(first);
+        first = left >= 2 ? test<2>(first) : test<1>(first);
       }
       if (first - stored_ >= CHUNK) store_chunk(CHUNK);
     }
-  }
-
-  HWY_NOINLINE HWY_FLATTEN void collect(int3 anchor, const Reach reach, uint members) {
-    const Space space = job_.space;
-    Walk walk = walk_around_box(anchor, reach.low, reach.high, reach.radius);
-    // The larger the box, the less it pays to open a node at its edge.
-    walk.coarse_count = octosph::max(LEAF_SIZE, members / 2);
-    List kept = large_;
-    kept.clear();
-    while (next_leaf_by_radii(job_.nodes, job_.node_radii, RADII_VARY, space, walk)) {
-      const Node leaf = job_.nodes[walk.index];
-      kept.make_room(leaf.count);
-      for (uint done = 0; done < leaf.count; done += WIDTH) {
-        const uint first = leaf.first + done;
-        const Record<Wide> places = load_consecutive(job_.places + first);
-        const CandidateVector candidates{
-            offset_from_cell(space, walk.anchor, load_consecutive(job_.cells + first), places),
-            asfloat(WideBits(hn::Add(hn::Iota(BitsTag(), 0), hn::Set(BitsTag(), first)))),
-            radius_in(places) * radius_in(places)};
-        kept.append(candidates, hn::And(is_near(reach, candidates), hn::FirstN(FloatTag(), leaf.count - done)));
-      }
-    }
-    kept.finish();
-    large_ = kept;
-  }
-
-  // The lists are copied so that their pointers stay in registers, as a vector's store might change any memory.
-  HWY_NOINLINE HWY_FLATTEN static void narrow(const List all, const Reach reach, List& near) {
-    near.clear();
-    near.make_room(all.size());
-    List kept = near;
-    for (std::size_t first = 0; first < all.size(); first += WIDTH) {
-      const CandidateVector candidates = all.from(first);
-      kept.append(candidates, is_near(reach, candidates));
-    }
-    kept.finish();
-    near = kept;
   }
 
   // Lists the neighbors of several seekers in one sweep, and returns the next seeker.
   // |a - b|^2 < r^2 is tested as |b|^2 - 2 a.b < r^2 - |a|^2.
   template <uint SEEKERS>
   HWY_NOINLINE HWY_FLATTEN uint test(uint first) {
-    const List all = small_;
+    const Candidates<RADII_VARY> all = candidates_;
     Vector3<Wide> minus_twice_at[SEEKERS];
     Wide squared_at[SEEKERS];
     Wide limits[SEEKERS];
     WideBits itself[SEEKERS];
     uint* ends[SEEKERS];
-    HWY_UNROLL(4)
+    HWY_UNROLL(8)
     for (uint n = 0; n < SEEKERS; ++n) {
       const float3 at = position_of(first + n);
       minus_twice_at[n] = {-2 * at.x, -2 * at.y, -2 * at.z};
@@ -215,25 +145,25 @@ class BlockSearch {
       const CandidateVector candidates = all.from(next);
       const Vector3<Wide>& at = candidates.at;
       const Wide squared = dot(at, at);
-      HWY_UNROLL(4)
+      const WideBits indices(hn::BitCast(BitsTag(), candidates.index_bits.v));
+      HWY_UNROLL(8)
       for (uint n = 0; n < SEEKERS; ++n) {
         const Wide excess =
             squared + minus_twice_at[n].x * at.x + minus_twice_at[n].y * at.y + minus_twice_at[n].z * at.z;
         const Wide limit = RADII_VARY ? max(limits[n], candidates.squared_radius - squared_at[n]) : limits[n];
-        const auto is_itself = hn::Eq(hn::BitCast(BitsTag(), candidates.index_bits.v), itself[n].v);
-        const Packer pack(hn::AndNot(hn::RebindMask(FloatTag(), is_itself), hn::Lt(excess.v, limit.v)));
-        hn::StoreU(hn::BitCast(BitsTag(), pack(candidates.index_bits.v)), BitsTag(), ends[n]);
-        ends[n] += pack.count();
+        const auto is_itself = hn::Eq(indices.v, itself[n].v);
+        ends[n] +=
+            store_packed(indices, hn::AndNot(is_itself, hn::RebindMask(BitsTag(), hn::Lt(excess.v, limit.v))), ends[n]);
       }
     }
-    HWY_UNROLL(4)
+    HWY_UNROLL(8)
     for (uint n = 0; n < SEEKERS; ++n) counts_[(first + n) % RING] = uint(ends[n] - lists_[(first + n) % RING].data());
     return first + SEEKERS;
   }
 
   uint* list_with_room(uint seeker, std::size_t count) {
     std::vector<uint>& list = lists_[seeker % RING];
-    if (HWY_UNLIKELY(list.size() < count + 2 * WIDTH)) list.resize(count + count / 2 + 2 * WIDTH);
+    make_room(list, count + 2 * std::size_t(WIDTH));
     return list.data();
   }
 
@@ -271,9 +201,8 @@ class BlockSearch {
   uint counts_[RING];
   uint stored_ = 0;  // The first seeker whose list is still in the ring.
 
-  List large_;
-  List middle_;
-  List small_;
+  Surroundings<RADII_VARY> surroundings_;
+  Candidates<RADII_VARY> candidates_;
 
   // The large group's positions, from the corner of its first member's cell.
   uint group_first_ = 0;

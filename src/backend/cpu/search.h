@@ -14,7 +14,8 @@ constexpr std::size_t READ_SLACK_BYTES = 256;
 
 /// One thread's working memory.
 struct alignas(64) SearchScratch {
-  std::array<std::vector<float>, 3> candidates;    ///< For each size of group.
+  std::vector<uint> queue, chosen;
+  std::vector<float> pieces, surroundings, candidates;
   std::array<std::vector<uint>, 2 * CHUNK> lists;  ///< A ring, by seeker.
 };
 

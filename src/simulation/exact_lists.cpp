@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
-
+#include "core/host_memory.h"
 #include "simulation/slices.h"
 
 namespace octosph {
@@ -20,43 +17,72 @@ bool are_neighbors(const Ball& a, const Ball& b) {
   return dot(offset, offset) < std::max(a.squared_radius, b.squared_radius);
 }
 
-// A listed pair that fails the test. These are few, so they are noted in place of those that pass.
-struct Miss {
-  uint seeker;
-  uint entry;
-};
+// Lists and the caller's order both jump about in memory, so each is fetched this many seekers early.
+constexpr uint AHEAD = 16;
 
-// Calls `visit(entry, point)` along a seeker's list.
+// Calls `visit(point)` along a seeker's list.
 template <class Visit>
 void for_entries(const ListReader& lists, uint seeker, const Visit& visit) {
   const uint length = lists.length(seeker);
-  uint entry = 0;
-  for (; entry + 4 <= length; entry += 4) {
-    const uint4 four = lists.batch(seeker, entry / 4);
-    visit(entry, four.x);
-    visit(entry + 1, four.y);
-    visit(entry + 2, four.z);
-    visit(entry + 3, four.w);
+  for (uint batch = 0; batch < length / 4; ++batch) {
+    const uint4 four = lists.batch(seeker, batch);
+    visit(four.x);
+    visit(four.y);
+    visit(four.z);
+    visit(four.w);
   }
-  if (entry == length) return;
-  const uint4 rest = lists.batch(seeker, entry / 4);
-  visit(entry, rest.x);
-  if (entry + 1 < length) visit(entry + 1, rest.y);
-  if (entry + 2 < length) visit(entry + 2, rest.z);
+  if (length % 4 == 0) return;
+  const uint4 rest = lists.batch(seeker, length / 4);
+  visit(rest.x);
+  if (length % 4 > 1) visit(rest.y);
+  if (length % 4 > 2) visit(rest.z);
 }
 
-// Fresh memory costs a fault for each page, which with small pages takes longer than filling it.
-void resize_in_large_pages(std::vector<std::uint32_t>& values, std::size_t count) {
-  values.reserve(count);
-#ifdef __linux__
-  constexpr std::size_t LARGE_PAGE = std::size_t(2) << 20;
-  void* start = values.data();
-  std::size_t bytes = count * sizeof(std::uint32_t);
-  if (std::align(LARGE_PAGE, LARGE_PAGE, start, bytes) != nullptr) {
-    madvise(start, bytes / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
+// GCC drops a call to a function that only prefetches.
+[[gnu::always_inline]] inline void prefetch_list(const ListReader& lists, uint seeker) {
+  constexpr uint SEEKERS_PER_LINE = 64 / sizeof(uint4);
+  if (seeker % SEEKERS_PER_LINE != 0) return;
+  const uint4* first = &lists.batches[first_batch(lists.first_rows, seeker)];
+  const uint rows = batch_count(lists.length(seeker)) / (is_narrow(lists.first_rows, seeker) ? 2 : 1);
+  for (std::size_t row = 0; row < rows; ++row) __builtin_prefetch(first + row * CHUNK);
+}
+
+// Puts each list's exact length where its end belongs.
+void count_neighbors(const ListReader lists, const Ball* points, const SortedSet& seekers, uint begin, uint end,
+                     std::uint64_t* offsets) {
+  for (uint seeker = begin; seeker < end; ++seeker) {
+    if (seeker + AHEAD < end) prefetch_list(lists, seeker + AHEAD);
+    const Ball own = seekers.balls[seeker];
+    uint count = 0;
+    for_entries(lists, seeker, [&](uint point) { count += uint(are_neighbors(own, points[point])); });
+    offsets[std::size_t(seekers.ids[seeker]) + 1] = count;
   }
-#endif
-  values.resize(count);
+}
+
+void copy_neighbors(const ListReader lists, const SortedSet& points, const SortedSet& seekers, uint begin, uint end,
+                    Neighbors& neighbors) {
+  const uint* ids = points.ids.data();
+  const auto offsets_of = [&](uint seeker) { return &neighbors.offsets[seekers.ids[seeker]]; };
+  for (uint seeker = begin; seeker < end; ++seeker) {
+    if (seeker + 2 * AHEAD < end) {
+      prefetch_list(lists, seeker + AHEAD);
+      __builtin_prefetch(offsets_of(seeker + 2 * AHEAD));
+      const std::uint64_t* soon = offsets_of(seeker + AHEAD);
+      for (const std::uint64_t entry : {soon[0], (soon[0] + soon[1]) / 2, soon[1]}) {
+        __builtin_prefetch(neighbors.indices.data() + entry, 1);
+      }
+    }
+    const std::uint64_t* offsets = offsets_of(seeker);
+    uint* to = neighbors.indices.data() + offsets[0];
+    // Most lists lose nothing, and need no second test.
+    if (offsets[1] - offsets[0] == lists.length(seeker)) {
+      for_entries(lists, seeker, [&](uint point) { *to++ = ids[point]; });
+    } else {
+      for_entries(lists, seeker, [&](uint point) {
+        if (are_neighbors(seekers.balls[seeker], points.balls[point])) *to++ = ids[point];
+      });
+    }
+  }
 }
 
 }  // namespace
@@ -75,43 +101,17 @@ void SortedSet::assign(const PointSet& set, std::span<const uint> order, int thr
 Neighbors exact_lists(const ListReader& lists, const SortedSet& points, const SortedSet& seekers, int threads) {
   const std::size_t count = seekers.ids.size();
   Neighbors neighbors{std::vector<std::uint64_t>(count + 1), {}};
-  std::vector<std::vector<Miss>> misses_by_slice(slice_count(count));
   for_slices(threads, count, [&](std::size_t begin, std::size_t end) {
-    std::vector<Miss> misses;
-    const Ball* balls = points.balls.data();
-    for (auto seeker = uint(begin); seeker < end; ++seeker) {
-      const std::size_t earlier = misses.size();
-      const Ball own = seekers.balls[seeker];
-      for_entries(lists, seeker, [&](uint entry, uint point) {
-        if (!are_neighbors(own, balls[point])) [[unlikely]]
-          misses.push_back({seeker, entry});
-      });
-      neighbors.offsets[std::size_t(seekers.ids[seeker]) + 1] = lists.length(seeker) - (misses.size() - earlier);
-    }
-    misses_by_slice[begin / SLICE_SIZE] = std::move(misses);
+    count_neighbors(lists, points.balls.data(), seekers, uint(begin), uint(end), neighbors.offsets.data());
   });
   std::inclusive_scan(neighbors.offsets.begin(), neighbors.offsets.end(), neighbors.offsets.begin());
 
-  resize_in_large_pages(neighbors.indices, neighbors.offsets.back());
+  // Fresh memory costs a fault for each page, which with small pages takes longer than filling it.
+  neighbors.indices.reserve(neighbors.offsets.back());
+  prefer_huge_pages(neighbors.indices.data(), neighbors.offsets.back() * sizeof(uint));
+  neighbors.indices.resize(neighbors.offsets.back());
   for_slices(threads, count, [&](std::size_t begin, std::size_t end) {
-    const std::vector<Miss>& misses = misses_by_slice[begin / SLICE_SIZE];
-    auto miss = misses.begin();
-    const uint* ids = points.ids.data();
-    for (auto seeker = uint(begin); seeker < end; ++seeker) {
-      uint* to = neighbors.indices.data() + neighbors.offsets[seekers.ids[seeker]];
-      const auto has_miss = [&] { return miss != misses.end() && miss->seeker == seeker; };
-      if (!has_miss()) {
-        for_entries(lists, seeker, [&](uint entry, uint point) { to[entry] = ids[point]; });
-        continue;
-      }
-      for_entries(lists, seeker, [&](uint entry, uint point) {
-        if (has_miss() && miss->entry == entry) {
-          ++miss;
-        } else {
-          *to++ = ids[point];
-        }
-      });
-    }
+    copy_neighbors(lists, points, seekers, uint(begin), uint(end), neighbors);
   });
   return neighbors;
 }

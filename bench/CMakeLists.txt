@@ -13,6 +13,7 @@ add_executable(octosph_bench
   clouds.cpp
   command.cpp
   costs.cpp
+  cpu_search.cpp
   main.cpp
   measure.cpp
   output_overhead.cpp

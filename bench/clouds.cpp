@@ -27,4 +27,14 @@ std::vector<Vec3> turned_cloud(int side) {
   return points;
 }
 
+CloudWithRadii fourfold_cloud(int side) {
+  const std::vector<Vec3> fine = turned_cloud(side);
+  CloudWithRadii cloud{fine, std::vector<double>(fine.size(), CLOUD_RADIUS)};
+  for (const Vec3& point : fine) {
+    if (4 * std::max({point.x, point.y, point.z}) > side) cloud.points.push_back(point * 4);
+  }
+  cloud.radii.resize(cloud.points.size(), 4 * CLOUD_RADIUS);
+  return cloud;
+}
+
 }  // namespace octosph

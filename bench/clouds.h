@@ -12,4 +12,12 @@ constexpr double CLOUD_RADIUS = 2;
 /// A cube from the origin, filled with a jittered lattice that is turned so that it lines up with no cell.
 std::vector<Vec3> turned_cloud(int side);
 
+struct CloudWithRadii {
+  std::vector<Vec3> points;
+  std::vector<double> radii;
+};
+
+/// A turned cloud in the corner of another, which is four times as wide and has four times the spacing and radius.
+CloudWithRadii fourfold_cloud(int side);
+
 }  // namespace octosph

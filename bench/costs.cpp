@@ -129,14 +129,14 @@ double host_tree_speedup() {
 }  // namespace
 
 void measure_costs(Figures& figures, const Target& target) {
-  figures.record(target.prefix + "stray_point_cost", [&] { return stray_point_cost(target); });
-  figures.record(target.prefix + "far_pair_cost", [&] { return far_pair_cost(target); });
-  figures.record(target.prefix + "falling_drop_cost", [&] { return falling_drop_cost(target); });
-  figures.record(target.prefix + "dry_wall_cost", [&] { return dry_wall_cost(target); });
-  figures.record(target.prefix + "floating_boxes_cost", [&] { return floating_boxes_cost(target); });
-  figures.record(target.prefix + "host_tree_cost", [&] { return host_tree_cost(target); });
+  figures.add(target.prefix + "stray_point_cost", [&] { return stray_point_cost(target); });
+  figures.add(target.prefix + "far_pair_cost", [&] { return far_pair_cost(target); });
+  figures.add(target.prefix + "falling_drop_cost", [&] { return falling_drop_cost(target); });
+  figures.add(target.prefix + "dry_wall_cost", [&] { return dry_wall_cost(target); });
+  figures.add(target.prefix + "floating_boxes_cost", [&] { return floating_boxes_cost(target); });
+  figures.add(target.prefix + "host_tree_cost", [&] { return host_tree_cost(target); });
 }
 
-void measure_host_tree(Figures& figures) { figures.record("host_tree_speedup", host_tree_speedup); }
+void measure_host_tree(Figures& figures) { figures.add("host_tree_speedup", host_tree_speedup); }
 
 }  // namespace octosph

@@ -12,7 +12,6 @@
 #include "octosph/error.h"
 #include "octosph/simulation.h"
 #include "simulation/search_records.h"
-#undef record
 #include "suites.h"
 
 namespace octosph {
@@ -65,16 +64,9 @@ double speedup_over_grid(const PointSet& set, double side) {
   return speedup;
 }
 
-// Half of the points fill a corner. The rest lie four times as far apart, and have four times the radius.
 double fourfold_radii_speedup() {
   constexpr int SIDE = 80;
-  std::vector<Vec3> points = turned_cloud(SIDE);
-  std::vector<double> radii(points.size(), CLOUD_RADIUS);
-  for (const Vec3& unscaled : turned_cloud(SIDE)) {
-    const Vec3 point = unscaled * 4;
-    if (std::max({point.x, point.y, point.z}) > SIDE) points.push_back(point);
-  }
-  radii.resize(points.size(), 4 * CLOUD_RADIUS);
+  const auto [points, radii] = fourfold_cloud(SIDE);
   return speedup_over_grid({points, radii}, 4 * SIDE);
 }
 
@@ -116,18 +108,18 @@ double grid_speedup(const Prototype& prototype) {
 }  // namespace
 
 void measure_gpu_search(Figures& figures, const Prototype& prototype) {
-  figures.record("gpu_search_vs_grid", [] {
+  figures.add("gpu_search_vs_grid", [] {
     return speedup_over_grid({turned_cloud(SIDE_FOR_8M), {}, CLOUD_RADIUS}, SIDE_FOR_8M);
   });
-  figures.record("gpu_search_radii_vs_grid", fourfold_radii_speedup);
-  figures.record("gpu_search_splash_cost", [] {
+  figures.add("gpu_search_radii_vs_grid", fourfold_radii_speedup);
+  figures.add("gpu_search_splash_cost", [] {
     const double splash = splash_cost();
     const double blobs = blobs_cost();
     fmt::print("    the splash {:.2f}, the blobs {:.2f}\n", splash, blobs);
     return std::max(splash, blobs);
   });
   if (prototype.is_missing()) return figures.skip("gpu_search_grid_vs_prototype", "it needs --prototype");
-  figures.record("gpu_search_grid_vs_prototype", [&] { return grid_speedup(prototype); });
+  figures.add("gpu_search_grid_vs_prototype", [&] { return grid_speedup(prototype); });
 }
 
 }  // namespace octosph

@@ -67,22 +67,22 @@ void measure_gpu_solver(Figures& figures, const DeviceInfo& card, const Prototyp
   });
   const auto compare = [&](const std::string& name, const Scene& scene, bool momentum) {
     if (prototype.is_missing()) return figures.skip(name, "it needs --prototype");
-    figures.record(name, [&] { return speedup(scene, prototype, momentum); });
+    figures.add(name, [&] { return speedup(scene, prototype, momentum); });
   };
   compare("gpu_dam_break_speedup", Scene::parse(embedded::SPEED_DAM_BREAK), true);
   compare("gpu_dam_break_8m_speedup", large, true);
   compare("gpu_tight_speedup", tight, false);
 
-  figures.record("gpu_bytes_per_particle", [&] {
+  figures.add("gpu_bytes_per_particle", [&] {
     const Statistics statistics = run_to_end(large);
     return double(statistics.peak_memory_bytes) / double(statistics.particles);
   });
-  figures.record("gpu_small_step_ms", [] {
+  figures.add("gpu_small_step_ms", [] {
     const Statistics statistics = run_to_end(Scene::parse(embedded::MARIN));
     return 1e3 * statistics.solver_seconds / double(statistics.steps);
   });
   if (card.memory_bytes < std::uint64_t(32) << 30) return figures.skip("gpu_scaling", "it needs a card with 32 GiB");
-  figures.record("gpu_scaling", [] { return seconds_per_particle_step(1e8) / seconds_per_particle_step(1e7); });
+  figures.add("gpu_scaling", [] { return seconds_per_particle_step(1e8) / seconds_per_particle_step(1e7); });
 }
 
 }  // namespace octosph

@@ -22,7 +22,7 @@ double cost_ratio(const Work& work, const Work& baseline) {
   return ratios[ratios.size() / 2];
 }
 
-void Figures::record(const std::string& name, const std::function<double()>& measure) {
+void Figures::add(const std::string& name, const std::function<double()>& measure) {
   if (!wants(name)) return;
   const double figure = measure();
   fmt::print("  {:<32} {:.2f}\n", name, figure);

@@ -30,7 +30,7 @@ class Figures {
   [[nodiscard]] bool wants(const std::string& name) const { return name.find(only_) != std::string::npos; }
 
   /// Measures and prints the figure, if it is wanted.
-  void record(const std::string& name, const std::function<double()>& measure);
+  void add(const std::string& name, const std::function<double()>& measure);
 
   /// Says why a wanted figure is left out.
   void skip(const std::string& name, const std::string& reason) const;

@@ -40,6 +40,6 @@ double output_overhead() {
 
 }  // namespace
 
-void measure_output_overhead(Figures& figures) { figures.record("output_overhead", output_overhead); }
+void measure_output_overhead(Figures& figures) { figures.add("output_overhead", output_overhead); }
 
 }  // namespace octosph

@@ -70,6 +70,6 @@ double parallel_efficiency() {
 
 }  // namespace
 
-void measure_parallel_efficiency(Figures& figures) { figures.record("cpu_parallel_efficiency", parallel_efficiency); }
+void measure_parallel_efficiency(Figures& figures) { figures.add("cpu_parallel_efficiency", parallel_efficiency); }
 
 }  // namespace octosph

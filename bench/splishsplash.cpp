@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "command.h"
 #include "embedded.h"
 #include "io/file.h"
 #include "octosph/error.h"
@@ -21,7 +22,6 @@ namespace fs = std::filesystem;
 
 constexpr const char* FIGURE = "cpu_dam_break_vs_splishsplash";
 constexpr const char* SCRIPT_FILE = "splishsplash_dam_break.py";
-constexpr const char* LOG_FILE = "log.txt";
 
 // The speed scene's block. Its tank is half as long, so that a short run includes the wave's impact on the far wall.
 constexpr double SPACING = 0.0093;
@@ -53,17 +53,8 @@ std::string python() {
   return named != nullptr ? named : "python3";
 }
 
-bool run_script(const fs::path& folder, const std::string& arguments) {
-  const std::string command = fmt::format(R"("{}" "{}" {} >"{}" 2>&1)", python(), (folder / SCRIPT_FILE).string(),
-                                          arguments, (folder / LOG_FILE).string());
-  return std::system(command.c_str()) == 0;
-}
-
-std::string last_line_of_log(const fs::path& folder) {
-  std::ifstream log(folder / LOG_FILE);
-  std::string last;
-  for (std::string line; std::getline(log, line);) last = line;
-  return last;
+std::string script_command(const fs::path& folder) {
+  return quoted_word(python()) + " " + quoted_word((folder / SCRIPT_FILE).string());
 }
 
 Outcome run_peer(const Scene& scene, int threads, const fs::path& folder) {
@@ -76,7 +67,7 @@ Outcome run_peer(const Scene& scene, int threads, const fs::path& folder) {
                                    {"kinematic_viscosity", water.viscosity / water.density},
                                    {"threads", threads}};
   write_file(folder / "case.json", description.dump());
-  if (!run_script(folder, '"' + folder.string() + '"')) throw Error("SPlisHSPlasH failed: " + last_line_of_log(folder));
+  output_of(script_command(folder) + " " + quoted_word(folder.string()));
   const auto result = nlohmann::json::parse(std::ifstream(folder / "result.json"));
   return {result.at("particles"), result.at("steps"), result.at("wall_per_simulated_second"), result.at("mean_x")};
 }
@@ -114,11 +105,13 @@ void measure_against_splishsplash(Figures& figures) {
   if (!figures.wants(FIGURE)) return;
   const TemporaryFolder folder;
   write_file(folder.path() / SCRIPT_FILE, embedded::SPLISHSPLASH_SCRIPT);
-  if (run_script(folder.path(), "")) {
-    figures.record(FIGURE, [&] { return speedup(folder.path()); });
-  } else {
-    figures.skip(FIGURE, fmt::format("{} cannot import pysplishsplash: {}", python(), last_line_of_log(folder.path())));
+  try {
+    // Without a folder, the script only imports its packages.
+    output_of(script_command(folder.path()));
+  } catch (const Error& error) {
+    return figures.skip(FIGURE, error.what());
   }
+  figures.add(FIGURE, [&] { return speedup(folder.path()); });
 }
 
 }  // namespace octosph

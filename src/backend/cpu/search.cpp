@@ -25,6 +25,9 @@ constexpr uint SMALL_GROUP = 11;
 // the rounding of its offsets within the margin.
 constexpr float WIDEST_GROUP = 10;
 
+// More lists than these would leave the caches before they are read, and so are written past them.
+constexpr uint MOST_CACHED_LISTS = 1 << 18;
+
 constexpr uint RING = std::tuple_size_v<decltype(SearchScratch::lists)>;
 
 template <bool RADII_VARY>
@@ -45,6 +48,7 @@ class BlockSearch {
       first = last;
     }
     if (stored_ < end) store_chunk(end - stored_);
+    hwy::FlushStream();
   }
 
  private:
@@ -92,6 +96,9 @@ class BlockSearch {
   void search_large_group(uint first, uint end) {
     const int3 anchor = cell_in(job_.seeker_cells[first]);
     group_first_ = first;
+    for (uint ahead = end; ahead < octosph::min(end + LARGE_GROUP, job_.count); ahead += 4) {
+      hwy::Prefetch(job_.seeker_cells + ahead);
+    }
     for (uint n = 0; n < end - first; n += WIDTH) {
       const Vector3<Wide> at = offset_from_cell(job_.space, anchor, load_consecutive(job_.seeker_cells + first + n),
                                                 load_consecutive(job_.seeker_places + first + n));
@@ -189,9 +196,21 @@ class BlockSearch {
       lists[n] = list;
     }
     uint4* batches = job_.lists.batches + first_row * CHUNK;
+    job_.count > MOST_CACHED_LISTS ? interleave<true>(lists, rows, batches) : interleave<false>(lists, rows, batches);
+  }
+
+  template <bool PAST_CACHES>
+  static void interleave(const uint* const* lists, uint rows, uint4* batches) {
+    const hn::CappedTag<uint, 4> batch;
     for (std::size_t row = 0; row < rows; ++row) {
       HWY_UNROLL(32)
-      for (uint n = 0; n < CHUNK; ++n) std::memcpy(&batches[row * CHUNK + n], lists[n] + 4 * row, sizeof(uint4));
+      for (uint n = 0; n < CHUNK; ++n) {
+        for (std::size_t entry = 0; entry < 4; entry += hn::Lanes(batch)) {
+          const auto entries = hn::LoadU(batch, lists[n] + 4 * row + entry);
+          uint* to = reinterpret_cast<uint*>(batches + row * CHUNK + n) + entry;
+          PAST_CACHES ? hn::Stream(entries, batch, to) : hn::Store(entries, batch, to);
+        }
+      }
     }
   }
 

@@ -15,6 +15,7 @@ namespace octosph::HWY_NAMESPACE {
 template <class Real>
 constexpr uint LANES = sizeof(Real) / sizeof(float);
 
+// GCC gives a friend the instruction set only with HWY_ATTR. Without it, calls may remain in a pair loop.
 template <class Half>
 struct TwinBits {
   Half low, high;
@@ -23,9 +24,9 @@ struct TwinBits {
   TwinBits(const Half& low, const Half& high) : low(low), high(high) {}
   TwinBits(uint value) : low(value), high(value) {}
 
-  friend TwinBits operator-(const TwinBits& a, const TwinBits& b) { return {a.low - b.low, a.high - b.high}; }
-  friend TwinBits operator&(const TwinBits& a, const TwinBits& b) { return {a.low & b.low, a.high & b.high}; }
-  friend TwinBits operator<<(const TwinBits& a, int bits) { return {a.low << bits, a.high << bits}; }
+  HWY_ATTR friend TwinBits operator-(const TwinBits& a, const TwinBits& b) { return {a.low - b.low, a.high - b.high}; }
+  HWY_ATTR friend TwinBits operator&(const TwinBits& a, const TwinBits& b) { return {a.low & b.low, a.high & b.high}; }
+  HWY_ATTR friend TwinBits operator<<(const TwinBits& a, int bits) { return {a.low << bits, a.high << bits}; }
 };
 
 template <class Half>
@@ -37,7 +38,7 @@ struct Twin {
   struct Index {
     const uint* entries;
 
-    friend Record<Twin> gather(const uint4* records, Index index) {
+    HWY_ATTR friend Record<Twin> gather(const uint4* records, Index index) {
       const Record<Half> a = gather(records, typename Half::Index{index.entries});
       const Record<Half> b = gather(records, typename Half::Index{index.entries + 4 * LANES<Half>});
       return {{a.x, b.x}, {a.y, b.y}, {a.z, b.z}, {a.w, b.w}};
@@ -48,17 +49,17 @@ struct Twin {
   Twin(const Half& low, const Half& high) : low(low), high(high) {}
   Twin(float value) : low(value), high(value) {}
 
-  friend Twin operator+(const Twin& a, const Twin& b) { return {a.low + b.low, a.high + b.high}; }
-  friend Twin operator-(const Twin& a, const Twin& b) { return {a.low - b.low, a.high - b.high}; }
-  friend Twin operator*(const Twin& a, const Twin& b) { return {a.low * b.low, a.high * b.high}; }
-  friend Twin operator/(const Twin& a, const Twin& b) { return {a.low / b.low, a.high / b.high}; }
-  friend Twin operator-(const Twin& a) { return {-a.low, -a.high}; }
-  friend void operator+=(Twin& a, const Twin& b) { a = a + b; }
-  friend Twin abs(const Twin& a) { return {abs(a.low), abs(a.high)}; }
-  friend Twin min(const Twin& a, const Twin& b) { return {min(a.low, b.low), min(a.high, b.high)}; }
-  friend Twin max(const Twin& a, const Twin& b) { return {max(a.low, b.low), max(a.high, b.high)}; }
-  friend Twin saturate(const Twin& a) { return {saturate(a.low), saturate(a.high)}; }
-  friend Twin rsqrt(const Twin& a) { return {rsqrt(a.low), rsqrt(a.high)}; }
+  HWY_ATTR friend Twin operator+(const Twin& a, const Twin& b) { return {a.low + b.low, a.high + b.high}; }
+  HWY_ATTR friend Twin operator-(const Twin& a, const Twin& b) { return {a.low - b.low, a.high - b.high}; }
+  HWY_ATTR friend Twin operator*(const Twin& a, const Twin& b) { return {a.low * b.low, a.high * b.high}; }
+  HWY_ATTR friend Twin operator/(const Twin& a, const Twin& b) { return {a.low / b.low, a.high / b.high}; }
+  HWY_ATTR friend Twin operator-(const Twin& a) { return {-a.low, -a.high}; }
+  HWY_ATTR friend void operator+=(Twin& a, const Twin& b) { a = a + b; }
+  HWY_ATTR friend Twin abs(const Twin& a) { return {abs(a.low), abs(a.high)}; }
+  HWY_ATTR friend Twin min(const Twin& a, const Twin& b) { return {min(a.low, b.low), min(a.high, b.high)}; }
+  HWY_ATTR friend Twin max(const Twin& a, const Twin& b) { return {max(a.low, b.low), max(a.high, b.high)}; }
+  HWY_ATTR friend Twin saturate(const Twin& a) { return {saturate(a.low), saturate(a.high)}; }
+  HWY_ATTR friend Twin rsqrt(const Twin& a) { return {rsqrt(a.low), rsqrt(a.high)}; }
 };
 
 template <class Half>

@@ -43,10 +43,11 @@ __device__ __forceinline__ Group next_group(uint& left, uint4 cell, int span) {
 // Whether the lanes that one group has left fit into the other groups that are allowed.
 template <class Seekers>
 __device__ __forceinline__ bool forms_few_groups(uint left, uint4 cell) {
-  if (Seekers::MOST_GROUPS == CHUNK) return true;
+  if constexpr (Seekers::MOST_GROUPS < CHUNK) {
 #pragma unroll 1
-  for (uint groups = 1; groups < Seekers::MOST_GROUPS && left != 0; ++groups) next_group(left, cell, Seekers::SPAN);
-  return left == 0;
+    for (uint groups = 1; groups < Seekers::MOST_GROUPS && left != 0; ++groups) next_group(left, cell, Seekers::SPAN);
+  }
+  return Seekers::MOST_GROUPS == CHUNK || left == 0;
 }
 
 // `make_room()` is called when the lists are full, and gives up the search by returning false.

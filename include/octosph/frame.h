@@ -20,6 +20,7 @@ struct Frame {
   std::vector<float> pressures;
   std::vector<std::uint32_t> materials;  ///< Indices into Scene::materials.
   std::vector<Pose> poses{};             ///< One per solid, and not per particle.
+  std::vector<float> foam{};             ///< From 0, clear, to 1, white with bubbles. It may be left empty.
 
   [[nodiscard]] std::size_t size() const { return ids.size(); }
 };

@@ -50,6 +50,8 @@ struct Material {
   double density = 1000;
   double viscosity = 0.001;
   double surface_tension = 0;
+  /// Of red, green and blue light, per metre. Without it, each material gets a tint that shows at the scene's size.
+  std::optional<Vec3> absorption{};
 };
 
 struct RandomFill {
@@ -165,18 +167,21 @@ struct Camera {
 
 struct Output {
   enum class ParticleFormat { vtu, csv };
-  enum class Style { particles };
+  enum class SurfaceFormat { ply, obj };
+  enum class Style { particles, water };
   enum class Field { speed, pressure, density, material, id };
 
   double fps = 30;
   double probe_rate = 1000;
   std::vector<ParticleFormat> particles{ParticleFormat::vtu};
   bool images = true;
-  Style style = Style::particles;
+  Style style = Style::water;
   Field color = Field::speed;
   std::optional<Interval> color_range{};
   int width = 1280;
   int height = 720;
+  std::vector<SurfaceFormat> surface{};
+  bool video = true;  ///< Of the images, if there are any.
 };
 
 struct Scene {

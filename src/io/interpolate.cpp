@@ -49,6 +49,7 @@ Frame interpolate(const Frame& before, Frame after, double weight,
     }
     frame.densities[i] = mix(before.densities[old], frame.densities[i], weight);
     frame.pressures[i] = mix(before.pressures[old], frame.pressures[i], weight);
+    if (!before.foam.empty() && !frame.foam.empty()) frame.foam[i] = mix(before.foam[old], frame.foam[i], weight);
   }
   return frame;
 }

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "octosph/renderer.h"
 #include "render/color_scale.h"
-#include "render/picture.h"
 
 namespace octosph {
 

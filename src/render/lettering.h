@@ -5,8 +5,8 @@
 #include <span>
 #include <string_view>
 
+#include "octosph/renderer.h"
 #include "render/color.h"
-#include "render/picture.h"
 
 namespace octosph {
 

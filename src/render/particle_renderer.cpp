@@ -60,6 +60,7 @@ struct ParticleRenderer::Stage {
   int samples;
   ColorScale scale;
   Legend legend;
+  Camera camera;
   View view;
   SceneryPainter painter;
 
@@ -68,8 +69,9 @@ struct ParticleRenderer::Stage {
         samples(samples_per_side(scene.output)),
         scale(scene, set, subject, first),
         legend(scale, scene),
-        view(scene.camera.value_or(frame_box(subject.whole, scene.output.width, scene.output.height, legend.width())),
-             samples * scene.output.width, samples * scene.output.height),
+        camera(
+            scene.camera.value_or(frame_box(subject.whole, scene.output.width, scene.output.height, legend.width()))),
+        view(camera, samples * scene.output.width, samples * scene.output.height),
         painter(view, scene, set, first) {}
 
   // Nearest first, so that few samples are shaded twice.
@@ -142,7 +144,12 @@ struct ParticleRenderer::Stage {
 };
 
 ParticleRenderer::ParticleRenderer(const Scene& scene, const StageSet& set, const Frame& first)
-    : stage_(std::make_shared<Stage>(scene, set, first, find_subject(scene, set, first))) {}
+    : ParticleRenderer(scene, set, first, find_subject(scene, set, first)) {}
+
+ParticleRenderer::ParticleRenderer(const Scene& scene, const StageSet& set, const Frame& first, const Subject& subject)
+    : stage_(std::make_shared<Stage>(scene, set, first, subject)) {}
+
+Camera ParticleRenderer::camera() const { return stage_->camera; }
 
 Picture ParticleRenderer::draw(const Frame& frame) const {
   const std::shared_ptr<const Scenery> scenery = stage_->painter.scenery_of(frame);

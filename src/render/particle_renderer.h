@@ -4,8 +4,9 @@
 #include <memory>
 
 #include "octosph/frame.h"
+#include "octosph/renderer.h"
 #include "octosph/scene.h"
-#include "render/picture.h"
+#include "render/framing.h"
 #include "render/stage_set.h"
 
 namespace octosph {
@@ -14,6 +15,9 @@ class ParticleRenderer {
  public:
   /// Fixes the camera and the colour range for the whole run.
   ParticleRenderer(const Scene& scene, const StageSet& set, const Frame& first);
+  ParticleRenderer(const Scene& scene, const StageSet& set, const Frame& first, const Subject& subject);
+
+  [[nodiscard]] Camera camera() const;
 
   [[nodiscard]] Picture draw(const Frame& frame) const;
 

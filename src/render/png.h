@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "render/picture.h"
+#include "octosph/renderer.h"
 
 namespace octosph {
 

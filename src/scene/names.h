@@ -18,7 +18,8 @@ constexpr auto LOCK_NAMES = std::to_array<std::string_view>({"x", "y", "z", "rx"
 constexpr auto PROBE_KIND_NAMES = std::to_array<std::string_view>(
     {"pressure", "velocity", "height", "elevation", "force", "torque", "position", "orientation"});
 constexpr auto PARTICLE_FORMAT_NAMES = std::to_array<std::string_view>({"vtu", "csv"});
-constexpr auto STYLE_NAMES = std::to_array<std::string_view>({"particles"});
+constexpr auto STYLE_NAMES = std::to_array<std::string_view>({"particles", "water"});
+constexpr auto SURFACE_FORMAT_NAMES = std::to_array<std::string_view>({"ply", "obj"});
 constexpr auto FIELD_NAMES = std::to_array<std::string_view>({"speed", "pressure", "density", "material", "id"});
 
 /// The end of a message about an unknown word: the nearest known one if any is near, or else the list of them.

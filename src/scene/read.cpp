@@ -81,11 +81,12 @@ std::vector<Material> read_materials(const Value& value) {
   std::vector<Material> materials{Material{}};
   for (const auto& [name, properties] : value.members()) {
     if (const auto angle = properties.find("contact_angle")) angle->fail("belongs to a solid, not to a material");
-    properties.expect_keys({"density", "viscosity", "surface_tension"});
+    properties.expect_keys({"density", "viscosity", "surface_tension", "absorption"});
     Material& material = name == materials[0].name ? materials[0] : materials.emplace_back(Material{name});
     properties.read_optional("density", material.density);
     properties.read_optional("viscosity", material.viscosity);
     properties.read_optional("surface_tension", material.surface_tension);
+    properties.read_optional("absorption", material.absorption);
   }
   return materials;
 }
@@ -108,14 +109,9 @@ Camera read_camera(const Value& value) {
   return camera;
 }
 
-void refuse_unless_empty(const Value& parent, std::string_view list) {
-  if (!parent.list(list).empty()) parent.at(list).fail_as_unsupported();
-}
-
 Output read_output(const Value& value) {
-  value.expect_keys(
-      {"fps", "probe_rate", "particles", "surface", "images", "style", "color", "color_range", "width", "height"});
-  refuse_unless_empty(value, "surface");
+  value.expect_keys({"fps", "probe_rate", "particles", "surface", "images", "video", "style", "color", "color_range",
+                     "width", "height"});
   Output output;
   value.read_optional("fps", output.fps);
   value.read_optional("probe_rate", output.probe_rate);
@@ -123,12 +119,15 @@ Output read_output(const Value& value) {
   for (const Value& format : value.list("particles")) {
     output.particles.push_back(Output::ParticleFormat(format.choice(PARTICLE_FORMAT_NAMES)));
   }
+  for (const Value& format : value.list("surface")) {
+    output.surface.push_back(Output::SurfaceFormat(format.choice(SURFACE_FORMAT_NAMES)));
+  }
   value.read_optional("images", output.images);
+  value.read_optional("video", output.video);
   if (const auto style = value.find("style")) {
-    if (style->as<std::string>() == "water") {
-      style->fail(R"(this version of OctoSPH does not support "water"; use "particles")");
-    }
     output.style = Output::Style(style->choice(STYLE_NAMES));
+  } else if (value.find("color") || value.find("color_range")) {
+    output.style = Output::Style::particles;  // Only that style shows a field.
   }
   if (const auto color = value.find("color")) output.color = Output::Field(color->choice(FIELD_NAMES));
   value.read_optional("color_range", output.color_range);

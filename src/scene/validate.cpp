@@ -85,6 +85,9 @@ class Validator : Checks {
     positive(key + ".density", material.density);
     not_negative(key + ".viscosity", material.viscosity);
     not_negative(key + ".surface_tension", material.surface_tension);
+    for (int channel = 0; channel < 3 && material.absorption; ++channel) {
+      not_negative(key + ".absorption", (*material.absorption)[channel]);
+    }
   }
 
   void solid(Key key, const Solid& solid) {
@@ -166,7 +169,8 @@ class Validator : Checks {
   }
 
   void output(const Output& output) const {
-    rate("output.fps", output.fps, output.images || !output.particles.empty(), MAX_FRAMES, "frames");
+    rate("output.fps", output.fps, output.images || !output.particles.empty() || !output.surface.empty(), MAX_FRAMES,
+         "frames");
     rate("output.probe_rate", output.probe_rate, !scene().probes.empty(), MAX_PROBE_ROWS, "rows");
     if (output.color_range) ascending("output.color_range", *output.color_range);
     picture_side("output.width", output.width);

@@ -21,8 +21,6 @@ constexpr double LARGEST_EXACT_WHOLE = 0x1p53;
 
 void Value::fail(std::string_view cause) const { throw scene_error(*scene_, key_, cause); }
 
-void Value::fail_as_unsupported() const { fail("this version of OctoSPH does not support it"); }
-
 void Value::expect(bool holds, std::string_view what) const {
   if (holds) return;
   std::string found = json_->dump(-1, ' ', true, nlohmann::ordered_json::error_handler_t::replace);

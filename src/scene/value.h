@@ -22,7 +22,6 @@ class Value {
       : scene_(&scene), json_(&json), key_(std::move(key)) {}
 
   [[noreturn]] void fail(std::string_view cause) const;
-  [[noreturn]] void fail_as_unsupported() const;
 
   /// Fails with "must be `what`" and the value, unless it `holds`.
   void expect(bool holds, std::string_view what) const;

@@ -146,7 +146,10 @@ Json encode(const Camera& camera) {
 Json encode(const Output& output) {
   Json json{{"fps", output.fps}, {"probe_rate", output.probe_rate}, {"particles", Json::array()}};
   for (const auto format : output.particles) json["particles"].push_back(PARTICLE_FORMAT_NAMES[std::size_t(format)]);
+  json["surface"] = Json::array();
+  for (const auto format : output.surface) json["surface"].push_back(SURFACE_FORMAT_NAMES[std::size_t(format)]);
   json["images"] = output.images;
+  json["video"] = output.video;
   json["style"] = STYLE_NAMES[std::size_t(output.style)];
   json["color"] = FIELD_NAMES[std::size_t(output.color)];
   if (output.color_range) json["color_range"] = encode(*output.color_range);
@@ -171,6 +174,7 @@ std::string Scene::to_json() const {
     json["materials"][material.name] = {{"density", material.density},
                                         {"viscosity", material.viscosity},
                                         {"surface_tension", material.surface_tension}};
+    if (material.absorption) json["materials"][material.name]["absorption"] = encode(*material.absorption);
   }
   for (const char* list : {"fluids", "solids", "emitters", "sinks", "probes"}) json[list] = Json::array();
   for (const Fluid& fluid : fluids) json["fluids"].push_back(encode(fluid, source.parent_path()));

@@ -29,7 +29,7 @@ void Snapshot::take(const Simulation& simulation) {
   solver.read_into(cells_, CELLS);
   solver.read_into(places_, PLACES);
   solver.read_into(velocities_, VELOCITIES);
-  if (materials_.size() > 1) solver.read_into(details_, DETAILS);
+  solver.read_into(details_, DETAILS);
   solver.read_into(equations_);
 }
 
@@ -41,7 +41,7 @@ void Snapshot::convert_into(Frame& frame) const {
     column.resize(order.size());
     std::ranges::transform(order, column.begin(), value_at);
   };
-  const auto material_at = [&](uint i) { return materials_.size() > 1 ? details_[i].x : 0; };
+  const auto material_at = [&](uint i) { return material_in(details_[i]); };
   fill(frame.ids, [&](uint i) { return cells_[i].w; });
   fill(frame.positions, [&](uint i) { return units_.coordinates.metres(position_in(cells_[i], places_[i])); });
   fill(frame.velocities, [&](uint i) {
@@ -51,6 +51,7 @@ void Snapshot::convert_into(Frame& frame) const {
   fill(frame.densities, [&](uint i) { return float(equations_[i].density * materials_[material_at(i)].density); });
   fill(frame.pressures, [&](uint i) { return float(units_.pressure(asfloat(places_[i].w) - zero_pressure_)); });
   fill(frame.materials, material_at);
+  fill(frame.foam, [&](uint i) { return foam_in(details_[i]); });
 }
 
 // For each id in turn, where that particle is stored. While ids are dense this needs no sort.

@@ -31,7 +31,7 @@ class Snapshot {
   std::vector<uint4> cells_;
   std::vector<uint4> places_;
   std::vector<uint4> velocities_;
-  std::vector<uint4> details_;  ///< Not read if there is only one material.
+  std::vector<uint4> details_;
   std::vector<Equation> equations_;
 };
 

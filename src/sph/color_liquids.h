@@ -20,7 +20,7 @@ PASS(ColorLiquids)
 
   FUNCTION void run(uint i, TALLY tally) {
     uint4 detail = gather(details, i);
-    float tension = liquids[detail.x].surface_tension / highest_tension;
+    float tension = liquids[material_in(detail)].surface_tension / highest_tension;
     float left = max(tension - TENSION_BY_AMBIENT * ambient_pressure, 0.0f);
     colors[i] = uint4(asuint(left), asuint(wall_layer_share(clearance_in(detail))), asuint(tension), 0u);
   }

@@ -1,6 +1,7 @@
 // Every pass. Each back end makes its loops from these two lists.
 #pragma once
 
+#include "sph/aerate.h"
 #include "sph/calm_surface.h"
 #include "sph/color_liquids.h"
 #include "sph/commit.h"
@@ -54,6 +55,6 @@ using PlainPasses =
              ShearDescend, ShearTurn, EasePressure, ColorLiquids, WeighSurface, WetWalls, DragContactLines,
              TensionOnWall, TensionOnTouches, RadiusPeaks, NodeRadii>;
 using PairPasses = PassList<Density, Forces, PressureRelax, PressurePush, ShearSpin, ShearForce, FindSurface,
-                            SmoothAreas, SurfacePull, SpreadPull, CalmSurface>;
+                            SmoothAreas, SurfacePull, SpreadPull, CalmSurface, Aerate>;
 
 }  // namespace octosph

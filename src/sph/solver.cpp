@@ -24,13 +24,17 @@ constexpr double WEIGHT_LEFT = 0.05;
 constexpr int FIRST_WEIGHING_ROUNDS = 8;
 constexpr int MAX_WEIGHING_ROUNDS = 512;
 
+double gravity_scale(const Problem& problem) {
+  const double gravity = length(problem.gravity);
+  return gravity > 0 ? gravity : problem.usual_gravity;
+}
+
 StepControl first_control(const Problem& problem) {
   float speed = 0;
   for (const uint4& velocity : problem.particles[VELOCITIES]) speed = max(speed, length(vector_in(velocity)));
-  const double gravity = length(problem.gravity);
   SolverSettings settings = problem.settings;
   settings.max_step = std::min(settings.max_step.value_or(HUGE_VAL), capillary_step(problem.liquids));
-  return {settings, gravity > 0 ? gravity : problem.usual_gravity, speed};
+  return {settings, gravity_scale(problem), speed};
 }
 
 }  // namespace
@@ -40,6 +44,7 @@ Solver::Solver(Device& device, Problem problem, TreeBuilder builder)
       bounds_(problem.bounds),
       settings_(problem.settings),
       control_(first_control(problem)),
+      foam_(units_, gravity_scale(problem)),
       work_(device, units_.coordinates.space(), problem.particles, builder),
       bodies_(std::move(problem.bodies)),
       emitters_(std::move(problem.nozzles), units_, work_.count()),
@@ -110,6 +115,7 @@ StepResult Solver::step(double now, double end, double share) {
   choose_viscosity();
   touches_.find();
   const StepLimits limits = limits_in(solve_divergence_free());
+  foam_.after_step(work_, end - now);
   const double gravity = length(timing_.gravity);
   const double size = SUPPORT * (length(to_float3(work_.extent.high - work_.extent.low)) + 1);
   if (seal_.holds) survey();
@@ -342,6 +348,7 @@ std::vector<double> Solver::carried_scalars() const {
   std::vector<double> scalars = control_.effort().carried_scalars();
   scalars.insert(scalars.end(), {control_.dt(), seal_.rest_density, seal_.squeeze, seal_.mean_pressure,
                                  timing_.explicit_viscosity, double(ids())});
+  for (const double scalar : foam_.carried_scalars()) scalars.push_back(scalar);
   const std::vector<double> of_bodies = bodies_.carried_scalars();
   scalars.insert(scalars.end(), of_bodies.begin(), of_bodies.end());
   return scalars;

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "sph/foam.h"
 #include "sph/gauges.h"
 #include "sph/implicit_viscosity.h"
 #include "sph/problem.h"
@@ -91,6 +92,7 @@ class Solver {
   Bounds bounds_;
   SolverSettings settings_;
   StepControl control_;
+  Foam foam_;
   Workspace work_;
   Device& device_ = work_.device;
   Step& timing_ = work_.timing;

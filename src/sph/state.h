@@ -4,7 +4,7 @@
 //   cell      see core/records.h
 //   place     see core/records.h      w: pressure
 //   velocity  xyz                     w: traits
-//   detail    x: material             y: clearance, a distance within which there is no wall    zw: the walls' friction
+//   detail    x: material and foam    y: clearance, a distance within which there is no wall    zw: the walls' friction
 //
 // From Drift until TouchWalls, zw holds the bump: the change of velocity from running into a wall.
 //
@@ -68,6 +68,19 @@ FUNCTION uint traits_of(Liquid liquid) {
 PAIR_FUNCTION real viscosity_in(record velocity) { return asfloat(velocity.w & 0xffffff00u); }
 
 PAIR_FUNCTION real rough_inverse_mass_in(record velocity) { return signed_value(velocity.w & 255u) * (1.0f / 255.0f); }
+
+// Foam has the top ten bits.
+CONSTANT uint MATERIAL_BITS = 22u;
+CONSTANT float FOAM_STEPS = 1023.0f;
+
+FUNCTION uint material_in(uint4 detail) { return detail.x & ((1u << MATERIAL_BITS) - 1u); }
+
+FUNCTION float foam_in(uint4 detail) { return float(detail.x >> MATERIAL_BITS) * (1.0f / FOAM_STEPS); }
+
+// Rounding down lets the last of it go.
+FUNCTION uint4 with_foam(uint4 detail, float foam) {
+  return uint4(material_in(detail) | uint(saturate(foam) * FOAM_STEPS) << MATERIAL_BITS, detail.y, detail.z, detail.w);
+}
 
 FUNCTION float clearance_in(uint4 detail) { return asfloat(detail.y); }
 

@@ -96,7 +96,7 @@ PASS(TouchWalls)
   FUNCTION void run(uint i, TALLY tally) {
     uint4 detail = details[i];
     uint4 velocity = gather(velocities, i);
-    float inverse_mass = liquids[detail.x].inverse_mass;
+    float inverse_mass = liquids[material_in(detail)].inverse_mass;
     float speed = length(vector_in(velocity));
     float reach = SUPPORT + LOOK_AHEAD_STEPS * (speed + timing.wall_speed) * timing.dt;
     float3 bump = friction_in(detail);

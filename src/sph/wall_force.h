@@ -31,8 +31,8 @@ PASS(WallForce)
   FUNCTION void run(uint i, TALLY tally) {
     uint4 detail = gather(details, i);
     if (clearance_in(detail) >= MIRROR_REACH) return;
-    Slider slider =
-        slider_in(gather(cells, i), gather(places, i), gather(velocities, i), liquids[detail.x].inverse_mass);
+    Slider slider = slider_in(gather(cells, i), gather(places, i), gather(velocities, i),
+                              liquids[material_in(detail)].inverse_mass);
     Contacts contacts = contacts_at(solids, space, slider.position);
     ContactGradients gradients = gradients_of(contacts);
     float pressure = pressure_on_walls(gather(lacks, i), slider.pressure, 1.0f, sum_of(gradients));

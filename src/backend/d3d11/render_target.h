@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backend/d3d11/api.h"
-#include "render/picture.h"
+#include "octosph/renderer.h"
 
 namespace octosph {
 

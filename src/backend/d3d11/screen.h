@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "render/picture.h"
+#include "octosph/renderer.h"
 
 namespace octosph {
 

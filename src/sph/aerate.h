@@ -1,0 +1,64 @@
+// Foam: the share of a particle that is white with bubbles. It is for pictures, and never acts on the flow.
+#ifndef OCTOSPH_SPH_AERATE_H
+#define OCTOSPH_SPH_AERATE_H
+
+#include "sph/kernel.h"
+#include "sph/state.h"
+
+BEGIN_SHARED
+
+// Below this Reynolds number of a pair, viscosity keeps the surface whole.
+CONSTANT float CHURNING_REYNOLDS = 100.0f;
+
+// The foam gained while neighbors slip by one spacing, beyond the calm speed.
+CONSTANT float FOAM_PER_SLIP = 0.35f;
+
+PAIR_PASS(Aerate)
+  Space space;
+  float seconds;     // Since the last time.
+  float kept;        // The share of the foam that outlasts them.
+  float calm_speed;  // Neighbors that pass more slowly trap no air.
+  READS(uint4) places;
+  READS(uint4) velocities;
+  READS(uint4) walls;
+  READS(Equation) equations;
+  WRITES(uint4) details;
+  TALLIES(0, 0)
+
+  struct Pairs {
+    record place;
+    record velocity;
+    real3 gradient;
+    real squared_slip;
+  };
+
+  INLINED Pairs start(lane i) {
+    Pairs pairs = ZERO(Pairs);
+    pairs.place = gather(places, i);
+    pairs.velocity = gather(velocities, i);
+    return pairs;
+  }
+
+  INLINED void add(INOUT(Pairs) pairs, lane j) {
+    real3 offset = place_offset(space, pairs.place, gather(places, j));
+    real3 slip = vector_in(pairs.velocity) - vector_in(gather(velocities, j));
+    pairs.gradient += kernel_slope(offset) * offset;
+    pairs.squared_slip += kernel_weight(pair_distance(offset)) * dot(slip, slip);
+  }
+
+  INLINED void finish(uint i, Pairs pairs, TALLY tally) {
+    uint4 wall = gather(walls, i);
+    float density = equations[i].density;
+    // A flat surface has a gradient of a half. A sheet has none, but lacks density.
+    float exposure = saturate(max(4.0f * length(pairs.gradient + vector_in(wall)) - 0.6f, 4.0f * (0.85f - density)));
+    float slip = sqrt(pairs.squared_slip / max(density - SELF_WEIGHT, 0.1f));
+    float calm = max(calm_speed, CHURNING_REYNOLDS * viscosity_in(pairs.velocity) * asfloat(wall.w));
+    uint4 detail = details[i];
+    float gained = FOAM_PER_SLIP * exposure * max(slip - calm, 0.0f) * seconds;
+    details[i] = with_foam(detail, (kept * foam_in(detail) + gained) / (1.0f + gained));
+  }
+END_PASS
+
+END_SHARED
+
+#endif

@@ -134,9 +134,7 @@ void append_binary(const VtuArray& array, std::uint64_t count, std::vector<Vec3>
   const auto type = std::ranges::find(number_types, array.type, &NumberType::name);
   if (type == number_types.end()) throw InputError(fmt::format("{} is not a type of number", excerpt(array.type)));
   const std::uint64_t size = 3 * count * type->size;
-  ByteStream stream(array);
-  if (!array.compressed && stream.take_size() != size) fail_on_size();
-  const std::string bytes = array.compressed ? inflated_bytes(stream, size) : stream.take(size);
+  const std::string bytes = binary_bytes(array, size);
   for (std::size_t at = 0; at < size; at += 3 * type->size) {
     vectors.push_back(
         {type->read(&bytes[at]), type->read(&bytes[at + type->size]), type->read(&bytes[at + 2 * type->size])});
@@ -156,6 +154,13 @@ void append_ascii(std::string_view text, std::uint64_t count, std::vector<Vec3>&
 }
 
 }  // namespace
+
+std::string binary_bytes(const VtuArray& array, std::uint64_t size) {
+  ByteStream stream(array);
+  if (array.compressed) return inflated_bytes(stream, size);
+  if (stream.take_size() != size) fail_on_size();
+  return stream.take(size);
+}
 
 void append_vectors(const VtuArray& array, std::uint64_t count, std::vector<Vec3>& vectors) {
   if (array.encoding == VtuArray::Encoding::ascii) {

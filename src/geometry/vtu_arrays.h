@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct VtuArray {
   bool wide_header = false;  ///< Sizes have 64 bits, not 32.
   bool compressed = false;   ///< With zlib.
 };
+
+/// The contents of an array that is not ASCII, which must come to `size` bytes. Throws InputError with the cause alone.
+std::string binary_bytes(const VtuArray& array, std::uint64_t size);
 
 /// Appends the array's `count` vectors. Memory is taken only as data turns up, whatever the headers promise.
 /// Throws InputError with the cause alone.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstring>
+#include <limits>
 #include <memory>
 #include <rapidxml.hpp>
 #include <utility>
@@ -44,6 +46,13 @@ std::vector<const Element*> children(const Element* parent, const char* name) {
     all.push_back(child);
   }
   return all;
+}
+
+const Element* array_named(const Element* section, std::string_view name) {
+  for (const Element* array : children(section, "DataArray")) {
+    if (attribute(*array, "Name") == name) return array;
+  }
+  return nullptr;
 }
 
 const Element* velocity_of(const Element& piece) {
@@ -101,6 +110,21 @@ class VtuFile {
                                      LARGEST_NUMBER, vectors[point][axis]));
       }
     }
+  }
+
+  /// Takes an array whose numbers are stored as `type`, which is how they lie in an Item.
+  template <class Item>
+  void copy(const Element* section, std::string_view name, std::string_view type, std::uint64_t count,
+            std::vector<Item>& items) const {
+    const Element* element = array_named(section, name);
+    const VtuArray array = element == nullptr ? VtuArray{} : stored(*element);
+    if (array.encoding == VtuArray::Encoding::ascii || array.type != type) {
+      throw InputError(fmt::format("is not as a run writes it: it has no binary array \"{}\" of {}", name, type));
+    }
+    if (count == 0) return;
+    const std::string bytes = binary_bytes(array, count * sizeof(Item));
+    items.resize(count);
+    std::memcpy(static_cast<void*>(items.data()), bytes.data(), bytes.size());
   }
 
  private:
@@ -193,6 +217,25 @@ Points read_vtu_points(std::string bytes, std::uint64_t limit) {
     throw InputError("only some of the file's pieces have a velocity");
   }
   return points;
+}
+
+Frame read_vtu_frame(std::string bytes) {
+  const VtuFile file(std::move(bytes));
+  const std::vector<const Element*> pieces = file.pieces();
+  if (pieces.size() != 1) throw InputError("is not as a run writes it: it must have one piece");
+  const std::uint64_t count = whole_attribute(*pieces[0], "NumberOfPoints");
+  if (count > std::numeric_limits<std::uint32_t>::max())
+    throw InputError("the file is damaged: it has too many points");
+  const Element* fields = pieces[0]->first_node("PointData");
+  Frame frame;
+  file.copy(pieces[0]->first_node("Points"), "position", "Float64", count, frame.positions);
+  file.copy(fields, "id", "UInt32", count, frame.ids);
+  file.copy(fields, "velocity", "Float32", count, frame.velocities);
+  file.copy(fields, "density", "Float32", count, frame.densities);
+  file.copy(fields, "pressure", "Float32", count, frame.pressures);
+  file.copy(fields, "material", "UInt32", count, frame.materials);
+  if (array_named(fields, "foam") != nullptr) file.copy(fields, "foam", "Float32", count, frame.foam);
+  return frame;
 }
 
 }  // namespace octosph

@@ -25,6 +25,7 @@ std::shared_ptr<const Frame> FrameSupply::frame_at(const Sample<Snapshot>& sampl
     const std::shared_ptr<Frame> before = frames_.lend();
     sample.before->convert_into(*before);
     *frame = interpolate(*before, std::move(*frame), sample.weight, simulation_.scene().periodic);
+    frame->time = sample.time;  // To the last bit, so that a frame read back from its files is the same.
   }
   return frame;
 }

@@ -79,17 +79,20 @@ void write_vtu(std::ostream& stream, const Frame& frame) {
   std::vector<std::uint8_t> types(frame.size(), VTK_VERTEX);
   // meshio fails on a grid with no cells, so an empty frame gets one cell of no points.
   if (types.empty()) types.push_back(VTK_POLY_VERTEX);
-  const Sections sections{{"PointData",
-                           {{"id", "UInt32", 1, bytes_of(frame.ids)},
-                            {"velocity", "Float32", 3, bytes_of(frame.velocities)},
-                            {"density", "Float32", 1, bytes_of(frame.densities)},
-                            {"pressure", "Float32", 1, bytes_of(frame.pressures)},
-                            {"material", "UInt32", 1, bytes_of(frame.materials)}}},
-                          {"Points", {{"position", "Float64", 3, bytes_of(frame.positions)}}},
-                          {"Cells",
-                           {{"connectivity", "Int32", 1, bytes_of(std::span(counting).first(frame.size()))},
-                            {"offsets", "Int32", 1, bytes_of(std::span(counting).last(types.size()))},
-                            {"types", "UInt8", 1, bytes_of(types)}}}};
+  Sections sections{{"PointData",
+                     {{"id", "UInt32", 1, bytes_of(frame.ids)},
+                      {"velocity", "Float32", 3, bytes_of(frame.velocities)},
+                      {"density", "Float32", 1, bytes_of(frame.densities)},
+                      {"pressure", "Float32", 1, bytes_of(frame.pressures)},
+                      {"material", "UInt32", 1, bytes_of(frame.materials)}}},
+                    {"Points", {{"position", "Float64", 3, bytes_of(frame.positions)}}},
+                    {"Cells",
+                     {{"connectivity", "Int32", 1, bytes_of(std::span(counting).first(frame.size()))},
+                      {"offsets", "Int32", 1, bytes_of(std::span(counting).last(types.size()))},
+                      {"types", "UInt8", 1, bytes_of(types)}}}};
+  // An empty frame has the field too, or ParaView would lose it for a series that starts with one.
+  if (!frame.foam.empty() || frame.size() == 0)
+    sections[0].second.push_back({"foam", "Float32", 1, bytes_of(frame.foam)});
   write_grid(stream, frame.size(), types.size(), sections);
 }
 

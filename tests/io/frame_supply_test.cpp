@@ -31,6 +31,7 @@ TEST(FrameSupply, LeavesNothingOfEarlierFramesInLaterOnes) {
     simulation.advance(0.04);
     sample.after = supply.take_snapshot();
     const Frame expected = interpolate(before, simulation.frame(), sample.weight, {});
+    sample.time = expected.time;
     ASSERT_LT(expected.size(), before.size());
     simulation.step();
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <charconv>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -12,6 +13,7 @@
 
 #include "examples.h"
 #include "io/file.h"
+#include "io/output_folder.h"
 #include "octosph/error.h"
 #include "progress_line.h"
 #include "scene/emission.h"
@@ -63,6 +65,13 @@ void print_moving_solids(const Scene& scene) {
   if (driven + free > 0) fmt::print("moving solids: {} driven, {} free\n", driven, free);
 }
 
+std::string count_frames(std::uint64_t frames) { return fmt::format("{} frame{}", frames, frames == 1 ? "" : "s"); }
+
+void print_plot_and_video(const fs::path& folder, bool has_plot, bool has_video) {
+  if (has_plot) fmt::print("The probes are plotted in {}\n", (folder / PROBE_PLOT_FILE).string());
+  if (has_video) fmt::print("The video is {}\n", (folder / VIDEO_FILE).string());
+}
+
 void print_profile(const RunSummary& summary) {
   const auto row = [&](std::string_view label, double seconds) {
     fmt::print("{:<18} {:9.3f} {:5.1f} %", label, seconds, 100 * seconds / summary.wall_seconds);
@@ -89,8 +98,50 @@ void print_as_utf8() {
 #endif
 }
 
+FrameRange parse_frame_range(const std::string& text) {
+  const auto number = [&](std::string_view digits) {
+    std::uint64_t frame = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), frame);
+    if (error == std::errc{} && end == digits.data() + digits.size()) return frame;
+    throw InputError(fmt::format("--frames: must be a frame's number, or a range such as 10:20, not \"{}\"", text));
+  };
+  const std::size_t colon = text.find(':');
+  if (colon == std::string::npos) return {number(text), number(text)};
+  FrameRange range;
+  if (colon > 0) range.first = number(text.substr(0, colon));
+  if (colon + 1 < text.size()) range.last = number(text.substr(colon + 1));
+  return range;
+}
+
 void exit_on_interrupt() {
   std::signal(SIGINT, [](int /*signal*/) { std::_Exit(int(ExitStatus::interrupted)); });
+}
+
+ExitStatus render_run(const fs::path& run_folder, RenderOptions options) {
+  ProgressLine line;
+  options.on_start = [](const Scene& scene, std::uint64_t frames) {
+    std::signal(SIGINT, request_stop);
+    fmt::print(stderr, "Drawing {} at {} x {} in the {} style\n", count_frames(frames), scene.output.width,
+               scene.output.height, STYLE_NAMES[std::size_t(scene.output.style)]);
+  };
+  options.on_progress = [&](const RenderProgress& progress) { line.update(progress); };
+  options.on_warning = [&](const std::string& warning) {
+    line.end();
+    print_warning(warning);
+  };
+  options.should_stop = [] { return stop_requested.load(); };
+  const RenderSummary summary = render(run_folder, options);
+  line.end();
+
+  if (summary.frames == 0) {
+    fmt::print("Interrupted. Nothing in {} was changed.\n", summary.folder.string());
+  } else {
+    fmt::print("{} {}, which took {}.\nThe pictures are in {}\n", summary.interrupted ? "Interrupted after" : "Drew",
+               count_frames(summary.frames), format_duration(summary.wall_seconds),
+               (summary.folder / "images").string());
+  }
+  print_plot_and_video(summary.folder, summary.has_plot, summary.has_video);
+  return stop_requested ? ExitStatus::interrupted : ExitStatus::done;
 }
 
 ExitStatus run_scene(const Scene& scene, RunOptions options) {
@@ -118,7 +169,8 @@ ExitStatus run_scene(const Scene& scene, RunOptions options) {
   fmt::print("The output is in {}", options.folder.string());
   if (scene.output.images) fmt::print(", with pictures in {}", (options.folder / "images").string());
   fmt::print("\n");
-  return summary.interrupted ? ExitStatus::interrupted : ExitStatus::done;
+  print_plot_and_video(options.folder, scene.output.images && !scene.probes.empty(), summary.has_video);
+  return stop_requested ? ExitStatus::interrupted : ExitStatus::done;
 }
 
 void view_scene(const Scene& scene, const BackendOptions& options, bool close_at_end) {

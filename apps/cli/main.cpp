@@ -17,6 +17,18 @@ constexpr int MAX_THREADS = 1024;
 /// MinGW would read a plain string as Latin-1.
 std::filesystem::path as_path(const std::string& argument) { return std::u8string(argument.begin(), argument.end()); }
 
+void add_backend_options(CLI::App& command, BackendOptions& backend, const std::string& help) {
+  const std::map<std::string, Backend> backends{
+      {"auto", Backend::automatic}, {"cuda", Backend::cuda}, {"d3d11", Backend::d3d11}, {"cpu", Backend::cpu}};
+  command
+      .add_option_function<std::string>(
+          "--backend", [&backend, backends](const std::string& name) { backend.backend = backends.at(name); }, help)
+      ->check(CLI::IsMember(backends));
+  command.add_option("--threads", backend.threads, "Threads of the cpu back end; every core by default")
+      ->type_name("N")
+      ->check(CLI::Range(1, MAX_THREADS).description(""));
+}
+
 /// What `run`, `view` and `check` all take.
 struct SceneArguments {
   std::string file;
@@ -26,26 +38,41 @@ struct SceneArguments {
   [[nodiscard]] Scene load() const { return Scene::load(as_path(file), overrides); }
 
   void add_to(CLI::App& command) {
-    const std::map<std::string, Backend> backends{
-        {"auto", Backend::automatic}, {"cuda", Backend::cuda}, {"d3d11", Backend::d3d11}, {"cpu", Backend::cpu}};
     const std::map<std::string, TreeBuilder> trees{{"device", TreeBuilder::device}, {"host", TreeBuilder::host}};
     command.add_option("SCENE", file, "The scene file")->required();
     command.add_option("--set", overrides, "Replaces the scene's value at a dotted path, as in output.fps=10")
         ->type_name("KEY=JSON")
         ->allow_extra_args(false);
-    command
-        .add_option_function<std::string>(
-            "--backend", [this, backends](const std::string& name) { backend.backend = backends.at(name); },
-            "Where to simulate; auto, the default, takes a GPU if there is one")
-        ->check(CLI::IsMember(backends));
+    add_backend_options(command, backend, "Where to simulate; auto, the default, takes a GPU if there is one");
     command
         .add_option_function<std::string>(
             "--tree", [this, trees](const std::string& name) { backend.tree = trees.at(name); },
             "Who builds the octree: the device, which is the default, or the host, by insertion")
         ->check(CLI::IsMember(trees));
-    command.add_option("--threads", backend.threads, "Threads of the cpu back end; every core by default")
-        ->type_name("N")
-        ->check(CLI::Range(1, MAX_THREADS).description(""));
+  }
+};
+
+struct RenderArguments {
+  std::string run_folder;
+  RenderOptions options;
+
+  void add_to(CLI::App& command) {
+    command.add_option("DIR", run_folder, "The output folder of a run")->required();
+    command.add_option("--set", options.overrides, "Changes the camera or the look, as in output.width=1920")
+        ->type_name("KEY=JSON")
+        ->allow_extra_args(false);
+    command
+        .add_option_function<std::string>(
+            "--frames", [this](const std::string& text) { options.frames = parse_frame_range(text); },
+            "Draws only frames A through B, or one frame")
+        ->type_name("A:B");
+    command
+        .add_option_function<std::string>(
+            "-o,--output", [this](const std::string& name) { options.folder = as_path(name); },
+            "Another folder to write to; by default the run's pictures and video are replaced")
+        ->type_name("OTHER_DIR");
+    command.add_flag("--overwrite", options.overwrite, "Replaces earlier pictures in OTHER_DIR");
+    add_backend_options(command, options.backend, "Where to draw; auto, the default, draws where the run did");
   }
 };
 
@@ -71,6 +98,9 @@ ExitStatus dispatch(int argc, char** argv) {
   view->add_flag("--close-at-end", close_at_end, "Closes the window after the last frame");
   CLI::App* check = app.add_subcommand("check", "Checks a scene; prints particle counts, memory and warnings");
   scene.add_to(*check);
+  RenderArguments drawing;
+  CLI::App* render = app.add_subcommand("render", "Draws a finished run again, without simulating");
+  drawing.add_to(*render);
   CLI::App* create = app.add_subcommand("new", "Lists the examples, or writes one here");
   create->add_option("EXAMPLE", example, "The example to write");
   const CLI::App* devices = app.add_subcommand("devices", "Lists the back ends and their devices");
@@ -82,6 +112,7 @@ ExitStatus dispatch(int argc, char** argv) {
   }
 
   if (run->parsed()) return run_scene(scene.load(), {as_path(folder), overwrite, scene.backend});
+  if (render->parsed()) return render_run(as_path(drawing.run_folder), drawing.options);
   if (check->parsed()) {
     check_scene(scene.load(), scene.backend);
   } else if (view->parsed()) {

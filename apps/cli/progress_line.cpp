@@ -42,12 +42,25 @@ ProgressLine::~ProgressLine() { end(); }
 
 void ProgressLine::update(const Progress& progress) {
   if (progress.wall_seconds < due_ && progress.time < progress.duration) return;
-  due_ = progress.wall_seconds + (is_terminal_ ? TERMINAL_INTERVAL : LOG_INTERVAL);
   const double speed = progress.time / progress.wall_seconds;
   const std::string line = fmt::format("{:3.0f} %  {:#.4g} of {:g} s  {:#.3g}x real time  {:.0f} steps/s  {} left",
                                        std::floor(100 * (progress.time / progress.duration)), progress.time,
                                        progress.duration, speed, double(progress.steps) / progress.wall_seconds,
                                        format_duration((progress.duration - progress.time) / speed));
+  show(line, progress.wall_seconds);
+}
+
+void ProgressLine::update(const RenderProgress& progress) {
+  if (progress.drawn == 0 || (progress.wall_seconds < due_ && progress.drawn < progress.frames)) return;
+  const double speed = double(progress.drawn) / progress.wall_seconds;
+  show(fmt::format("{:3} %  {} of {} frames  {:.1f} frames/s  {} left", 100 * progress.drawn / progress.frames,
+                   progress.drawn, progress.frames, speed,
+                   format_duration(double(progress.frames - progress.drawn) / speed)),
+       progress.wall_seconds);
+}
+
+void ProgressLine::show(const std::string& line, double wall_seconds) {
+  due_ = wall_seconds + (is_terminal_ ? TERMINAL_INTERVAL : LOG_INTERVAL);
   if (is_terminal_) {
     width_ = std::max(width_, line.size());
     fmt::print(stderr, "\r{:<{}}", line, width_);

@@ -16,11 +16,14 @@ class ProgressLine {
   ~ProgressLine();
 
   void update(const Progress& progress);
+  void update(const RenderProgress& progress);
 
   /// Ends the line, so that a message can follow.
   void end();
 
  private:
+  void show(const std::string& line, double wall_seconds);
+
   bool is_terminal_;
   double due_ = 1;         ///< In wall seconds. The first steps say little about the speed.
   std::size_t width_ = 0;  ///< Of the unfinished line, if there is one.

@@ -1,9 +1,10 @@
-// A whole run: simulates a scene and writes the files of docs/output.md.
+// A whole run: simulates a scene and writes the files of docs/output.md, or draws them again.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -45,10 +46,53 @@ struct RunSummary {
   bool interrupted = false;
   double start_seconds = 0;          ///< Of the wall time, before the first step. It is not in the file.
   std::vector<StageTime> profile{};  ///< Nor is this.
+  bool has_video = false;            ///< Nor this. If one was wanted, a warning has said why not.
+  double draw_seconds = 0;           ///< Of the wall time, while a picture was being drawn. Steps go on meanwhile.
 };
 
 /// Throws InputError, with nothing written, for a scene that cannot run or a folder that holds an earlier run.
 /// After any later error the folder keeps the frames and probe rows up to that time.
 RunSummary run(const Scene& scene, const RunOptions& options = {});
+
+/// Frame numbers, both inclusive.
+struct FrameRange {
+  std::uint64_t first = 0;
+  std::optional<std::uint64_t> last{};  ///< Without it, the run's last.
+};
+
+struct RenderProgress {
+  std::uint64_t drawn = 0;  ///< Of `frames`.
+  std::uint64_t frames = 0;
+  double wall_seconds = 0;  ///< Since the first was begun.
+};
+
+/// Every callback is optional, and is called on the thread that called `render`.
+struct RenderOptions {
+  std::vector<std::string> overrides{};  ///< Each `dotted.key=JSON`, for the camera and the look alone.
+  FrameRange frames{};
+  std::optional<std::filesystem::path> folder{};  ///< Without it the run's own, whose pictures and video are replaced.
+  bool overwrite = false;                         ///< Removes earlier pictures and their video from another folder.
+  BackendOptions backend{};                       ///< Here `automatic` takes the CPU if the run drew there.
+  /// Once the options are accepted, with the changed scene and the number of frames to draw.
+  std::function<void(const Scene&, std::uint64_t)> on_start{};
+  std::function<void(const RenderProgress&)> on_progress{};
+  std::function<void(const std::string&)> on_warning{};
+  /// Before every frame. After a stop, the frames so far are kept only if the folder had no pictures.
+  std::function<bool()> should_stop{};
+};
+
+struct RenderSummary {
+  std::filesystem::path folder;
+  std::uint64_t frames = 0;  ///< New pictures.
+  bool has_video = false;
+  bool has_plot = false;
+  bool interrupted = false;
+  double draw_seconds = 0;
+  double wall_seconds = 0;
+};
+
+/// Draws the run in `run_folder` again, without simulating. Throws InputError, with nothing changed, for a bad option
+/// or a damaged frame.
+RenderSummary render(const std::filesystem::path& run_folder, const RenderOptions& options = {});
 
 }  // namespace octosph

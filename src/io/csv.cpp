@@ -3,11 +3,16 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iterator>
 #include <utility>
 
 #include "io/file.h"
+#include "octosph/error.h"
+#include "render/probe_plot.h"
 #include "render/stage_set.h"
+#include "scene/problem.h"
+#include "scene/text.h"
 
 namespace octosph {
 namespace {
@@ -26,6 +31,19 @@ std::string probe_header(std::span<const std::string> columns) {
   std::string header = "time";
   for (const std::string& column : columns) header += ',' + text_cell(column);
   return header + '\n';
+}
+
+/// Returns whether the row has just that many numbers.
+bool read_numbers(std::string_view row, std::span<double> numbers) {
+  if (std::size_t(std::ranges::count(row, ',')) + 1 != numbers.size()) return false;
+  for (double& number : numbers) {
+    const std::string_view cell = row.substr(0, row.find(','));
+    const std::optional<double> found = number_in(trimmed(cell));
+    if (!found) return false;
+    number = *found;
+    row.remove_prefix(std::min(cell.size() + 1, row.size()));
+  }
+  return true;
 }
 
 }  // namespace
@@ -72,6 +90,29 @@ void ProbeTable::add_row(double time, std::span<const double> values) {
   std::string row = fmt::format("{}", time);
   for (const double value : values) fmt::format_to(std::back_inserter(row), ",{:.9g}", value);
   table_.append(row + '\n');
+}
+
+Picture plot_probe_table(const std::filesystem::path& file, const std::vector<Probe>& probes) {
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw InputError(fmt::format("{}: cannot be read", file.string()));
+  std::string line;
+  // A quoted name in the header may hold line breaks.
+  for (std::ptrdiff_t quotes = 0; std::getline(stream, line);) {
+    quotes += std::ranges::count(line, '"');
+    if (quotes % 2 == 0) break;
+  }
+  ProbePlot plot(probes);
+  std::vector<double> numbers(1 + plot.columns());
+  double time = 0;
+  // A last row with no end was cut by a full disk.
+  for (std::uint64_t row = 1; std::getline(stream, line) && !stream.eof(); ++row) {
+    if (!read_numbers(line, numbers) || !(numbers[0] >= time && numbers[0] <= LARGEST_NUMBER)) {
+      throw InputError(fmt::format("{}: row {} is damaged: {}", file.string(), row, excerpt(line)));
+    }
+    time = numbers[0];
+    plot.add_row(time, std::span(numbers).subspan(1));
+  }
+  return plot.draw();
 }
 
 BodyTable::BodyTable(std::filesystem::path file, std::span<const Solid> solids, std::span<const Vec3> centers)

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "octosph/frame.h"
+#include "octosph/renderer.h"
 #include "octosph/scene.h"
 
 namespace octosph {
@@ -42,6 +43,9 @@ class ProbeTable {
  private:
   GrowingTable table_;
 };
+
+/// Reads probes.csv, a row at a time, into a picture. Throws InputError if it is missing or damaged.
+Picture plot_probe_table(const std::filesystem::path& file, const std::vector<Probe>& probes);
 
 /// bodies.csv. `centers` and `poses` have an entry for every solid, and those that move get rows.
 class BodyTable {

@@ -19,8 +19,8 @@ void check_written(const fs::path& file, const std::ostream& stream) {
   if (!stream) check_written(file, std::error_code(errno != 0 ? errno : EIO, std::generic_category()));
 }
 
-void write_file(const fs::path& file, const std::function<void(std::ostream&)>& write) {
-  const fs::path partial = fs::path(file) += PARTIAL_SUFFIX;
+void write_partial_file(const fs::path& file, const std::function<void(std::ostream&)>& write) {
+  const fs::path partial = partial_name(file);
   std::error_code error;
   if (file.has_parent_path()) fs::create_directories(file.parent_path(), error);
   check_written(file.parent_path(), error);
@@ -30,12 +30,23 @@ void write_file(const fs::path& file, const std::function<void(std::ostream&)>& 
     write(stream);
     stream.close();
     check_written(file, stream);
-    fs::rename(partial, file, error);
-    check_written(file, error);
   } catch (...) {
     fs::remove(partial, error);
     throw;
   }
+}
+
+void complete_file(const fs::path& file) {
+  std::error_code error;
+  std::error_code missing;
+  fs::rename(partial_name(file), file, error);
+  if (error) fs::remove(partial_name(file), missing);
+  check_written(file, error);
+}
+
+void write_file(const fs::path& file, const std::function<void(std::ostream&)>& write) {
+  write_partial_file(file, write);
+  complete_file(file);
 }
 
 void write_file(const fs::path& file, std::string_view contents) {

@@ -17,6 +17,12 @@ constexpr std::string_view PARTIAL_SUFFIX = ".part";
 void write_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
 void write_file(const std::filesystem::path& file, std::string_view contents);
 
+/// The two halves of `write_file`, for a file that takes its name only later.
+void write_partial_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
+void complete_file(const std::filesystem::path& file);
+
+inline std::filesystem::path partial_name(std::filesystem::path file) { return file += PARTIAL_SUFFIX; }
+
 /// Throws Error if `error` is one.
 void check_written(const std::filesystem::path& file, std::error_code error);
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/host_memory.h"
 #include "io/csv.h"
 #include "io/file.h"
 #include "io/output_folder.h"
-#include "render/png.h"
 
 namespace octosph {
 namespace {
@@ -15,6 +15,8 @@ using Format = Output::ParticleFormat;
 
 // Beyond those being written. It holds up to two snapshots.
 constexpr std::size_t WAITING_FRAMES = 1;
+
+constexpr std::uint64_t MOST_FRAME_BYTES = std::uint64_t{4} << 30U;
 
 // A frame being written takes two snapshots, a Frame of each, the particles' spheres, and its picture's samples.
 constexpr std::uint64_t BYTES_PER_PARTICLE = 348;
@@ -26,6 +28,8 @@ constexpr std::chrono::seconds INDEX_INTERVAL{1};
 
 }  // namespace
 
+std::uint64_t memory_for_frames() { return std::min(host_memory_bytes() / 8, MOST_FRAME_BYTES); }
+
 std::size_t frame_threads(const Scene& scene, std::uint64_t particles, SpareResources spare) {
   const Output& output = scene.output;
   const std::uint64_t pixel_bytes =
@@ -35,15 +39,21 @@ std::size_t frame_threads(const Scene& scene, std::uint64_t particles, SpareReso
   return std::clamp<std::uint64_t>(spare.memory_bytes / frame_bytes, 1, std::max(spare.cores, 1));
 }
 
-FrameWriter::FrameWriter(std::filesystem::path folder, Scene scene, std::vector<Vec3> centers, std::size_t threads)
-    : folder_(std::move(folder)), scene_(std::move(scene)), pool_(threads, threads + WAITING_FRAMES) {
-  if (scene_.output.images || wants_bodies()) set_ = build_stage_set(scene_, std::move(centers));
+FrameWriter::FrameWriter(std::filesystem::path folder, Scene scene, std::vector<Vec3> centers, std::size_t threads,
+                         const BackendOptions& backend)
+    : folder_(std::move(folder)),
+      scene_(std::move(scene)),
+      backend_(backend),
+      set_{.centers = std::move(centers)},
+      pictures_(threads),
+      pool_(threads, threads + WAITING_FRAMES) {
+  if (wants_bodies()) set_ = build_stage_set(scene_, set_.centers);
 }
 
 void FrameWriter::add(double time, FrameSource source) {
   if (frames_ == 0 && scene_.output.images) {
     renderer_ = std::async(std::launch::deferred, [this, source]() mutable {
-      return ParticleRenderer(scene_, set_, *std::exchange(source, nullptr)());
+      return Renderer(scene_, set_.centers, *std::exchange(source, nullptr)(), backend_);
     });
   }
   pool_.push([this, time, source = std::move(source), number = frames_, renderer = renderer_]() mutable {
@@ -57,6 +67,7 @@ void FrameWriter::add(double time, FrameSource source) {
 std::uint64_t FrameWriter::finish() {
   try {
     pool_.wait();
+    pictures_.finish();
   } catch (...) {
     write_index();
     throw;
@@ -65,7 +76,7 @@ std::uint64_t FrameWriter::finish() {
   return frames_;
 }
 
-void FrameWriter::write(std::uint64_t number, const Frame& frame, const Renderer& renderer) const {
+void FrameWriter::write(std::uint64_t number, const Frame& frame, const LazyRenderer& renderer) {
   if (wants(Format::vtu)) {
     write_file(folder_ / particle_file(number, Format::vtu), [&](std::ostream& stream) { write_vtu(stream, frame); });
   }
@@ -74,8 +85,8 @@ void FrameWriter::write(std::uint64_t number, const Frame& frame, const Renderer
     write_file(folder_ / particle_file(number, Format::csv), [&](std::ostream& stream) { write_csv(stream, frame); });
   }
   if (scene_.output.images) {
-    const auto png = encode_png(renderer.get().draw(frame));
-    write_file(folder_ / image_file(number), as_characters(std::as_bytes(std::span(png))));
+    pictures_.add(renderer.get(), frame,
+                  [file = folder_ / image_file(number)](std::string_view png) { write_file(file, png); });
   }
 }
 

@@ -11,13 +11,21 @@
 #include <mutex>
 #include <vector>
 
+#include "io/picture_writer.h"
 #include "io/vtk.h"
 #include "io/worker_pool.h"
 #include "octosph/frame.h"
+#include "octosph/renderer.h"
 #include "octosph/scene.h"
-#include "render/particle_renderer.h"
+#include "render/stage_set.h"
 
 namespace octosph {
+
+/// More would only wait for the disk, or for the solver.
+constexpr int MOST_FRAME_CORES = 32;
+
+/// What all the frames being written may take together.
+std::uint64_t memory_for_frames();
 
 /// What the solver leaves for writing frames.
 struct SpareResources {
@@ -34,7 +42,8 @@ using FrameSource = std::function<std::shared_ptr<const Frame>()>;
 class FrameWriter {
  public:
   /// `centers` are those of the SceneReport.
-  FrameWriter(std::filesystem::path folder, Scene scene, std::vector<Vec3> centers, std::size_t threads);
+  FrameWriter(std::filesystem::path folder, Scene scene, std::vector<Vec3> centers, std::size_t threads,
+              const BackendOptions& backend = {});
 
   /// Waits only while the queue is full. Throws if an earlier frame failed. `source` is called on other threads, and
   /// dropped before the files are written.
@@ -43,10 +52,12 @@ class FrameWriter {
   /// Waits for the frames, completes their index and returns their number. Throws if one failed.
   std::uint64_t finish();
 
- private:
-  using Renderer = std::shared_future<ParticleRenderer>;
+  [[nodiscard]] double draw_seconds() const { return pictures_.draw_seconds(); }
 
-  void write(std::uint64_t number, const Frame& frame, const Renderer& renderer) const;
+ private:
+  using LazyRenderer = std::shared_future<Renderer>;
+
+  void write(std::uint64_t number, const Frame& frame, const LazyRenderer& renderer);
   void write_bodies(std::uint64_t number, const Frame& frame) const;
   void add_to_index(std::uint64_t number, double time);
   void write_index();
@@ -55,8 +66,9 @@ class FrameWriter {
 
   std::filesystem::path folder_;
   Scene scene_;
-  StageSet set_;       ///< Empty unless pictures or bodies are wanted.
-  Renderer renderer_;  ///< Made from frame 0, by the first thread that needs it.
+  BackendOptions backend_;
+  StageSet set_;           ///< Only its centers, unless bodies are wanted.
+  LazyRenderer renderer_;  ///< Made from frame 0, by the first thread that needs it.
   std::uint64_t frames_ = 0;
 
   std::mutex index_mutex_;
@@ -64,6 +76,7 @@ class FrameWriter {
   std::map<std::uint64_t, double> early_;  ///< The times of frames that were written before an earlier one.
   std::chrono::steady_clock::time_point index_due_;
 
+  PictureWriter pictures_;
   WorkerPool pool_;  // Last, so that its tasks end before what they use.
 };
 

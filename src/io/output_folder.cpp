@@ -20,13 +20,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto SUBFOLDERS = std::to_array<std::string_view>({"particles", "bodies", "images", "resolved"});
+constexpr auto SUBFOLDERS = std::to_array<std::string_view>({"particles", "bodies", "surface", "images", "resolved"});
+
+void check_is_folder(const fs::path& folder) {
+  if (folder.empty()) throw InputError("the output folder's name is empty");
+  std::error_code missing;
+  if (fs::exists(folder, missing) && !fs::is_directory(folder, missing)) {
+    throw InputError(fmt::format("{}: is a file, not a folder for the output", folder.string()));
+  }
+}
 
 /// The files in `folder` that bear a name that a run writes, whole or partial.
 std::vector<fs::path> files_of_a_run(const fs::path& folder) {
   const std::regex written(
       fmt::format(R"((summary\.json|probes\.csv|particles\.pvd|particles/frame_\d{{5}}\.(vtu|csv)|)"
                   R"(bodies\.(csv|pvd)|bodies/frame_\d{{5}}\.vtu|images/frame_\d{{5}}\.png|)"
+                  R"(video\.mp4|probes\.png|surface\.pvd|surface/frame_\d{{5}}\.(ply|obj|vtu)|)"
                   R"(resolved/(scene\.json|(fluid|solid|sink)_\d+\.(obj|stl|ply)|motion_\d+\.csv|)"
                   R"(fluid_\d+\.(vtu|csv)))(\{})?)",
                   PARTIAL_SUFFIX),
@@ -65,14 +74,21 @@ std::string particle_file(std::uint64_t frame, Output::ParticleFormat format) {
 
 std::string body_file(std::uint64_t frame) { return fmt::format("bodies/frame_{:05}.vtu", frame); }
 
+std::string surface_file(std::uint64_t frame, Output::SurfaceFormat format) {
+  return fmt::format("surface/frame_{:05}.{}", frame, SURFACE_FORMAT_NAMES[std::size_t(format)]);
+}
+
 std::string image_file(std::uint64_t frame) { return fmt::format("images/frame_{:05}.png", frame); }
 
+std::vector<fs::path> pictures_in(const fs::path& folder) {
+  check_is_folder(folder);
+  std::vector<fs::path> files = files_of_a_run(folder);
+  std::erase_if(files, [](const fs::path& file) { return file.extension() != ".png" && file.extension() != ".mp4"; });
+  return files;
+}
+
 OutputFolder::OutputFolder(const fs::path& folder, const Scene& scene, bool overwrite) : folder_(folder) {
-  if (folder.empty()) throw InputError("the output folder's name is empty");
-  std::error_code missing;
-  if (fs::exists(folder, missing) && !fs::is_directory(folder, missing)) {
-    throw InputError(fmt::format("{}: is a file, not a folder for the output", folder.string()));
-  }
+  check_is_folder(folder);
 
   Scene resolved = scene;
   resolved.source = folder / RESOLVED_SCENE_FILE;

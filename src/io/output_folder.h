@@ -14,6 +14,9 @@ namespace octosph {
 
 constexpr std::string_view SUMMARY_FILE = "summary.json";
 constexpr std::string_view PROBES_FILE = "probes.csv";
+constexpr std::string_view PROBE_PLOT_FILE = "probes.png";
+constexpr std::string_view VIDEO_FILE = "video.mp4";
+constexpr std::string_view SURFACE_INDEX_FILE = "surface.pvd";
 constexpr std::string_view PARTICLE_INDEX_FILE = "particles.pvd";
 constexpr std::string_view BODIES_FILE = "bodies.csv";
 constexpr std::string_view BODY_INDEX_FILE = "bodies.pvd";
@@ -22,7 +25,12 @@ constexpr std::string_view RESOLVED_SCENE_FILE = "resolved/scene.json";
 /// These names too are relative to the output folder.
 std::string particle_file(std::uint64_t frame, Output::ParticleFormat format);
 std::string body_file(std::uint64_t frame);
+std::string surface_file(std::uint64_t frame, Output::SurfaceFormat format);
 std::string image_file(std::uint64_t frame);
+constexpr std::string_view IMAGE_FILE_PATTERN = "images/frame_%05d.png";
+
+/// The whole files in `folder` that drawing a run writes. Throws InputError if it cannot be an output folder.
+std::vector<std::filesystem::path> pictures_in(const std::filesystem::path& folder);
 
 class OutputFolder {
  public:

@@ -7,7 +7,6 @@
 #include <optional>
 #include <thread>
 
-#include "core/host_memory.h"
 #include "io/csv.h"
 #include "io/file.h"
 #include "io/frame_supply.h"
@@ -16,6 +15,7 @@
 #include "io/output_folder.h"
 #include "io/sampler.h"
 #include "io/summary.h"
+#include "io/video.h"
 #include "octosph/error.h"
 #include "scene/emission.h"
 
@@ -26,17 +26,14 @@ using Clock = std::chrono::steady_clock;
 using Poses = std::vector<Pose>;
 using ProbeValues = std::vector<double>;
 
-// More would only wait for the disk, or for the solver.
-constexpr int MOST_FRAME_CORES = 32;
 constexpr int MOST_FRAME_CORES_BESIDE_CPU = 2;
-constexpr std::uint64_t MOST_FRAME_BYTES = std::uint64_t{4} << 30U;
 
 // With the first, enough for one frame to be taken while the last is still being made.
 constexpr int SPARE_SNAPSHOTS = 3;
 
 SpareResources left_by_solver(const DeviceInfo& device, const BackendOptions& options) {
   const auto cores = int(std::thread::hardware_concurrency());
-  const std::uint64_t memory = std::min(host_memory_bytes() / 8, MOST_FRAME_BYTES);
+  const std::uint64_t memory = memory_for_frames();
   if (device.backend != "cpu") return {std::min(cores - 1, MOST_FRAME_CORES), memory};
   return {std::min(options.threads > 0 ? cores - options.threads : 0, MOST_FRAME_CORES_BESIDE_CPU), memory};
 }
@@ -141,7 +138,7 @@ RunSummary run(const Scene& scene, const RunOptions& options) {
   const SceneReport& report = simulation.report();
   const std::size_t threads = frame_threads(scene, report.particles + expected_emission(scene), spare);
   FrameSupply supply(simulation, threads > 1 ? SPARE_SNAPSHOTS : 0);
-  FrameWriter frame_writer(options.folder, scene, report.centers, threads);
+  FrameWriter frame_writer(options.folder, scene, report.centers, threads, options.backend);
   const double start_seconds = seconds_since(start);
   try {
     simulate(simulation, supply, frame_writer, options);
@@ -156,6 +153,13 @@ RunSummary run(const Scene& scene, const RunOptions& options) {
 
   RunSummary summary;
   summary.frames = frame_writer.finish();
+  summary.draw_seconds = frame_writer.draw_seconds();
+  if (scene.output.images && !scene.probes.empty()) {
+    write_png(options.folder / PROBE_PLOT_FILE, plot_probe_table(options.folder / PROBES_FILE, scene.probes));
+  }
+  summary.has_video =
+      scene.output.images && scene.output.video &&
+      write_video({options.folder, 0, summary.frames, scene.output.fps, options.backend.threads}, options.on_warning);
   summary.device = simulation.device();
   summary.tree = options.backend.tree;
   summary.start = simulation.report();

@@ -1,5 +1,6 @@
 #include "io/summary.h"
 
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 namespace octosph {
@@ -20,6 +21,7 @@ std::string summary_json(const RunSummary& summary) {
   json["simulated_s"] = summary.simulated_seconds;
   json["wall_s"] = summary.wall_seconds;
   json["solver_s"] = statistics.solver_seconds;
+  json["draw_s"] = summary.draw_seconds;
   json["mean_iterations"] = statistics.mean_iterations;
   json["max_density_error"] = statistics.max_density_error;
   json["sealed"] = statistics.sealed;
@@ -31,6 +33,12 @@ std::string summary_json(const RunSummary& summary) {
   json["resumed_from_s"] = 0;
   json["interrupted"] = summary.interrupted;
   return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+}
+
+std::string backend_in_summary(const std::filesystem::path& file) {
+  const auto json = nlohmann::ordered_json::parse(std::ifstream(file), nullptr, false);
+  const auto backend = json.find("backend");
+  return backend != json.end() && backend->is_string() ? backend->get<std::string>() : "";
 }
 
 }  // namespace octosph

@@ -9,4 +9,7 @@ namespace octosph {
 /// The contents of summary.json.
 std::string summary_json(const RunSummary& summary);
 
+/// Empty if the file is missing, as after a failed run, or names none.
+std::string backend_in_summary(const std::filesystem::path& file);
+
 }  // namespace octosph

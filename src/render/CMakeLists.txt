@@ -12,6 +12,6 @@ configure_file(built_in_font.cpp.in built_in_font.cpp @ONLY)
 
 octosph_library(render
   SOURCES color_scale.cpp framing.cpp jets.cpp legend.cpp lettering.cpp occlusion.cpp particle_renderer.cpp png.cpp
-          scenery.cpp solid_features.cpp stage_set.cpp ${CMAKE_CURRENT_BINARY_DIR}/built_in_font.cpp
+          probe_plot.cpp scenery.cpp solid_features.cpp stage_set.cpp ${CMAKE_CURRENT_BINARY_DIR}/built_in_font.cpp
   LINK octosph_bodies octosph_geometry fmt::fmt ZLIB::ZLIB)
 target_include_directories(octosph_render SYSTEM PRIVATE ${STB_INCLUDE_DIR})

@@ -1,13 +1,13 @@
 octosph_library(backend
   SOURCES backends.cpp cpu/cpu_device.cpp cpu/pair_loops.cpp cpu/plain_loops.cpp cpu/radix_sort.cpp cpu/search.cpp
-  LINK octosph_core hwy::hwy OpenMP::OpenMP_CXX)
+  LINK octosph_core octosph_render hwy::hwy OpenMP::OpenMP_CXX)
 # `real` wraps a vector in a struct, which rules out those of no fixed size. The other two would add only build time.
 target_compile_definitions(octosph_backend PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3|HWY_AVX3_DL)")
 target_compile_options(octosph_backend PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-ffp-contract=fast;-Wno-psabi>")
 
 if(CMAKE_CUDA_COMPILER AND OCTOSPH_CUDA)
-  octosph_library(cuda SOURCES cuda/cuda_device.cu cuda/loops.cu cuda/search.cu)
+  octosph_library(cuda SOURCES cuda/cuda_device.cu cuda/loops.cu cuda/painter.cu cuda/search.cu)
   set_target_properties(octosph_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static)
   # Divisions and roots need not round exactly: no result is promised to match another back end's bit for bit.
   # Flushing subnormals would cost an instruction for every saturate.

@@ -6,6 +6,7 @@
 #include "backend/cuda/cuda_device.h"
 #include "backend/d3d11/d3d11_device.h"
 #include "octosph/error.h"
+#include "render/water/painter.h"
 
 namespace octosph {
 namespace {
@@ -69,6 +70,13 @@ DeviceInfo describe_device(const BackendOptions& options) { return choose(option
 std::unique_ptr<Device> open_device(const BackendOptions& options) {
   const GpuBackend* gpu = choose(options).first;
   return gpu != nullptr ? gpu->open() : open_cpu(options.threads);
+}
+
+std::unique_ptr<water::Painter> painter_on(Device& device, int threads) {
+#ifdef OCTOSPH_WITH_CUDA
+  if (device.info().backend == "cuda") return cuda_painter(device);
+#endif
+  return water::cpu_painter(device, threads);
 }
 
 }  // namespace octosph

@@ -6,10 +6,17 @@
 
 namespace octosph {
 
+namespace water {
+class Painter;
+}
+
 /// The device that `options` asks for. Throws Error if it is a GPU and there is none.
 std::unique_ptr<Device> open_device(const BackendOptions& options);
 
 /// The same device's description, without starting it.
 DeviceInfo describe_device(const BackendOptions& options);
+
+/// For the CPU's device or CUDA's, which must outlive it.
+std::unique_ptr<water::Painter> painter_on(Device& device, int threads);
 
 }  // namespace octosph

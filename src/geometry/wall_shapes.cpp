@@ -58,26 +58,6 @@ Vec3 any_perpendicular(Vec3 direction) {
   return direction_of(cross(direction, std::abs(direction.x) < 0.5 ? Vec3{1, 0, 0} : Vec3{0, 1, 0}));
 }
 
-WorldFacet triangle_facet(std::array<Vec3, 3> corners) {
-  const std::array<double, 3> edges{length(corners[1] - corners[0]), length(corners[2] - corners[1]),
-                                    length(corners[0] - corners[2])};
-  const auto* const longest = std::max_element(edges.data(), edges.data() + 3);
-  std::rotate(corners.begin(), corners.begin() + (longest - edges.data()), corners.end());
-  const auto [origin, end, apex] = corners;
-
-  const Vec3 x_axis = direction_of(end - origin);
-  const Vec3 normal = cross(x_axis, apex - origin);
-  const double height = length(normal);
-  // The normal of a thinner triangle is rounding noise, and need not even be perpendicular to its edge.
-  const bool has_plane = height > 1e-8 * *longest;
-  return {.kind = FACET_TRIANGLE,
-          .origin = origin,
-          .x_axis = x_axis,
-          .z_axis = has_plane ? normal / height : any_perpendicular(x_axis),
-          .size = {*longest, has_plane ? height : 0, std::clamp(dot(apex - origin, x_axis), 0.0, *longest)},
-          .bounds = merged(merged({origin, origin}, {end, end}), {apex, apex})};
-}
-
 std::vector<WorldFacet> box_facets(const Box& box, const Solid& solid, const Transform& transform) {
   const Vec3 middle = (box.min + box.max) / 2;
   Vec3 half_size;
@@ -167,6 +147,26 @@ void cut_to_period(std::vector<WorldFacet>& facets, int axis, Interval period, d
 }
 
 }  // namespace
+
+WorldFacet triangle_facet(std::array<Vec3, 3> corners) {
+  const std::array<double, 3> edges{length(corners[1] - corners[0]), length(corners[2] - corners[1]),
+                                    length(corners[0] - corners[2])};
+  const auto* const longest = std::max_element(edges.data(), edges.data() + 3);
+  std::rotate(corners.begin(), corners.begin() + (longest - edges.data()), corners.end());
+  const auto [origin, end, apex] = corners;
+
+  const Vec3 x_axis = direction_of(end - origin);
+  const Vec3 normal = cross(x_axis, apex - origin);
+  const double height = length(normal);
+  // The normal of a thinner triangle is rounding noise, and need not even be perpendicular to its edge.
+  const bool has_plane = height > 1e-8 * *longest;
+  return {.kind = FACET_TRIANGLE,
+          .origin = origin,
+          .x_axis = x_axis,
+          .z_axis = has_plane ? normal / height : any_perpendicular(x_axis),
+          .size = {*longest, has_plane ? height : 0, std::clamp(dot(apex - origin, x_axis), 0.0, *longest)},
+          .bounds = merged(merged({origin, origin}, {end, end}), {apex, apex})};
+}
 
 std::vector<WorldFacet> world_facets(const Scene& scene, const Solid& solid, const TriangleMesh& surface) {
   std::vector<WorldFacet> facets = uncut_facets(scene, solid, surface);

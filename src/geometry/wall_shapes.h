@@ -1,6 +1,7 @@
 // A solid's surface as facets, in metres and double precision.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "geometry/triangle_mesh.h"
@@ -19,6 +20,9 @@ struct WorldFacet {
   Box bounds;
   Vec3 curvature{};  ///< Of a triangle, as geometry/curvature.h gives it.
 };
+
+/// Its origin is the corner where the longest edge starts.
+WorldFacet triangle_facet(std::array<Vec3, 3> corners);
 
 /// Exact facets where the shape has them, and otherwise the triangles of `surface`, cut to the scene's periods.
 std::vector<WorldFacet> world_facets(const Scene& scene, const Solid& solid, const TriangleMesh& surface);

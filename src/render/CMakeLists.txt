@@ -12,6 +12,7 @@ configure_file(built_in_font.cpp.in built_in_font.cpp @ONLY)
 
 octosph_library(render
   SOURCES color_scale.cpp framing.cpp jets.cpp legend.cpp lettering.cpp occlusion.cpp particle_renderer.cpp png.cpp
-          scenery.cpp solid_features.cpp stage_set.cpp ${CMAKE_CURRENT_BINARY_DIR}/built_in_font.cpp
-  LINK octosph_bodies octosph_geometry fmt::fmt ZLIB::ZLIB)
+          scenery.cpp solid_features.cpp stage_set.cpp water/cpu_painter.cpp water/liquid.cpp water/solid_trees.cpp
+          water/water_renderer.cpp ${CMAKE_CURRENT_BINARY_DIR}/built_in_font.cpp
+  LINK octosph_bodies octosph_geometry octosph_walls fmt::fmt OpenMP::OpenMP_CXX ZLIB::ZLIB)
 target_include_directories(octosph_render SYSTEM PRIVATE ${STB_INCLUDE_DIR})

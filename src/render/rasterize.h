@@ -19,7 +19,7 @@ inline Vec3 cut_at_near_plane(const View& view, Vec3 drawn, Vec3 too_near) {
 
 /// Calls `visit(index, depth, normal)`. The normal faces the eye, and is a little short of unit length.
 template <class Visit>
-void rasterize_facet(const View& view, const Facet& facet, const Visit& visit) {
+void rasterize_facet(const View& view, const ShadedFacet& facet, const Visit& visit) {
   Interval rows{HUGE_VAL, -HUGE_VAL};
   std::array<Vec3, 3> planes;  // Through the eye and the side opposite each corner.
   for (int corner = 0; corner < 3; ++corner) {

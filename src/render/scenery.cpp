@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
-#include <variant>
 
 #include "render/color_scale.h"
 #include "render/rasterize.h"
@@ -32,7 +31,7 @@ float lighting(Vec3 normal) { return 0.5f + 0.5f * static_cast<float>(dot(normal
 // A faint chequer on a large level facet, which would otherwise give no hint of where it lies.
 class FloorTiles {
  public:
-  FloorTiles(const View& view, const Facet& facet, double size) : view_(view), size_(size) {
+  FloorTiles(const View& view, const ShadedFacet& facet, double size) : view_(view), size_(size) {
     const Vec3 area = cross(facet.corners[1] - facet.corners[0], facet.corners[2] - facet.corners[0]) / 2;
     is_floor_ = std::abs(view.turn_to_world(area).y) > std::max(0.99 * length(area), 4 * size * size);
   }
@@ -54,7 +53,7 @@ class FloorTiles {
 };
 
 void draw_opaque(Scenery& scenery, const View& view, const SolidInView& solid, Color color, double tile_size) {
-  for (const Facet& facet : solid.facets) {
+  for (const ShadedFacet& facet : solid.facets) {
     const FloorTiles tiles(view, facet, tile_size);
     rasterize_facet(view, facet, [&](std::size_t sample, float depth, Vec3 normal) {
       if (depth >= scenery.opaque_depths[sample]) return;
@@ -69,7 +68,7 @@ void draw_opaque(Scenery& scenery, const View& view, const SolidInView& solid, C
 // `farthest` is scratch space, zero before and after.
 void draw_glass(Scenery& scenery, const View& view, const SolidInView& solid, double tile_size,
                 std::vector<float>& farthest) {
-  for (const Facet& facet : solid.facets) {
+  for (const ShadedFacet& facet : solid.facets) {
     rasterize_facet(view, facet, [&](std::size_t sample, float depth, Vec3 normal) {
       farthest[sample] = std::max(farthest[sample], depth);
       Overlay& overlay = scenery.overlays[sample];
@@ -78,7 +77,7 @@ void draw_glass(Scenery& scenery, const View& view, const SolidInView& solid, do
       overlay.glass_opacity = static_cast<std::uint8_t>(14 + 30 * (1 - std::abs(normal.z)));
     });
   }
-  for (const Facet& facet : solid.facets) {
+  for (const ShadedFacet& facet : solid.facets) {
     const FloorTiles tiles(view, facet, tile_size);
     rasterize_facet(view, facet, [&](std::size_t sample, float depth, Vec3 normal) {
       if (farthest[sample] == 0 || depth < farthest[sample] * (1 - depth_slack)) return;
@@ -158,13 +157,11 @@ SceneryPainter::SceneryPainter(const View& view, const Scene& scene, const Stage
   for (std::size_t index = 0; index < set.solids.size(); ++index) {
     const Solid& solid = scene.solids[index];
     SolidFeatures features = find_features(set.solids[index]);
-    const bool from_file = std::holds_alternative<Mesh>(solid.shape.geometry);
-    const bool is_glass = solid.container ||
-                          (from_file && (features.has_rim || is_vessel(set.surface_at(index, first), first.positions)));
+    const bool glass = is_glass(scene, set, index, features, first);
     if (moves(solid)) {
-      moving_.push_back({index, set.centers.at(index), std::move(features), is_glass});
+      moving_.push_back({index, set.centers.at(index), std::move(features), glass});
     } else {
-      fixed.add(seen_in(view, features), is_glass, stone);
+      fixed.add(seen_in(view, features), glass, stone);
     }
   }
   for (const TriangleMesh& nozzle : set.nozzles) fixed.add(seen_in(view, find_features(nozzle)), false, steel);

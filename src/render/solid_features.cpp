@@ -22,7 +22,7 @@ struct Side {
   std::size_t opposite;
 };
 
-std::vector<Side> sorted_sides(const std::vector<Facet>& facets) {
+std::vector<Side> sorted_sides(const std::vector<ShadedFacet>& facets) {
   const auto place = [&](std::size_t corner) {
     const Vec3 point = facets[corner / 3].corners[corner % 3];
     return Place{point.x, point.y, point.z};
@@ -46,7 +46,7 @@ std::size_t group_of(std::vector<std::size_t>& parents, std::size_t corner) {
 
 Vec3 turned_toward(Vec3 vector, Vec3 guide) { return dot(vector, guide) < 0 ? -vector : vector; }
 
-void average_normals(std::vector<Facet>& facets, std::vector<std::size_t>& parents) {
+void average_normals(std::vector<ShadedFacet>& facets, std::vector<std::size_t>& parents) {
   std::vector<Vec3> sums(parents.size());
   for (std::size_t corner = 0; corner < parents.size(); ++corner) {
     Vec3& sum = sums[group_of(parents, corner)];
@@ -125,6 +125,7 @@ SolidFeatures find_features(const TriangleMesh& mesh) {
       }
     }
     if (is_edge) features.edges.push_back({from, to});
+    for (auto each = side; each != next; ++each) features.facets[each->opposite / 3].faces_edge[each->opposite % 3] = is_edge;
   }
   average_normals(features.facets, parents);
   return features;
@@ -134,7 +135,7 @@ SolidInView seen_in(const View& view, const SolidFeatures& solid, const Placemen
   const auto point = [&](Vec3 in_scene) { return view.from_world(placement.point(in_scene)); };
   const auto direction = [&](Vec3 in_scene) { return view.turn_from_world(placement.pose.orientation * in_scene); };
   SolidInView seen{solid.facets, {}};
-  for (Facet& facet : seen.facets) {
+  for (ShadedFacet& facet : seen.facets) {
     for (Vec3& corner : facet.corners) corner = point(corner);
     for (Vec3& normal : facet.normals) normal = direction(normal);
   }
@@ -156,6 +157,12 @@ bool is_vessel(const TriangleMesh& mesh, const std::vector<Vec3>& liquid) {
     if (walls_in(mesh, liquid[particle])) return true;
   }
   return false;
+}
+
+bool is_glass(const Scene& scene, const StageSet& set, std::size_t solid, const SolidFeatures& features, const Frame& first) {
+  if (scene.solids[solid].container) return true;
+  return std::holds_alternative<Mesh>(scene.solids[solid].shape.geometry) &&
+         (features.has_rim || is_vessel(set.surface_at(solid, first), first.positions));
 }
 
 }  // namespace octosph

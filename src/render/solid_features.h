@@ -6,13 +6,15 @@
 
 #include "geometry/triangle_mesh.h"
 #include "render/placement.h"
+#include "render/stage_set.h"
 #include "render/view.h"
 
 namespace octosph {
 
-struct Facet {
+struct ShadedFacet {
   std::array<Vec3, 3> corners;
   std::array<Vec3, 3> normals;  ///< Averaged over the smooth faces at each corner. All three are on the same side.
+  std::array<bool, 3> faces_edge{};  ///< Whether the side opposite each corner is a rim or a crease.
 };
 
 using Line = std::array<Vec3, 2>;
@@ -24,7 +26,7 @@ struct Seam {
 };
 
 struct SolidFeatures {
-  std::vector<Facet> facets;
+  std::vector<ShadedFacet> facets;
   std::vector<Line> edges;  ///< Rims and creases.
   std::vector<Seam> seams;
   bool has_rim = false;
@@ -34,7 +36,7 @@ SolidFeatures find_features(const TriangleMesh& mesh);
 
 /// In the axes of the view, where the eye is at the origin.
 struct SolidInView {
-  std::vector<Facet> facets;
+  std::vector<ShadedFacet> facets;
   std::vector<Line> outline;  ///< The edges and the silhouette.
 };
 
@@ -42,5 +44,8 @@ SolidInView seen_in(const View& view, const SolidFeatures& solid, const Placemen
 
 /// Whether the mesh is a vessel: whether it walls in, on nearly every side, its own middle or some of the liquid.
 bool is_vessel(const TriangleMesh& mesh, const std::vector<Vec3>& liquid);
+
+/// Containers, open sheets and vessels are, so that they hide no liquid.
+bool is_glass(const Scene& scene, const StageSet& set, std::size_t solid, const SolidFeatures& features, const Frame& first);
 
 }  // namespace octosph

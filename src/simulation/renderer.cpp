@@ -1,24 +1,59 @@
 #include "octosph/renderer.h"
 
+#include <omp.h>
+
+#include <algorithm>
 #include <utility>
 
-#include "render/framing.h"
+#include "backend/backends.h"
+#include "octosph/error.h"
 #include "render/particle_renderer.h"
+#include "render/water/water_renderer.h"
 
 namespace octosph {
+namespace {
+
+// Beside a GPU, the CPU only converts the particles.
+constexpr int MOST_THREADS_BESIDE_GPU = 4;
+
+void check_frame(const Frame& frame, const Scene& scene) {
+  const std::size_t size = frame.size();
+  if (frame.positions.size() != size || frame.velocities.size() != size || frame.densities.size() != size ||
+      frame.pressures.size() != size || frame.materials.size() != size || (!frame.foam.empty() && frame.foam.size() != size)) {
+    throw InputError("a frame's arrays must have one entry for each id");
+  }
+  if (size > 0 && std::ranges::max(frame.materials) >= scene.materials.size()) {
+    throw InputError("a frame has a material that the scene lacks");
+  }
+}
+
+}  // namespace
 
 struct Renderer::State {
   Scene scene;
   StageSet set;
   Frame first;
+  BackendOptions options;
   Subject subject = find_subject(scene, set, first);
+  Camera camera{};
   std::optional<ParticleRenderer> particles{};
+  std::unique_ptr<WaterRenderer> water{};
+
+  void start_water() {
+    const bool on_cuda = options.backend != Backend::d3d11 && describe_device(options).backend == "cuda";
+    const int threads = options.threads > 0 ? options.threads : omp_get_max_threads();
+    std::unique_ptr<Device> device = open_device({on_cuda ? Backend::cuda : Backend::cpu, threads});
+    std::unique_ptr<water::Painter> painter = painter_on(*device, threads);
+    water = std::make_unique<WaterRenderer>(scene, set, first, subject, std::move(device), std::move(painter),
+                                            on_cuda ? std::min(threads, MOST_THREADS_BESIDE_GPU) : threads);
+  }
 };
 
 Renderer::Renderer(const Scene& scene, const std::vector<Vec3>& centers, const Frame& first,
-                   const BackendOptions& /*options*/) {
+                   const BackendOptions& options) {
   scene.validate();
-  state_ = std::make_unique<State>(State{scene, build_stage_set(scene, centers), first});
+  check_frame(first, scene);
+  state_ = std::make_unique<State>(State{scene, build_stage_set(scene, centers), first, options});
   look(scene.camera, scene.output);
 }
 
@@ -27,16 +62,28 @@ Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
 void Renderer::look(const std::optional<Camera>& camera, const Output& output) {
-  Scene scene = state_->scene;
+  State& state = *state_;
+  Scene scene = state.scene;
   scene.camera = camera;
   scene.output = output;
   scene.validate();
-  state_->scene = std::move(scene);
-  state_->particles.emplace(state_->scene, state_->set, state_->first, state_->subject);
+  if (output.style == Output::Style::particles) {
+    state.camera = state.particles.emplace(scene, state.set, state.first, state.subject).camera();
+  } else {
+    if (!state.water) state.start_water();
+    state.particles.reset();
+    state.camera = camera.value_or(frame_box(state.subject.whole, output.width, output.height, 0));
+  }
+  state.scene = std::move(scene);
 }
 
-Camera Renderer::camera() const { return state_->particles->camera(); }
+Camera Renderer::camera() const { return state_->camera; }
 
-Picture Renderer::draw(const Frame& frame) const { return state_->particles->draw(frame); }
+Picture Renderer::draw(const Frame& frame) const {
+  const State& state = *state_;
+  check_frame(frame, state.scene);
+  if (state.particles) return state.particles->draw(frame);
+  return state.water->draw(frame, state.camera, state.scene.output.width, state.scene.output.height);
+}
 
 }  // namespace octosph

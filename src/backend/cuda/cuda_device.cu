@@ -57,6 +57,8 @@ class CudaDevice final : public Device {
 
   [[nodiscard]] DeviceInfo info() const override { return info_; }
 
+  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+
   [[nodiscard]] uint usual_list_rows() const override { return NARROW_ROWS; }
 
   Totals take_totals() override {
@@ -197,6 +199,8 @@ DeviceInfo describe_cuda() {
   cudaGetLastError();
   return {"cuda", false, cudaGetErrorString(status), 0};
 }
+
+cudaStream_t stream_of(const Device& cuda) { return dynamic_cast<const CudaDevice&>(cuda).stream(); }
 
 std::unique_ptr<Device> open_cuda() { return std::make_unique<CudaDevice>(); }
 

@@ -6,8 +6,15 @@
 
 namespace octosph {
 
+namespace water {
+class Painter;
+}
+
 /// Says why not, instead of throwing, where there is no driver or no card.
 DeviceInfo describe_cuda();
 std::unique_ptr<Device> open_cuda();
+
+/// For a device that `open_cuda` gave.
+std::unique_ptr<water::Painter> cuda_painter(Device& cuda);
 
 }  // namespace octosph

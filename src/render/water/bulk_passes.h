@@ -1,0 +1,170 @@
+// The bulk of the liquid is where it fills over half of the open space nearby. That measure is blurred widely, so that
+// no particle shows, and counting only open space keeps the level right up to a wall.
+#pragma once
+
+#include "render/water/field.h"
+#include "render/water/solids.h"
+
+namespace octosph::water {
+
+/// Beyond this no wall matters to the blur.
+constexpr float WALL_REACH = 5;
+
+// The depth of a flat surface for a share that is filled, and the reverse. It is straight enough for splines to follow.
+constexpr float DEPTH_SLOPE = 2.5f;
+constexpr float DEPTH_BEND = 0.55f;
+
+INLINED float depth_for(float filled) {
+  const float excess = 2 * filled - 1;
+  return DEPTH_SLOPE * excess * rsqrt(1 - DEPTH_BEND * excess * excess);
+}
+
+INLINED float filled_at(float depth) {
+  return 0.5f + 0.5f * depth * rsqrt(DEPTH_SLOPE * DEPTH_SLOPE + DEPTH_BEND * depth * depth);
+}
+
+struct MarkOccupied {
+  Bricks bricks;
+  const Particle* particles;
+  Flag* occupied;
+
+  INLINED void operator()(uint i) const {
+    for_bricks_near(particles[i].at, 1, [&](int3 brick) { raise_flag(occupied[bricks.entry_of(brick)]); });
+  }
+};
+
+struct MarkNeighbors {
+  Bricks bricks;
+  const Flag* occupied;
+  Flag* wanted;
+
+  INLINED void operator()(uint entry) const {
+    if (occupied[entry] == 0) return;
+    const float3 middle = corner_of(bricks.brick_at(int(entry))) + 0.5f * BRICK;
+    for_bricks_near(middle, BRICK, [&](int3 brick) { raise_flag(wanted[bricks.entry_of(brick)]); });
+  }
+};
+
+struct NumberBricks {
+  const Flag* wanted;
+  int* count;
+  int* numbers;
+  int* entries;
+
+  INLINED void operator()(uint entry) const {
+    const int number = wanted[entry] != 0 ? add_to(*count, 1) + 1 : 0;
+    numbers[entry] = number;
+    if (number != 0) entries[number] = int(entry);
+  }
+};
+
+struct SpreadParticles {
+  Bricks bricks;
+  const Particle* particles;
+  const float3* tint_by_material;
+  BrickState* states;
+  int* masses;
+  int* foams;
+  int* tints;
+
+  INLINED void operator()(uint i) const {
+    const Particle particle = particles[i];
+    const float foam = unfixed(particle.foam);
+    bricks.around(particle.at, [&](int index, float weight) {
+      add_to(masses[index], fixed(weight));
+      if (foam > 0) add_to(foams[index], fixed(weight * foam));
+      if (tints == nullptr) return;
+      const float3 tint = tint_by_material[particle.material] * weight;
+      int* own = tints + 3 * std::size_t(index);
+      add_to(own[0], fixed(tint.x));
+      add_to(own[1], fixed(tint.y));
+      add_to(own[2], fixed(tint.z));
+    });
+    if (foam > 0) for_bricks_near(particle.at, 2, [&](int3 brick) { raise_flag(states[bricks.number_of(brick)].has_foam); });
+  }
+};
+
+/// A Hann window of nine nodes, along one axis, for a row of a brick. The index does not count brick 0.
+template <class T>
+struct Blur {
+  Bricks bricks;
+  int axis;
+  const T* from;
+  float* to;
+
+  static constexpr uint ROWS = BRICK * BRICK;
+
+  INLINED void operator()(uint i) const {
+    constexpr float WINDOW[] = {0.2f, 0.1809017f, 0.1309017f, 0.0690983f, 0.0190983f};
+    const uint number = i / ROWS + 1;
+    const uint stride = 1u << 2 * axis;
+    const uint in_brick = i % ROWS % stride + i % ROWS / stride * stride * BRICK;
+    const int3 brick = bricks.brick_numbered(number);
+    const int3 step(axis == 0, axis == 1, axis == 2);
+    float line[3 * BRICK];
+    for (int part = 0; part < 3; ++part) {
+      const T* row = from + bricks.number_of(brick + step * (part - 1)) * BRICK_NODES + in_brick;
+      for (uint n = 0; n < BRICK; ++n) line[part * BRICK + n] = float(row[std::size_t(n) * stride]);
+    }
+    for (uint n = 0; n < BRICK; ++n) {
+      float sum = WINDOW[0] * line[BRICK + n];
+      for (uint apart = 1; apart <= BRICK; ++apart) sum += WINDOW[apart] * (line[BRICK + n - apart] + line[BRICK + n + apart]);
+      to[number * BRICK_NODES + in_brick + n * stride] = sum;
+    }
+  }
+};
+
+struct FindRoom {
+  Bricks bricks;
+  Solids solids;
+  const int* masses;
+  const float* blurred;
+  float* rooms;
+  float* open_shares;
+
+  // A shell has no inside, so the liquid tells: one side is dry, and there is more liquid on the other.
+  [[nodiscard]] INLINED bool is_dry_side(float3 wall, float3 normal) const {
+    return bricks.sample(masses, wall + normal) < 0.2f * FIXED_ONE &&
+           bricks.sample(blurred, wall - normal * 2.0f) > 1.3f * bricks.sample(blurred, wall + normal * 2.0f);
+  }
+
+  INLINED void operator()(uint index) const {
+    float room = WALL_REACH;
+    if (index >= BRICK_NODES) {
+      const float3 node = bricks.position_of(index);
+      solids.for_each_near(node, WALL_REACH, [&](const PosedSolid& solid, float gap, float3 normal) {
+        if (solid.is_shell ? is_dry_side(node - normal * gap, normal) && (gap < 1 || masses[index] == 0)
+                           : solids.contains(solid, node)) {
+          gap = -gap;
+        }
+        room = min(room, gap);
+      });
+    }
+    rooms[index] = room;
+    open_shares[index] = saturate(0.5f + room);
+  }
+};
+
+struct FindDepths {
+  Bricks bricks;
+  const float* blurred;
+  const float* open_shares;  ///< Blurred too.
+  const float* rooms;
+  BrickState* states;
+  float* depths;
+
+  // The least is under that of a corner, and ends the liquid before the walls' reach does.
+  static constexpr float LEAST_OPEN_SHARE = 0.08f;
+  static constexpr float NEAR_SURFACE = 1.3f;
+
+  INLINED void operator()(uint index) const {
+    const float filled = blurred[index] / (FIXED_ONE * max(open_shares[index], LEAST_OPEN_SHARE));
+    const float depth = depths[index] = depth_for(min(filled, 1.0f));
+    if (depth < -NEAR_SURFACE || rooms[index] < -1) return;
+    if (depth > NEAR_SURFACE) return raise_flag(states[index / BRICK_NODES].is_full);
+    for_bricks_near(bricks.position_of(index), 0.9f,
+                    [&](int3 brick) { raise_flag(states[bricks.number_of(brick)].wants_patch); });
+  }
+};
+
+}  // namespace octosph::water

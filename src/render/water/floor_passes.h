@@ -1,0 +1,93 @@
+// Shadows and caustics on the floor: a photon is sent from the sun for each texel, and counted where it lands.
+#pragma once
+
+#include "render/water/stage.h"
+
+namespace octosph::water {
+
+struct SendPhotons {
+  Stage stage;
+  int* landed;  ///< Three to a texel.
+
+  static constexpr int MOST_MEETINGS = 10;
+
+  // Real sunlight is not one direction. This share goes as if it were not bent, which keeps shadows from black.
+  static constexpr float UNBENT = 0.35f;
+
+  INLINED void land(float3 point, float3 light) const {
+    stage.floor.around(point, [&](int index, float weight) {
+      int* own = landed + 3 * std::size_t(index);
+      add_to(own[0], fixed(weight * light.x));
+      add_to(own[1], fixed(weight * light.y));
+      add_to(own[2], fixed(weight * light.z));
+    });
+  }
+
+  INLINED void operator()(uint index) const {
+    const float3 target = stage.floor.texel_center(index);
+    Ray ray{target + to_sun() * ((stage.ceiling - target.y) / to_sun().y), -to_sun()};
+    float3 light = all(1);
+    bool wet = false;
+    bool is_bent = false;
+    for (int count = 0; count < MOST_MEETINGS; ++count) {
+      const Meeting meeting = stage.next_meeting(ray, wet);
+      if (meeting.kind == Meeting::sky) break;
+      if (wet) light *= passage_through(stage.field, ray, meeting.distance).through;
+      if (meeting.kind == Meeting::opaque) break;
+      if (meeting.kind == Meeting::floor) {
+        if (!is_bent) return land(target, light);
+        land(meeting.point, light * (1 - UNBENT));
+        break;
+      }
+      if (meeting.finish == Finish::glass) light *= 0.96f;
+      if (meeting.is_wet_beyond == wet) {
+        ray = meeting.leaving(ray.direction, true);
+        continue;
+      }
+      const Split split = split_at(ray.direction, meeting.normal, wet);
+      const bool passes = split.reflectance < 1;
+      if (passes) light *= 1 - split.reflectance;
+      ray = meeting.leaving(split.refracted, passes);
+      wet ^= passes;
+      is_bent = true;
+    }
+    if (is_bent && stage.solids.first_hit({target + to_sun() * 0.02f, to_sun()}, NEVER, true).solid < 0) {
+      land(target, blend(all(1), light, 0.5f) * float(UNBENT));
+    }
+  }
+};
+
+struct LightFloor {
+  Stage stage;
+  const int* landed;
+  FloorLight* light;
+
+  // Skylight is shut out near opaque solids.
+  [[nodiscard]] INLINED float open_sky(float3 point) const {
+    const float reach = 0.6f * stage.floor.tile;
+    float open = 1;
+    stage.solids.for_each_near(point, reach, [&](const PosedSolid& solid, float gap, float3 /*normal*/) {
+      if (solid.is_opaque()) open *= 1 - 0.45f * squared(1 - gap / reach);
+    });
+    return open;
+  }
+
+  INLINED void operator()(uint index) const {
+    constexpr float WINDOW[] = {1 / 16.0f, 4 / 16.0f, 6 / 16.0f, 4 / 16.0f, 1 / 16.0f};
+    const Floor& floor = stage.floor;
+    const int column = int(index) % floor.columns;
+    const int row = int(index) / floor.columns;
+    const int from_rim = min(min(column, floor.columns - 1 - column), min(row, floor.rows - 1 - row));
+    light[index] = {all(1), 1};
+    if (from_rim < 4) return;
+    float3 sum = all(0);
+    for (int tap = 0; tap < 25; ++tap) {
+      const int* own = landed + 3 * std::ptrdiff_t(int(index) + (tap / 5 - 2) * floor.columns + tap % 5 - 2);
+      sum += to_float3({own[0], own[1], own[2]}) * (WINDOW[tap / 5] * WINDOW[tap % 5] / FIXED_ONE);
+    }
+    const float share = ease(4, 12, float(from_rim));
+    light[index] = {blend(all(1), min(sum, all(2.5f)), share), blend(1.0f, open_sky(floor.texel_center(index)), share)};
+  }
+};
+
+}  // namespace octosph::water

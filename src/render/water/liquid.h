@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "octosph/frame.h"
+#include "render/water/field.h"
+#include "render/water/solid_trees.h"
+
+namespace octosph::water {
+
+/// The most bricks that a table lists, which is a cube of 1,600 spacings or any box of that volume.
+constexpr double MOST_TABLE_ENTRIES = 1 << 26;
+
+/// What a level set is made from.
+struct Liquid {
+  std::vector<Particle> particles;
+  int3 low{0, 0, 0};  ///< Of the table of bricks, with its size.
+  int3 size{0, 0, 0};
+  bool has_foam = false;
+  bool is_mixed = false;  ///< Of several materials.
+
+  /// Takes the particles within `reach` spacings of the origin along every axis. Returns whether their table fits.
+  bool take(const Frame& frame, const Scale& scale, double reach, int threads);
+};
+
+}  // namespace octosph::water

@@ -1,0 +1,74 @@
+// Where a ray crosses the liquid's free surface. Walls are not its business.
+#pragma once
+
+#include "render/water/field.h"
+
+namespace octosph::water {
+
+struct Crossing {
+  float distance = NEVER;
+  float3 normal{0, 0, 0};  ///< Out of the liquid.
+};
+
+/// Between two distances at which the depth has these values, of opposite sign.
+template <class Depth>
+INLINED float zero_between(Span span, float at_from, float at_to, const Depth& depth) {
+  for (int round = 0;; ++round) {
+    const float middle = blend(span.from, span.to, at_from / (at_from - at_to));
+    if (round == 2) return middle;
+    const float value = depth(middle);
+    const bool is_before = (value > 0) == (at_from > 0);
+    (is_before ? span.from : span.to) = middle;
+    (is_before ? at_from : at_to) = value;
+  }
+}
+
+INLINED Crossing crossing_in_patch(const Field& field, const float* patch, int3 brick, const Ray& ray, Span span, bool is_wet) {
+  constexpr float LEAST_STRIDE = 0.3f;
+  const auto depth = [&](float distance) { return depth_in(patch, place_in_patch(brick, ray.at(distance))); };
+  const auto crossing_at = [&](float distance) {
+    return Crossing{distance, normal_in(patch, place_in_patch(brick, ray.at(distance)))};
+  };
+  float last = depth(span.from);
+  if (is_wet && last <= 0) return crossing_at(span.from);
+  for (float from = span.from; from < span.to;) {
+    const float to = min(from + max(0.9f * abs(last), LEAST_STRIDE), span.to);
+    const float next = depth(to);
+    if ((last > 0) == is_wet && (next > 0) != is_wet) {
+      const float distance = zero_between({from, to}, last, next, depth);
+      if (is_wet || field.room_at(ray.at(distance)) > 0) return crossing_at(distance);
+    }
+    from = to;
+    last = next;
+  }
+  return {};
+}
+
+/// The first before `limit`: out of the liquid for a wet ray, and into it for a dry one.
+INLINED Crossing first_crossing(const Field& field, const Ray& whole_ray, float limit, bool is_wet) {
+  constexpr float NUDGE = 2e-3f;
+  const Bricks& bricks = field.bricks;
+  const float3 inverse = whole_ray.inverse_direction();
+  const Span inside = span_in(corner_of(bricks.low), corner_of(bricks.low + bricks.size), whole_ray.start, inverse);
+  const float end = min(inside.to, limit) - inside.from;
+
+  // Distances start at the table, so that strides are not lost in rounding from a distant eye.
+  const Ray ray{whole_ray.at(inside.from), whole_ray.direction};
+  const float3 exit_corner(inverse.x > 0, inverse.y > 0, inverse.z > 0);
+  for (float from = 0; from < end;) {
+    const float nudged = from + NUDGE + 1e-6f * from;
+    const int3 brick = brick_around(ray.at(nudged));
+    const float to = max(least(((to_float3(brick) + exit_corner) * float(BRICK) - ray.start) * inverse), nudged);
+    const int number = bricks.number_of(brick);
+    if (const float* patch = field.patch_of(number)) {
+      const Crossing crossing = crossing_in_patch(field, patch, brick, ray, {from, min(to, end)}, is_wet);
+      if (crossing.distance < NEVER) return {inside.from + crossing.distance, crossing.normal};
+    } else if (is_wet && field.states[number].is_full == 0) {
+      return {inside.from + from, ray.direction};
+    }
+    from = to;
+  }
+  return {};
+}
+
+}  // namespace octosph::water

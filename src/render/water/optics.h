@@ -1,0 +1,79 @@
+// Light at a surface, and in the liquid.
+#pragma once
+
+#include "render/water/field.h"
+
+namespace octosph::water {
+
+constexpr float REFRACTIVE_INDEX = 1.333f;
+
+struct Split {
+  float3 reflected;
+  float3 refracted;
+  float reflectance;  ///< 1 if the reflection is total.
+};
+
+INLINED float3 mirrored(float3 direction, float3 normal) { return direction - normal * (2 * dot(direction, normal)); }
+
+/// Snell's law, and Fresnel's for unpolarised light. The normal faces the ray.
+INLINED Split split_at(float3 direction, float3 normal, bool from_liquid) {
+  const float ratio = from_liquid ? REFRACTIVE_INDEX : 1 / REFRACTIVE_INDEX;
+  const float in = -dot(direction, normal);
+  const float squared_out = 1 - ratio * ratio * (1 - in * in);
+  const float3 reflected = mirrored(direction, normal);
+  if (squared_out <= 0) return {reflected, reflected, 1};
+  const float out = sqrt(squared_out);
+  const float across = (ratio * in - out) / (ratio * in + out);
+  const float along = (ratio * out - in) / (ratio * out + in);
+  return {reflected, direction * ratio + normal * (ratio * in - out), 0.5f * (across * across + along * along)};
+}
+
+/// Beer and Lambert's law.
+INLINED float3 transmitted(float3 optical_depth) {
+  return {std::exp(-optical_depth.x), std::exp(-optical_depth.y), std::exp(-optical_depth.z)};
+}
+
+/// What a stretch of liquid does to the light from beyond it, and what it adds.
+struct Passage {
+  float3 through;
+  float3 added;
+};
+
+/// Of daylight that the liquid scatters. It has the hue that is absorbed least, and keeps deep liquid from black.
+INLINED float3 glow_of(float3 absorption) {
+  const float3 clearness = 1.0f - absorption / max(greatest(absorption), 1e-30f);
+  return 0.01f + clearness * 0.13f;
+}
+
+/// For each spacing of pure foam.
+constexpr float FOAM_EXTINCTION = 0.9f;
+
+INLINED Passage passage_through(const Field& field, const Ray& ray, float distance) {
+  constexpr float STRIDE = 1.1f;
+  constexpr float FOAM_BRIGHTNESS = 0.8f;
+  Passage passage{all(1), all(0)};
+  const auto cross_clear = [&](float3 absorption, float way) {
+    const float3 through = transmitted(absorption * way);
+    passage.added += passage.through * glow_of(absorption) * (1 - least(through));
+    passage.through *= through;
+  };
+  float crossed = 0;
+  if (field.foams != nullptr || field.tints != nullptr) {
+    for (int strides = 0; float(strides) * STRIDE < distance && greatest(passage.through) > 0.004f; ++strides) {
+      const float from = float(strides) * STRIDE;
+      const float to = min(from + STRIDE, distance);
+      const float3 middle = ray.at(0.5f * (from + to));
+      const float foam = field.foam_at(middle);
+      if (foam == 0 && field.tints == nullptr) continue;
+      cross_clear(field.absorption_at(middle), to - crossed);
+      crossed = to;
+      const float blocked = FOAM_EXTINCTION * foam * foam * (to - from);
+      passage.added += passage.through * (FOAM_BRIGHTNESS * blocked / (1 + blocked));
+      passage.through /= 1 + blocked;
+    }
+  }
+  cross_clear(field.absorption, distance - crossed);
+  return passage;
+}
+
+}  // namespace octosph::water

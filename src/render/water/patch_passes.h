@@ -1,0 +1,133 @@
+// The blur loses drops, sheets and threads. They are where a narrow kernel finds far more liquid than the blur does.
+#pragma once
+
+#include "render/water/bulk_passes.h"
+
+namespace octosph::water {
+
+constexpr float NARROW_RADIUS = 2;
+
+/// It integrates to 1.
+INLINED float narrow_kernel(float squared_distance) {
+  const float inside = max(1 - squared_distance / (NARROW_RADIUS * NARROW_RADIUS), 0.0f);
+  return 0.19584f * inside * inside * inside;
+}
+
+/// A lone particle gets its own volume and a sheet its thickness, while the bumps on calm bulk stay below its surface.
+INLINED float narrow_threshold(float filled) { return 0.13f + 1.05f * filled + 9 * squared(max(filled - 0.36f, 0.0f)); }
+
+struct MarkThinPlaces {
+  Bricks bricks;
+  const Particle* particles;
+  const float* depths;
+  BrickState* states;
+
+  INLINED void operator()(uint i) const {
+    if (bricks.sample(depths, particles[i].at) > 0.5f) return;
+    for_bricks_near(particles[i].at, 1.5f, [&](int3 brick) { raise_flag(states[bricks.number_of(brick)].wants_patch); });
+  }
+};
+
+struct NumberPatches {
+  BrickState* states;
+  int* count;
+  int* numbers;  ///< Of each patch's brick.
+
+  INLINED void operator()(uint number) const {
+    if (number == 0 || states[number].wants_patch == 0) return;
+    const int patch = add_to(*count, 1);
+    states[number].patch = patch + 1;
+    numbers[patch] = int(number);
+  }
+};
+
+struct SpreadNarrowly {
+  Bricks bricks;
+  const Particle* particles;
+  const float* depths;
+  const BrickState* states;
+  int* sums;  ///< By patch, with no border.
+
+  // Deeper particles reach only what is bulk anyway.
+  static constexpr float DEEPEST = 2.6f;
+
+  INLINED void operator()(uint i) const {
+    const float3 at = particles[i].at;
+    if (bricks.sample(depths, at) > DEEPEST) return;
+    for_bricks_near(at, NARROW_RADIUS, [&](int3 brick) {
+      const int patch = states[bricks.number_of(brick)].patch;
+      if (patch != 0) spread(sums + std::size_t(patch - 1) * FINE_NODES, (at - corner_of(brick)) * 2.0f - 0.5f);
+    });
+  }
+
+  INLINED static void spread(int* nodes, float3 place) {
+    const int3 low = max(whole_below(place - 2 * NARROW_RADIUS) + 1, int3(0, 0, 0));
+    const int3 high = min(whole_below(place + 2 * NARROW_RADIUS), int3(FINE - 1, FINE - 1, FINE - 1));
+    for (int z = low.z; z <= high.z; ++z) {
+      for (int y = low.y; y <= high.y; ++y) {
+        const float across = squared(float(z) - place.z) + squared(float(y) - place.y);
+        if (across >= squared(2 * NARROW_RADIUS)) continue;
+        for (int x = low.x; x <= high.x; ++x) {
+          const int weight = fixed(narrow_kernel(0.25f * (across + squared(float(x) - place.x))));
+          if (weight != 0) add_to(nodes[(z * FINE + y) * FINE + x], weight);
+        }
+      }
+    }
+  }
+};
+
+/// For a row of a patch. A border gets the same values as the patch that it overlaps.
+struct FillPatches {
+  Bricks bricks;
+  const int* numbers;
+  const BrickState* states;
+  const float* depths;
+  const float* rooms;
+  const int* sums;
+  float* patches;
+
+  static constexpr uint ROWS = PATCH * PATCH;
+  static constexpr int COLUMNS = BRICK + 4;  // Of coarse nodes, under a row.
+
+  INLINED static float3 weights_at(int fine_node) { return spline_weights((fine_node & 1) != 0 ? 0.25f : -0.25f); }
+  INLINED static float part(float3 v, int n) { return n == 0 ? v.x : n == 1 ? v.y : v.z; }
+
+  INLINED static float depth_of(float bulk, float room, float narrow) {
+    constexpr float FILLET = 0.25f;
+    const float open_share = 0.5f + 0.5f * ease(-0.4f, 1.2f, room);
+    const float thin = 3 * (sqrt(narrow / open_share) - sqrt(narrow_threshold(max(filled_at(bulk), 0.0f))));
+    return max(bulk, thin) + squared(max(FILLET - abs(bulk - thin), 0.0f)) * (0.25f / FILLET);
+  }
+
+  INLINED void operator()(uint i) const {
+    const int3 brick = bricks.brick_numbered(numbers[i / ROWS]);
+    const int3 first = brick * int(FINE) + int3(0, int(i % PATCH), int(i / PATCH % PATCH)) - 1;
+    float bulk[COLUMNS] = {};
+    float room[COLUMNS] = {};
+    for (int row = 0; row < 9; ++row) {
+      const float weight = part(weights_at(first.y), row % 3) * part(weights_at(first.z), row / 3);
+      const int3 start(brick.x * BRICK, (first.y >> 1) + row % 3 - 1, (first.z >> 1) + row / 3 - 1);
+      const int starts[] = {bricks.index_of(start - int3(int(BRICK), 0, 0)), bricks.index_of(start),
+                            bricks.index_of(start + int3(int(BRICK), 0, 0))};
+      for (int column = 0; column < COLUMNS; ++column) {
+        const int index = starts[(column + 2) / BRICK] + (column + 2) % BRICK;
+        bulk[column] += weight * depths[index];
+        room[column] += weight * rooms[index];
+      }
+    }
+    int owners[3];
+    for (int n = 0; n < 3; ++n) owners[n] = states[bricks.number_of({brick.x + n - 1, first.y >> 3, first.z >> 3})].patch;
+    const int row_start = ((first.z & 7) * FINE + (first.y & 7)) * FINE;
+    for (int n = 0; n < PATCH; ++n) {
+      const int owner = owners[(n + FINE - 1) / FINE];
+      const int sum = owner == 0 ? 0 : sums[std::size_t(owner - 1) * FINE_NODES + row_start + (n + FINE - 1) % FINE];
+      const auto along = [&](const float* values) {
+        const float* three = values + (n + 1) / 2;
+        return dot(weights_at(n + 1), float3(three[0], three[1], three[2]));
+      };
+      patches[std::size_t(i) * PATCH + n] = depth_of(along(bulk), along(room), unfixed(sum));
+    }
+  }
+};
+
+}  // namespace octosph::water

@@ -1,0 +1,168 @@
+#include "render/water/solid_trees.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "geometry/bounds.h"
+#include "geometry/wall_shapes.h"
+#include "render/water/bricks.h"
+
+namespace octosph::water {
+namespace {
+
+constexpr std::size_t LEAF_FACETS = 2;
+
+// In spacings.
+constexpr double BOX_SLACK = 0.01;
+constexpr double PERIOD_END_REACH = 1e4;
+
+struct Item {
+  Box bounds;
+  std::size_t index;
+};
+
+// Reorders the items so that each leaf has a run of them, which are numbered from `first`.
+void build_tree(std::vector<BoxNode>& nodes, std::size_t at, std::span<Item> items, std::size_t first, std::size_t leaf) {
+  Box bounds = empty_bounds();
+  Box middles = empty_bounds();
+  for (const Item& item : items) {
+    grow(bounds, item.bounds);
+    grow(middles, middle(item.bounds));
+  }
+  bounds = padded(bounds, BOX_SLACK + FACET_ROUNDING * longest_side(bounds));
+  nodes[at] = {narrowed(bounds.min), int(first), narrowed(bounds.max), int(items.size())};
+  if (items.size() <= leaf) return;
+
+  const int axis = longest_axis(middles.max - middles.min);
+  const std::size_t half = (items.size() / leaf + 1) / 2 * leaf;
+  std::ranges::nth_element(items, items.begin() + std::ptrdiff_t(half), {},
+                           [axis](const Item& item) { return middle(item.bounds)[axis]; });
+  const std::size_t children = nodes.size();
+  nodes[at].first = int(children);
+  nodes[at].count = 0;
+  nodes.resize(children + 2);
+  build_tree(nodes, children, items.first(half), first, leaf);
+  build_tree(nodes, children + 1, items.subspan(half), first + half, leaf);
+}
+
+FacetLook look_of(const ShadedFacet& facet, std::size_t first_corner) {
+  const auto& [a, b, c] = facet.corners;
+  FacetLook look{};
+  Vec3 heights;
+  for (int turn = 0; turn < 3; ++turn) {
+    const std::size_t corner = (first_corner + turn) % 3;
+    const double side = length(facet.corners[(corner + 1) % 3] - facet.corners[(corner + 2) % 3]);
+    look.normals[turn] = narrowed(facet.normals[corner]);
+    heights[turn] = facet.faces_edge[corner] ? length(cross(b - a, c - a)) / side : NEVER;
+  }
+  look.heights = narrowed(heights);
+  return look;
+}
+
+// The liquid ends there as it does at a wall.
+TriangleMesh period_end(int axis, double place, Vec3 center, double reach) {
+  TriangleMesh mesh{{}, {{0, 1, 3}, {0, 3, 2}}};
+  for (int corner = 0; corner < 4; ++corner) {
+    Vec3& vertex = mesh.vertices.emplace_back(center);
+    vertex[axis] = place;
+    vertex[(axis + 1) % 3] += corner % 2 == 0 ? -reach : reach;
+    vertex[(axis + 2) % 3] += corner / 2 == 0 ? -reach : reach;
+  }
+  return mesh;
+}
+
+Box turned_bounds(const BoxNode& node, const PosedSolid& pose) {
+  const float3 center = pose.position + pose.turned_out((node.low + node.high) * 0.5f);
+  const float3 half = (node.high - node.low) * 0.5f;
+  const float3 reach = abs(pose.axes[0]) * half.x + abs(pose.axes[1]) * half.y + abs(pose.axes[2]) * half.z;
+  const Vec3 wide_center{center.x, center.y, center.z};
+  const Vec3 wide_reach{reach.x, reach.y, reach.z};
+  return {wide_center - wide_reach, wide_center + wide_reach};
+}
+
+}  // namespace
+
+Scale Scale::around(Vec3 point, double spacing) {
+  for (int axis = 0; axis < 3; ++axis) point[axis] = std::round(point[axis] / (BRICK * spacing)) * (BRICK * spacing);
+  return {point, spacing};
+}
+
+SolidTrees::SolidTrees(const Scene& scene, const StageSet& set, const Frame& first) : spacing_(scene.spacing) {
+  const auto anchor_of = [](const TriangleMesh& mesh) { return middle(bounds_of(mesh.vertices)); };
+  for (std::size_t index = 0; index < set.solids.size(); ++index) {
+    const Solid& solid = scene.solids[index];
+    const SolidFeatures features = find_features(set.solids[index]);
+    const Finish opaque = moves(solid) ? Finish::wood : Finish::stone;
+    Part part{anchor_of(set.solids[index]), 0, is_glass(scene, set, index, features, first) ? Finish::glass : opaque,
+              solid.container || features.has_rim};
+    if (index < set.centers.size()) {
+      part.solid = index;
+      part.center = set.centers[index];
+    }
+    add(features, part);
+  }
+  const Vec3 center = parts_.empty() ? Vec3{} : parts_.front().anchor;
+  for (const TriangleMesh& nozzle : set.nozzles) add(find_features(nozzle), {anchor_of(nozzle), 0, Finish::steel, true});
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::optional<Interval>& period = scene.periodic[axis];
+    if (!period) continue;
+    for (const double place : {period->min, period->max}) {
+      const TriangleMesh end = period_end(axis, place, center, PERIOD_END_REACH * spacing_);
+      add(find_features(end), {anchor_of(end), 0, Finish::unseen, true});
+    }
+  }
+}
+
+void SolidTrees::add(const SolidFeatures& features, Part part) {
+  std::vector<ShadedFacet> triangles = features.facets;
+  std::vector<Item> items;
+  for (ShadedFacet& triangle : triangles) {
+    for (Vec3& corner : triangle.corners) corner = (corner - part.anchor) / spacing_;
+    items.push_back({octosph::bounds_of(triangle.corners), items.size()});
+  }
+  if (items.empty()) return;
+  part.root = int(nodes_.size());
+  parts_.push_back(part);
+  nodes_.emplace_back();
+  build_tree(nodes_, part.root, items, facets_.size(), LEAF_FACETS);
+  for (const Item& item : items) {
+    const ShadedFacet& triangle = triangles[item.index];
+    const WorldFacet facet = triangle_facet(triangle.corners);
+    facets_.push_back(
+        {facet.kind, narrowed(facet.origin), narrowed(facet.x_axis), narrowed(facet.z_axis), narrowed(facet.size), 0});
+    looks_.push_back(look_of(triangle, std::ranges::find(triangle.corners, facet.origin) - triangle.corners.begin()));
+  }
+}
+
+DeviceSolids::DeviceSolids(Device& device, const SolidTrees& trees)
+    : trees_(trees), top_(device), posed_(device), nodes_(device), facets_(device), looks_(device) {
+  nodes_.assign(trees.nodes_);
+  facets_.assign(trees.facets_);
+  looks_.assign(trees.looks_);
+}
+
+Solids DeviceSolids::at(std::span<const Pose> poses, const Scale& scale) {
+  std::vector<PosedSolid> unsorted;
+  std::vector<Item> items;
+  for (const SolidTrees::Part& part : trees_.parts_) {
+    const Placement place = placement_of(part.solid, part.center, poses);
+    const Quaternion turn = place.pose.orientation;
+    unsorted.push_back({scale(place.point(part.anchor)),
+                        {narrowed(turn * Vec3{1, 0, 0}), narrowed(turn * Vec3{0, 1, 0}), narrowed(turn * Vec3{0, 0, 1})},
+                        part.root,
+                        part.finish,
+                        part.is_shell});
+    items.push_back({turned_bounds(trees_.nodes_[part.root], unsorted.back()), items.size()});
+  }
+  if (items.empty()) return {};
+
+  std::vector<BoxNode> top(1);
+  build_tree(top, 0, items, 0, 1);
+  std::vector<PosedSolid> posed(items.size());
+  std::ranges::transform(items, posed.begin(), [&](const Item& item) { return unsorted[item.index]; });
+  top_.assign(top);
+  posed_.assign(posed);
+  return {top_.data(), posed_.data(), nodes_.data(), facets_.data(), looks_.data(), int(posed.size())};
+}
+
+}  // namespace octosph::water

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/device.h"
+#include "render/solid_features.h"
+#include "render/water/solids.h"
+
+namespace octosph::water {
+
+/// Takes metres to the passes' units.
+struct Scale {
+  Vec3 origin;
+  double spacing = 1;
+
+  /// With the origin on a grid that is fixed in the world, so that the surface does not depend on it.
+  static Scale around(Vec3 point, double spacing);
+
+  [[nodiscard]] float3 operator()(Vec3 point) const { return narrowed((point - origin) / spacing); }
+};
+
+/// The scene's solids, its nozzles and the ends of its periods, on the host.
+class SolidTrees {
+ public:
+  /// The first frame tells which meshes are vessels.
+  SolidTrees(const Scene& scene, const StageSet& set, const Frame& first);
+
+ private:
+  friend class DeviceSolids;
+
+  struct Part {
+    Vec3 anchor;  ///< What its triangles are measured from.
+    int root;
+    Finish finish;
+    bool is_shell;
+    std::size_t solid = SIZE_MAX;  ///< If it is one of the scene's.
+    Vec3 center{};
+  };
+
+  void add(const SolidFeatures& features, Part part);
+
+  double spacing_;
+  std::vector<Part> parts_;
+  std::vector<BoxNode> nodes_;
+  std::vector<Facet> facets_;
+  std::vector<FacetLook> looks_;
+};
+
+class DeviceSolids {
+ public:
+  /// `trees` must outlive it.
+  DeviceSolids(Device& device, const SolidTrees& trees);
+
+  /// Valid until the next call.
+  Solids at(std::span<const Pose> poses, const Scale& scale);
+
+ private:
+  const SolidTrees& trees_;
+  Buffer<BoxNode> top_;
+  Buffer<PosedSolid> posed_;
+  Buffer<BoxNode> nodes_;
+  Buffer<Facet> facets_;
+  Buffer<FacetLook> looks_;
+};
+
+}  // namespace octosph::water

@@ -1,0 +1,168 @@
+// The solids as passes see them: a tree of boxes over each one's triangles, and a tree over the solids.
+#pragma once
+
+#include "geometry/wall_facets.h"
+#include "render/water/basics.h"
+
+namespace octosph::water {
+
+/// A leaf has `count` items from `first`. Any other node has none, and its two children are at `first`.
+struct alignas(16) BoxNode {
+  float3 low;
+  int first;
+  float3 high;
+  int count;
+};
+
+/// How a triangle is shaded, by corner, from the facet's origin on.
+struct FacetLook {
+  float3 normals[3];
+  float3 heights;  ///< Of each corner over the opposite side, or NEVER if that is no edge.
+};
+
+enum class Finish : int { unseen, glass, stone, wood, steel };
+
+struct PosedSolid {
+  float3 position;
+  float3 axes[3];
+  int root;
+  Finish finish;
+  bool is_shell;  ///< Liquid may be on either side.
+
+  [[nodiscard]] INLINED float3 turned_in(float3 v) const { return {dot(v, axes[0]), dot(v, axes[1]), dot(v, axes[2])}; }
+  [[nodiscard]] INLINED float3 turned_out(float3 v) const { return axes[0] * v.x + axes[1] * v.y + axes[2] * v.z; }
+  [[nodiscard]] INLINED bool is_opaque() const { return finish > Finish::glass; }
+};
+
+/// Calls `visit(item)` in the leaves whose `distance(node)` is under `limit`, near ones first. A visit may lower it.
+template <class Distance, class Visit>
+INLINED void walk(const BoxNode* nodes, int root, const float& limit, const Distance& distance, const Visit& visit) {
+  if (!(distance(nodes[root]) < limit)) return;
+  int waiting[32];  // Trees are balanced.
+  int size = 0;
+  for (int at = root;;) {
+    const int first = nodes[at].first;
+    const int count = nodes[at].count;
+    if (count == 0) {
+      const float left = distance(nodes[first]);
+      const float right = distance(nodes[first + 1]);
+      if (max(left, right) < limit) waiting[size++] = first + int(left <= right);
+      at = first + int(left > right);
+      if (min(left, right) < limit) continue;
+    }
+    for (int item = first; item < first + count; ++item) visit(item);
+    if (size == 0) return;
+    at = waiting[--size];
+  }
+}
+
+struct DistanceAlong {
+  float3 start;
+  float3 inverse_direction;
+
+  INLINED explicit DistanceAlong(const Ray& ray) : start(ray.start), inverse_direction(ray.inverse_direction()) {}
+
+  INLINED float operator()(const BoxNode& node) const {
+    const Span span = span_in(node.low, node.high, start, inverse_direction);
+    return span.from <= span.to ? span.from : NEVER;
+  }
+};
+
+struct SquaredDistanceFrom {
+  float3 point;
+
+  INLINED float operator()(const BoxNode& node) const {
+    const float3 gap = max(max(node.low - point, point - node.high), all(0));
+    return dot(gap, gap);
+  }
+};
+
+/// The weights of a triangle's corners at a point of its plane.
+INLINED float3 corner_weights(const Facet& facet, float3 point) {
+  const float3 local = in_facet_frame(facet, point);
+  const float apex = local.y / facet.size.y;
+  const float end = (local.x - apex * facet.size.z) / facet.size.x;
+  return {1 - end - apex, end, apex};
+}
+
+/// NEVER if the ray misses it, or meets it only beyond `limit`.
+INLINED float distance_to(const Facet& facet, const Ray& ray, float limit) {
+  constexpr float OVERLAP = 2e-6f;
+  const float distance = dot(facet.origin - ray.start, facet.z_axis) / dot(ray.direction, facet.z_axis);
+  if (!(distance > 0 && distance < limit)) return NEVER;
+  return least(corner_weights(facet, ray.at(distance))) > -OVERLAP ? distance : NEVER;
+}
+
+struct SolidHit {
+  float distance;
+  int solid = -1;
+  int facet = 0;
+};
+
+struct Solids {
+  const BoxNode* top;  ///< Its items are solids.
+  const PosedSolid* posed;
+  const BoxNode* nodes;
+  const Facet* facets;
+  const FacetLook* looks;
+  int count;
+
+  /// Glass counts as this much further, so that a table is seen before the glass that stands on it.
+  static constexpr float GLASS_HANDICAP = 0.02f;
+
+  [[nodiscard]] INLINED SolidHit first_hit(const Ray& ray, float limit, bool opaque_only = false) const {
+    SolidHit hit{limit};
+    if (count == 0) return hit;
+    walk(top, 0, limit, DistanceAlong(ray), [&](int solid) {
+      const PosedSolid& pose = posed[solid];
+      if (opaque_only && !pose.is_opaque()) return;
+      const float handicap = pose.is_opaque() ? 0 : GLASS_HANDICAP;
+      const Ray own = ray_in(pose, ray);
+      walk(nodes, pose.root, limit, DistanceAlong(own), [&](int facet) {
+        const float distance = distance_to(facets[facet], own, limit - handicap);
+        if (distance == NEVER) return;
+        hit = {distance, solid, facet};
+        limit = distance + handicap;
+      });
+    });
+    return hit;
+  }
+
+  /// Calls `visit(solid, gap, normal)` for each solid within reach. The normal points from it to the point.
+  template <class Visit>
+  INLINED void for_each_near(float3 point, float reach, const Visit& visit) const {
+    if (count == 0) return;
+    const float squared_reach = reach * reach;
+    walk(top, 0, squared_reach, SquaredDistanceFrom{point}, [&](int solid) {
+      const PosedSolid& pose = posed[solid];
+      const float3 own = pose.turned_in(point - pose.position);
+      WallPoint nearest{all(0), reach, 0, 1};
+      float limit = squared_reach;
+      walk(nodes, pose.root, limit, SquaredDistanceFrom{own}, [&](int facet) {
+        if (abs(dot(own - facets[facet].origin, facets[facet].z_axis)) >= nearest.gap) return;
+        const WallPoint wall = closest_wall_point(facets[facet], 0, own);
+        if (wall.gap >= nearest.gap) return;
+        nearest = wall;
+        limit = wall.gap * wall.gap;
+      });
+      if (nearest.gap < reach) visit(pose, nearest.gap, pose.turned_out(nearest.normal));
+    });
+  }
+
+  /// For a closed solid, whatever its winding.
+  [[nodiscard]] INLINED bool contains(const PosedSolid& pose, float3 point) const {
+    const Ray skew{pose.turned_in(point - pose.position), {0.2672f, 0.8019f, 0.5344f}};
+    if (SquaredDistanceFrom{skew.start}(nodes[pose.root]) > 0) return false;
+    bool inside = false;
+    const float limit = NEVER;
+    walk(nodes, pose.root, limit, DistanceAlong(skew),
+         [&](int facet) { inside ^= distance_to(facets[facet], skew, limit) < limit; });
+    return inside;
+  }
+
+  [[nodiscard]] INLINED static Ray ray_in(const PosedSolid& pose, const Ray& ray) {
+    return {pose.turned_in(ray.start - pose.position), pose.turned_in(ray.direction)};
+  }
+};
+
+}  // namespace octosph::water

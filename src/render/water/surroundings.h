@@ -1,0 +1,91 @@
+// The sky, the sun and the floor.
+#pragma once
+
+#include "render/water/basics.h"
+
+namespace octosph::water {
+
+INLINED float3 to_sun() { return {-0.5207f, 0.8011f, 0.2954f}; }
+INLINED float3 sunlight() { return {0.62f, 0.58f, 0.5f}; }
+INLINED float3 horizon_color() { return {0.74f, 0.79f, 0.85f}; }
+
+/// On a surface that faces that way.
+INLINED float3 skylight(float3 normal) {
+  return blend(float3(0.36f, 0.36f, 0.37f), float3(0.5f, 0.55f, 0.63f), 0.5f + 0.5f * normal.y);
+}
+
+/// Water shows its shape in what it mirrors, so there are bright clouds.
+INLINED float3 sky_color(float3 direction) {
+  const float height = saturate(direction.y);
+  const float3 clear = blend(horizon_color(), float3(0.3f, 0.5f, 0.95f), height * (2 - height));
+  const auto patch = [&](float3 center, float rim, float core) { return ease(rim, core, dot(direction, center)); };
+  const float clouds = 5 * patch({-0.12f, 0.58f, -0.806f}, 0.93f, 0.985f) + 3 * patch({-0.85f, 0.42f, -0.318f}, 0.93f, 0.985f) +
+                       2.5f * patch({0.75f, 0.62f, 0.23f}, 0.88f, 0.97f);
+  return clear + clouds + sunlight() * (70 * squared(patch(to_sun(), 0.982f, 1)));
+}
+
+/// The sunlight that reaches a rectangle of the floor, and the skylight, as shares of those in the open.
+struct FloorLight {
+  float3 sun;
+  float sky;
+};
+
+struct Floor {
+  float level;
+  float3 center;
+  float tile;  ///< The side of one.
+  float haze_distance;
+
+  float3 corner;  ///< Of the map of its light.
+  float texel;
+  int columns;
+  int rows;
+  const FloorLight* light;
+
+  /// NEVER if the ray misses it, as it does from below.
+  [[nodiscard]] INLINED float distance_along(const Ray& ray) const {
+    return ray.direction.y < -1e-6f && ray.start.y >= level ? (level - ray.start.y) / ray.direction.y : NEVER;
+  }
+
+  [[nodiscard]] INLINED float3 texel_center(uint index) const {
+    return corner + float3(float(index % columns) + 0.5f, 0, float(uint(index / columns)) + 0.5f) * texel;
+  }
+
+  /// Calls `visit(index, weight)` for the four texels around a point. Returns false if it is off the map.
+  template <class Visit>
+  INLINED bool around(float3 point, const Visit& visit) const {
+    const float3 place = (point - corner) / texel - 0.5f;
+    if (!(place.x >= 0 && place.z >= 0 && place.x < float(columns - 1) && place.z < float(rows - 1))) return false;
+    const int3 first = to_int3(place);
+    const float3 share = place - to_float3(first);
+    for (int n = 0; n < 4; ++n) {
+      visit((first.z + n / 2) * columns + first.x + n % 2, (n % 2 ? share.x : 1 - share.x) * (n / 2 ? share.z : 1 - share.z));
+    }
+    return true;
+  }
+
+  /// `blur` is the width that a pixel covers there.
+  [[nodiscard]] INLINED float3 color_at(float3 point, float blur) const {
+    const float3 from_center = point - center;
+    const float haze = dot(from_center, from_center) / squared(haze_distance);
+    if (haze > 1e4f) return horizon_color();
+    FloorLight lit{all(0), 0};
+    const bool is_mapped = around(point, [&](int index, float weight) {
+      lit.sun += light[index].sun * weight;
+      lit.sky += light[index].sky * weight;
+    });
+    if (!is_mapped) lit = {all(1), 1};
+    const float3 albedo = float3(0.47f, 0.46f, 0.44f) * (1 + 0.075f * stripe(from_center.x, blur) * stripe(from_center.z, blur));
+    const float3 color = albedo * (skylight({0, 1, 0}) * lit.sky + sunlight() * lit.sun * to_sun().y);
+    return blend(color, horizon_color(), haze / (1 + haze));
+  }
+
+  /// From -1 to 1 and back over two tiles, and nothing where they are too small to draw.
+  [[nodiscard]] INLINED float stripe(float place, float blur) const {
+    const float turns = 0.5f * place / tile + 0.25f;
+    const float from_joint = (2 * abs(turns - float(whole_below(turns)) - 0.5f) - 0.5f) * tile;
+    return clamp(2 * from_joint / blur, -1, 1) * saturate(1.5f - 2 * blur / tile);
+  }
+};
+
+}  // namespace octosph::water

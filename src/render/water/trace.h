@@ -1,0 +1,160 @@
+// The colour along a ray from the eye. At each surface it follows the stronger branch, and at the first both.
+#pragma once
+
+#include "render/water/stage.h"
+
+namespace octosph::water {
+
+struct Sight {
+  float3 color;
+  float distance;  ///< To the first thing that is not dry glass.
+};
+
+/// Smooth, from 0 to 1, and about one unit in grain.
+INLINED float mottle(float3 point) {
+  const int3 first = whole_below(point);
+  const float3 share = point - to_float3(first);
+  const auto at = [&](int x, int y, int z) {
+    return scrambled(uint(first.x + x) * 73856093u ^ uint(first.y + y) * 19349663u ^ uint(first.z + z) * 83492791u);
+  };
+  const auto layer = [&](int z) {
+    return blend(blend(at(0, 0, z), at(1, 0, z), share.x), blend(at(0, 1, z), at(1, 1, z), share.x), share.y);
+  };
+  return blend(layer(0), layer(1), share.z);
+}
+
+class Tracer {
+ public:
+  /// `spread` is the angle of a pixel.
+  INLINED Tracer(const Stage& stage, float spread) : stage_(stage), spread_(spread) {}
+
+  INLINED Sight trace(const Ray& from_eye) {
+    path_ = {from_eye, all(1), 0, stage_.is_wet(from_eye.start)};
+    for (int left = MOST_MEETINGS;; --left) {
+      if (left == 0 || greatest(path_.weight) < FAINT) {
+        add(backdrop(path_.ray));
+      } else if (advance()) {
+        continue;
+      }
+      if (greatest(branch_.weight) == 0) return {color_, first_distance_};
+      path_ = branch_;
+      branch_.weight = all(0);
+      left = MOST_MEETINGS_OF_BRANCH;
+    }
+  }
+
+ private:
+  static constexpr int MOST_MEETINGS = 14;
+  static constexpr int MOST_MEETINGS_OF_BRANCH = 5;
+  static constexpr float FAINT = 0.012f;
+
+  struct Path {
+    Ray ray;
+    float3 weight;
+    float length;
+    bool is_wet;
+  };
+
+  INLINED void add(float3 color, float share = 1) { color_ += path_.weight * color * share; }
+
+  [[nodiscard]] INLINED float3 floor_color(const Ray& ray, float distance) const {
+    const float blur = spread_ * (path_.length + distance) / max(-ray.direction.y, 0.01f);
+    return stage_.floor.color_at(ray.at(distance), blur);
+  }
+
+  /// What a ray would see with nothing in its way.
+  [[nodiscard]] INLINED float3 backdrop(const Ray& ray) const {
+    const float distance = stage_.floor.distance_along(ray);
+    return distance < NEVER ? floor_color(ray, distance) : sky_color(ray.direction);
+  }
+
+  /// Returns whether the path goes on.
+  INLINED bool advance() {
+    const Meeting meeting = stage_.next_meeting(path_.ray, path_.is_wet);
+    if (path_.is_wet && meeting.kind != Meeting::sky) {
+      const Passage passage = passage_through(stage_.field, path_.ray, meeting.distance);
+      add(passage.added);
+      path_.weight *= passage.through;
+    }
+    const bool is_dry_glass = meeting.kind == Meeting::glass && meeting.is_wet_beyond == path_.is_wet;
+    if (!is_dry_glass && first_distance_ < 0) first_distance_ = path_.length + meeting.distance;
+    if (meeting.kind <= Meeting::floor) {
+      add(backdrop(path_.ray));
+      return false;
+    }
+    path_.length += meeting.distance;
+    if (meeting.kind == Meeting::opaque) {
+      add(opaque_color(meeting));
+      return false;
+    }
+    if (meeting.finish == Finish::glass) show_glass(meeting);
+    if (is_dry_glass) {
+      path_.ray = meeting.leaving(path_.ray.direction, true);
+    } else {
+      if (!path_.is_wet) show_foam(meeting);
+      cross_surface(meeting);
+    }
+    return true;
+  }
+
+  INLINED void cover_with(float3 color, float share) {
+    add(color, share);
+    path_.weight *= 1 - share;
+  }
+
+  /// How much of a pixel a line along a solid's edge covers.
+  [[nodiscard]] INLINED float edge_share(const Meeting& meeting, float pixels) const {
+    const float slant = max(-dot(meeting.flat_normal, path_.ray.direction), 0.4f);
+    return saturate(pixels - meeting.from_edge * slant / (spread_ * path_.length + 1e-6f));
+  }
+
+  INLINED void show_glass(const Meeting& meeting) {
+    const float grazing = squared(squared(1 + dot(meeting.normal, path_.ray.direction)));
+    cover_with({0.1f, 0.17f, 0.19f}, max(0.42f * edge_share(meeting, 1.3f), 0.55f * squared(grazing) * grazing));
+    cover_with(backdrop(meeting.leaving(mirrored(path_.ray.direction, meeting.normal), false)), 0.02f + 0.25f * grazing);
+  }
+
+  INLINED void show_foam(const Meeting& meeting) {
+    const float foam = stage_.field.foam_at(meeting.point);
+    if (foam < 0.02f) return;
+    const float grain = 0.55f * mottle(meeting.point * 1.7f) + 0.45f * mottle(meeting.point * 5.3f);
+    const float3 light = skylight(meeting.normal) + sunlight() * saturate(0.45f + 0.55f * dot(meeting.normal, to_sun()));
+    cover_with(light * 0.93f, 0.9f * ease(0, 0.5f, 1.25f * foam - grain + 0.12f) * ease(0.02f, 0.2f, foam));
+  }
+
+  INLINED void cross_surface(const Meeting& meeting) {
+    const Split split = split_at(path_.ray.direction, meeting.normal, path_.is_wet);
+    const Path reflected{meeting.leaving(split.reflected, false), path_.weight * split.reflectance, path_.length, path_.is_wet};
+    const Path refracted{meeting.leaving(split.refracted, true), path_.weight - reflected.weight, path_.length, !path_.is_wet};
+    const bool reflects = split.reflectance > 0.5f;
+    const Path weaker = reflects ? refracted : reflected;
+    path_ = reflects ? reflected : refracted;
+    if (!has_branched_) {
+      branch_ = weaker;
+      has_branched_ = true;
+    } else if (split.reflectance < 1) {
+      color_ += weaker.weight * backdrop(weaker.ray);
+    }
+  }
+
+  [[nodiscard]] INLINED float3 opaque_color(const Meeting& meeting) const {
+    const float3 albedo = meeting.finish == Finish::wood    ? float3(0.72f, 0.33f, 0.11f)
+                          : meeting.finish == Finish::steel ? float3(0.2f, 0.22f, 0.25f)
+                                                            : float3(0.68f, 0.66f, 0.62f);
+    float sun = max(dot(meeting.normal, to_sun()), 0.0f);
+    const Ray to_light = meeting.leaving(to_sun(), false);
+    if (sun > 0 && stage_.solids.first_hit(to_light, NEVER, true).solid >= 0) sun = 0;
+    if (sun > 0 && (path_.is_wet || first_crossing(stage_.field, to_light, NEVER, false).distance < NEVER)) sun *= 0.7f;
+    return albedo * (skylight(meeting.normal) + sunlight() * sun) * (1 - 0.2f * edge_share(meeting, 1));
+  }
+
+  const Stage& stage_;
+  float spread_;
+  Path path_{};
+  Path branch_{};
+  bool has_branched_ = false;
+  float3 color_{0, 0, 0};
+  float first_distance_ = -1;
+};
+
+}  // namespace octosph::water

@@ -1,0 +1,94 @@
+#include "render/water/water_renderer.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "geometry/bounds.h"
+#include "render/color_scale.h"
+#include "render/view.h"
+#include "scene/emission.h"
+
+namespace octosph {
+namespace {
+
+// In spacings from what the camera looks at. Floats keep a hundredth of one there.
+constexpr double FARTHEST_LIQUID = 1 << 16;
+
+// The floor lies just above a container's bottom, so that it is wet. In spacings.
+constexpr double FLOOR_LIFT = 0.05;
+
+constexpr double PIXELS_PER_FLOOR_TEXEL = 9;
+constexpr int FLOOR_RIM_TEXELS = 14;
+
+// Over the size of the liquid: blue-green for water, and then amber, red, green, violet and brown in turn.
+constexpr Vec3 WATER_TINT{1.15, 0.36, 0.2};
+constexpr std::array<Vec3, 5> OTHER_TINTS{{{0.3, 1.6, 9}, {0.5, 8, 7}, {6, 0.8, 5}, {2.5, 7, 0.8}, {4, 7, 12}}};
+
+std::vector<float3> absorptions_of(const Scene& scene, const Frame& first) {
+  const double size = std::cbrt(double(first.size() + expected_emission(scene) + 1));
+  std::vector<float3> absorptions;
+  for (const Material& material : scene.materials) {
+    const Vec3 tint = absorptions.empty() ? WATER_TINT : OTHER_TINTS[(absorptions.size() - 1) % OTHER_TINTS.size()];
+    absorptions.push_back(water::narrowed(material.absorption ? *material.absorption * scene.spacing : tint / size));
+  }
+  return absorptions;
+}
+
+// The floor must hide no solid, and no liquid that is still in the picture.
+Box down_to_floor(const Scene& scene, const StageSet& set, const Frame& first, Box whole) {
+  double lowest_solid = HUGE_VAL;
+  for (std::size_t solid = 0; solid < set.solids.size(); ++solid) {
+    const Box bounds = set.sweeps.contains(solid) ? set.sweeps.at(solid).bounds : bounds_of(set.surface_at(solid, first).vertices);
+    if (!scene.solids[solid].is_free()) lowest_solid = std::min(lowest_solid, bounds.min.y);
+  }
+  const bool stands = lowest_solid <= whole.min.y + 0.5 * scene.spacing;
+  whole.min.y = stands ? lowest_solid + FLOOR_LIFT * scene.spacing : whole.min.y - 0.5 * longest_side(whole);
+  return whole;
+}
+
+}  // namespace
+
+WaterRenderer::WaterRenderer(const Scene& scene, const StageSet& set, const Frame& first, const Subject& subject,
+                             std::unique_ptr<Device> device, std::unique_ptr<water::Painter> painter, int threads)
+    : spacing_(scene.spacing),
+      whole_(down_to_floor(scene, set, first, subject.whole)),
+      absorptions_(absorptions_of(scene, first)),
+      threads_(threads),
+      trees_(scene, set, first),
+      device_(std::move(device)),
+      painter_(std::move(painter)) {}
+
+water::Floor WaterRenderer::floor_for(const water::Scale& scale, int pixels) const {
+  const float3 low = scale(whole_.min);
+  const float3 high = scale(whole_.max);
+  const float size = water::greatest(high - low);
+  const float3 shadow = water::to_sun() * ((low.y - high.y) / water::to_sun().y);
+  const float3 first = low + min(shadow, water::all(0)) - 0.1f * size;
+  const float3 sides = high + max(shadow, water::all(0)) + 0.1f * size - first;
+  const auto texel = float(std::sqrt(sides.x * sides.z * PIXELS_PER_FLOOR_TEXEL / pixels));
+  return {.level = low.y,
+          .center = low,
+          .tile = float(round_step(0.5 * size * spacing_) / spacing_),
+          .haze_distance = 7 * size,
+          .corner = {first.x - FLOOR_RIM_TEXELS * texel, low.y, first.z - FLOOR_RIM_TEXELS * texel},
+          .texel = texel,
+          .columns = int(sides.x / texel) + 2 * FLOOR_RIM_TEXELS,
+          .rows = int(sides.z / texel) + 2 * FLOOR_RIM_TEXELS,
+          .light = nullptr};
+}
+
+Picture WaterRenderer::draw(const Frame& frame, const Camera& camera, int width, int height) {
+  using water::narrowed;
+  const std::lock_guard lock(mutex_);
+  const auto scale = water::Scale::around(camera.target, spacing_);
+  for (double reach = FARTHEST_LIQUID; !liquid_.take(frame, scale, reach, threads_);) reach /= 2;
+
+  const View view(camera, width, height);
+  const water::Lens lens{scale(view.eye), narrowed(view.right), narrowed(view.down), narrowed(view.forward), float(view.focal), width, height};
+  const float ceiling = scale(whole_.max).y + float(longest_side(whole_) / spacing_);
+  return painter_->paint({liquid_, solids_.at(frame.poses, scale), absorptions_, floor_for(scale, width * height), ceiling, lens});
+}
+
+}  // namespace octosph

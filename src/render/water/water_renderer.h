@@ -1,0 +1,36 @@
+// The `water` style.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "render/framing.h"
+#include "render/water/painter.h"
+
+namespace octosph {
+
+class WaterRenderer {
+ public:
+  /// The painter works on `device`. `threads` prepare a frame for it.
+  WaterRenderer(const Scene& scene, const StageSet& set, const Frame& first, const Subject& subject,
+                std::unique_ptr<Device> device, std::unique_ptr<water::Painter> painter, int threads);
+
+  /// Calls take turns.
+  Picture draw(const Frame& frame, const Camera& camera, int width, int height);
+
+ private:
+  [[nodiscard]] water::Floor floor_for(const water::Scale& scale, int pixels) const;
+
+  double spacing_;
+  Box whole_;  ///< The subject, down to the floor.
+  std::vector<float3> absorptions_;
+  int threads_;
+  water::SolidTrees trees_;
+  std::mutex mutex_;
+  std::unique_ptr<Device> device_;
+  std::unique_ptr<water::Painter> painter_;
+  water::DeviceSolids solids_{*device_, trees_};
+  water::Liquid liquid_;
+};
+
+}  // namespace octosph

@@ -29,6 +29,10 @@ def octosph(*arguments: str, status: int = 0) -> subprocess.CompletedProcess[str
     return result
 
 
+def settings(*overrides: str) -> list[str]:
+    return [f"--set={override}" for override in overrides]
+
+
 def save_scene(**changes: Any) -> str:
     Path("dam.json").write_text(json.dumps(TANK | changes))
     return "dam.json"

@@ -33,6 +33,9 @@ def assert_readers_agree_with_the_csv(file: Path) -> None:
         np.testing.assert_array_equal(points, rows[:, 1:4])
         for name, columns in zip(FIELDS, [rows[:, 0], rows[:, 4:7], rows[:, 7], rows[:, 8], rows[:, 9]], strict=True):
             np.testing.assert_array_equal(fields[name], columns.astype(np.float32))
+    foam = vtk_to_numpy(grid.GetPointData().GetArray("foam"))
+    np.testing.assert_array_equal(foam, mesh.point_data["foam"])
+    assert foam.shape == (len(rows),) and np.all((foam >= 0) & (foam <= 1))
     cells = range(grid.GetNumberOfCells())
     assert [(grid.GetCellType(i), grid.GetCell(i).GetPointId(0)) for i in cells] == [
         (VTK_VERTEX, i) for i in range(len(rows))
@@ -129,9 +132,9 @@ def test_output_rates_leave_the_state_hash_unchanged() -> None:
 
 
 def test_pictures_have_the_size_asked_for_and_change() -> None:
-    octosph("run", save_scene(output={"fps": 10, "width": 320, "height": 200}))
+    octosph("run", save_scene(output={"fps": 10, "width": 96, "height": 60, "video": False}))
     first, second = (path.read_bytes() for path in sorted(Path("out/images").iterdir()))
-    assert first.startswith(b"\x89PNG") and struct.unpack(">II", first[16:24]) == (320, 200)
+    assert first.startswith(b"\x89PNG") and struct.unpack(">II", first[16:24]) == (96, 60)
     assert first != second
 
 

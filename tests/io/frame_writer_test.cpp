@@ -90,7 +90,7 @@ class ManyFrames : public InAFolder {
 
   const Scene scene = Scene::parse(R"({
     "version": 1, "spacing": 0.1, "duration": 1, "fluids": [{"box": {"min": [0, 0, 0], "max": [1, 1, 1]}}],
-    "output": {"particles": ["vtu", "csv"], "width": 160, "height": 90}})");
+    "output": {"particles": ["vtu", "csv"], "width": 48, "height": 32, "style": "particles"}})");
 };
 
 TEST_F(ManyFrames, SeveralThreadsWriteWhatOneDoes) {

@@ -110,6 +110,8 @@ TEST(SceneRefusal, UnknownWordSuggestsTheNearest) {
       {"output.FPS=1", R"(output.FPS: unknown key; did you mean "fps"?)"},
       {"fluids.1.sphere.centre=1", R"(fluids.1.sphere.centre: unknown key; did you mean "center"?)"},
       {"bounds.lowest=1", R"(bounds.lowest: unknown key; choose from "min", "max")"},
+      {"output.style=watr", R"(output.style: unknown value "watr"; did you mean "water"?)"},
+      {"output.surface.0=stl", R"(output.surface.0: unknown value "stl")"},
       {"output.color=presure", R"(output.color: unknown value "presure"; did you mean "pressure"?)"},
       {"fluids.0.material=oyl", R"(fluids.0.material: unknown material "oyl"; did you mean "oil"?)"},
       {"fluids.0.inside=tnak", R"(fluids.0.inside: unknown solid "tnak"; did you mean "tank"?)"},
@@ -126,6 +128,7 @@ TEST(SceneRefusal, WrongType) {
       {"fluids={}", "fluids: must be a list"},
       {"materials=[]", "materials: must be an object"},
       {"periodic.z=1", "periodic.z: must be two numbers"},
+      {"output.video=mp4", "output.video: must be true or false"},
       {"output.images=1", "output.images: must be true or false"},
       {"output.width=640.5", "output.width: must be a whole number"},
       {"fluids.1.random.seed=-1", "fluids.1.random.seed: must be a whole number"},
@@ -167,17 +170,13 @@ TEST(SceneRefusal, ImpossibleValue) {
       {"probes.2.name=time", "probes.2.name: duplicate name"},
       {"camera.target=[3, 2, 3]", "camera.position: must differ"},
       {"camera.fov=180", "camera.fov: must be over 0 and under 180"},
+      {"materials.oil.absorption=[1, -1, 1]", "materials.oil.absorption: must not be negative"},
       {"output.fps=0", "output.fps: must be positive"},
       {"output.color_range=[1, 1]", "output.color_range: the first number must be less"},
   });
 }
 
-TEST(SceneRefusal, WhatThisVersionLacks) {
-  expect_changes_refused({
-      {"output.surface.0=ply", "output.surface: this version"},
-      {"output.style=water", "output.style: this version"},
-  });
-}
+TEST(SceneRefusal, WhatThisVersionLacks) { expect_changes_refused({}); }
 
 TEST(SceneRefusal, BadOverride) {
   expect_changes_refused({

@@ -68,7 +68,11 @@ void expect_every_key(const Scene& scene) {
   EXPECT_EQ(scene.output.fps, 25);
   EXPECT_EQ(scene.output.probe_rate, 500);
   EXPECT_EQ(scene.output.particles, (std::vector{Output::ParticleFormat::csv, Output::ParticleFormat::vtu}));
+  EXPECT_EQ(scene.output.surface, (std::vector{Output::SurfaceFormat::obj, Output::SurfaceFormat::ply}));
   EXPECT_FALSE(scene.output.images);
+  EXPECT_FALSE(scene.output.video);
+  EXPECT_EQ(scene.output.style, Output::Style::particles);
+  EXPECT_EQ(scene.materials.at(1).absorption, (Vec3{1, 2, 30}));
   EXPECT_EQ(scene.output.color, Output::Field::pressure);
   EXPECT_EQ(scene.output.color_range.value_or(Interval{}).max, 2000);
   EXPECT_EQ(scene.output.width, 640);
@@ -88,6 +92,19 @@ TEST(Scene, HasDefaults) {
   ASSERT_EQ(scene.materials.size(), 1U);
   EXPECT_EQ(scene.materials[0].density, 1000);
   EXPECT_EQ(scene.output.particles, std::vector{Output::ParticleFormat::vtu});
+  EXPECT_EQ(scene.output.style, Output::Style::water);
+  EXPECT_TRUE(scene.output.video);
+  EXPECT_TRUE(scene.output.surface.empty());
+  EXPECT_FALSE(scene.materials[0].absorption);
+}
+
+TEST(Scene, AFieldToColorByChoosesParticlesUnlessAStyleIsGiven) {
+  const auto style_with = [](const std::vector<std::string>& overrides) {
+    return Scene::parse(SMALLEST_SCENE, {}, overrides).output.style;
+  };
+  EXPECT_EQ(style_with({"output.color=speed"}), Output::Style::particles);
+  EXPECT_EQ(style_with({"output.color_range=[0, 1]"}), Output::Style::particles);
+  EXPECT_EQ(style_with({"output.color=speed", "output.style=water"}), Output::Style::water);
 }
 
 TEST(Scene, ReadsAFileAsEditorsSaveIt) {

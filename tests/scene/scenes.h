@@ -16,7 +16,8 @@ constexpr std::string_view SCENE_WITH_EVERY_KEY = R"({
   "solver": {"tolerance": 0.002, "max_step": 0.01, "fixed_step": 0.005, "min_iterations": 3, "max_iterations": 40},
   "bounds": {"min": [-5, -1, -5], "max": [5, 9, 6]},
   "periodic": {"z": [0.1, 0.6]},
-  "materials": {"oil": {"density": 900, "viscosity": 0.08}, "water": {"density": 998}, "brine": {"density": 1200}},
+  "materials": {"oil": {"density": 900, "viscosity": 0.08, "absorption": [1, 2, 30]}, "water": {"density": 998},
+                "brine": {"density": 1200}},
   "fluids": [
     {"box": {"min": [0, 0, 0], "max": [0.4, 0.5, 0.6]}, "material": "oil", "velocity": [4, 5, 6], "inside": "tank"},
     {"sphere": {"center": [1, 1, 0.3], "radius": 0.1}, "random": {"count": 500, "seed": 18446744073709551615}}
@@ -33,8 +34,9 @@ constexpr std::string_view SCENE_WITH_EVERY_KEY = R"({
     {"name": "h", "height": [0.2, 0, 0.3]}, {"name": "e", "elevation": [0.2, 0, 0.3]}, {"name": "f", "force": "rock"}
   ],
   "camera": {"position": [3, 2, 3], "target": [1, 0.3, 0.3], "fov": 50},
-  "output": {"fps": 25, "probe_rate": 500, "particles": ["csv", "vtu"], "surface": [], "images": false,
-             "style": "particles", "color": "pressure", "color_range": [-1, 2000], "width": 640, "height": 480}
+  "output": {"fps": 25, "probe_rate": 500, "particles": ["csv", "vtu"], "surface": ["obj", "ply"], "images": false,
+             "style": "particles", "color": "pressure", "color_range": [-1, 2000], "width": 640, "height": 480,
+             "video": false}
 })";
 
 }  // namespace octosph

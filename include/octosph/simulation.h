@@ -75,6 +75,11 @@ class Simulation {
   [[nodiscard]] Vec3 force_on(std::string_view solid) const;
   [[nodiscard]] Vec3 torque_on(std::string_view solid) const;
 
+  /// Blends the velocity of the liquid within `radius` of `center` towards `velocity`: wholly at the center, and not at
+  /// all at the rim. The next step is shortened to suit. The speed is limited to 50 sqrt(g spacing), or with a fixed
+  /// step to 0.4 spacings a step. Throws InputError.
+  void push(Vec3 center, double radius, Vec3 velocity);
+
   /// A name per probe, or NAME_x, NAME_y and NAME_z for a vector, with NAME_w before them for an orientation.
   [[nodiscard]] std::vector<std::string> probe_columns() const;
 

@@ -139,6 +139,17 @@ Vec3 Simulation::torque_on(std::string_view solid) const {
   return state_->solver.torque_on(solid_named(scene(), solid), pose(solid).position);
 }
 
+void Simulation::push(Vec3 center, double radius, Vec3 velocity) {
+  if (!std::isfinite(length(center)) || !state_->units.coordinates.holds(center)) {
+    throw InputError("cannot push the liquid: the center must be within two billion spacings");
+  }
+  if (!std::isfinite(radius) || radius <= 0) {
+    throw InputError(fmt::format("cannot push the liquid within {} m: the radius must be finite and positive", radius));
+  }
+  if (!std::isfinite(length(velocity))) throw InputError("cannot push the liquid: the velocity must be finite");
+  state_->solver.push_liquid(center, radius, velocity);
+}
+
 std::vector<std::string> Simulation::probe_columns() const { return probe_columns_of(state_->scene); }
 
 std::vector<double> Simulation::probe_values() const {

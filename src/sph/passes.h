@@ -18,6 +18,7 @@
 #include "sph/pressure_push.h"
 #include "sph/pressure_relax.h"
 #include "sph/push_bodies.h"
+#include "sph/push_liquid.h"
 #include "sph/sample_points.h"
 #include "sph/shear_descend.h"
 #include "sph/shear_force.h"
@@ -53,7 +54,7 @@ using PlainPasses =
     PassList<CurveKeys, Permute, MarkCells, ListCells, MarkNodes, LinkNodes, TouchWalls, LookAhead, Drift, Commit,
              Survey, WallForce, WettedArea, SamplePoints, ListTouches, SumTouches, PushBodies, CopyRecords, Drain,
              ShearDescend, ShearTurn, EasePressure, ColorLiquids, WeighSurface, WetWalls, DragContactLines,
-             TensionOnWall, TensionOnTouches, RadiusPeaks, NodeRadii>;
+             TensionOnWall, TensionOnTouches, RadiusPeaks, NodeRadii, PushLiquid>;
 using PairPasses = PassList<Density, Forces, PressureRelax, PressurePush, ShearSpin, ShearForce, FindSurface,
                             SmoothAreas, SurfacePull, SpreadPull, CalmSurface, Aerate>;
 

@@ -1,6 +1,7 @@
 #include "sph/solver.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <climits>
 #include <cmath>
 
@@ -131,6 +132,17 @@ void Solver::drive(uint solid, const Pose& pose, double now, double arrival) {
   const bool was_fixed = bodies_.all()[solid].kind == Body::Kind::fixed;
   bodies_.drive(solid, pose, now, arrival);
   if (was_fixed) measure_afresh();
+}
+
+void Solver::push_liquid(Vec3 center, double radius, Vec3 velocity) {
+  const Position position = units_.coordinates.position(center);
+  const double allowed = std::min(1.0, control_.top_push_speed() * units_.spacing() / length(velocity));
+  const auto inverse_radius = float(std::min<double>(units_.spacing() / radius, FLT_MAX));
+  const Push push{
+      position.cell, inverse_radius, position.fraction, 0, units_.coordinates.in_spacings(velocity * allowed), 0};
+  device_.run(PushLiquid{work_.space, push, data(CELLS), data(PLACES), data(VELOCITIES)}, work_.count());
+  const float speed = device_.take_totals().float_peak(CLOSING_SPEED_PEAK);
+  if (speed > 0) control_.shorten({.closing_speed = speed});
 }
 
 // Before the walls are found, since their friction differs. The next step may be longer than this one.

@@ -34,6 +34,9 @@ class Solver {
   /// As `Bodies::drive`.
   void drive(uint solid, const Pose& pose, double now, double arrival);
 
+  /// As `Simulation::push`, in SI units.
+  void push_liquid(Vec3 center, double radius, Vec3 velocity);
+
   [[nodiscard]] double next_step(double now) const { return control_.shortened(limits_of_solids(now)); }
   [[nodiscard]] bool is_sealed() const { return seal_.holds; }
   /// The pressure that is reported as zero.

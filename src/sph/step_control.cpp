@@ -14,6 +14,7 @@ constexpr double PRESSURE_STEP = 0.35;
 constexpr double GRAVITY_STEP = 0.2;
 constexpr double FIRST_STEP_SHARE = 0.25;
 constexpr double STEP_GROWTH = 1.05;
+constexpr double SHORTEST_PUSHED_STEP = 0.16;  // Of the gentle step, which makes the top speed 50 roots of g d.
 
 }  // namespace
 
@@ -40,6 +41,10 @@ void StepControl::start(const StepLimits& limits) {
 }
 
 double StepControl::longest_next() const { return is_fixed_ ? dt_ : std::min(STEP_GROWTH * dt_, longest_step_); }
+
+double StepControl::top_push_speed() const {
+  return SPEED_STEP / (is_fixed_ ? dt_ : SHORTEST_PUSHED_STEP * gentle_step_);
+}
 
 void StepControl::after_step(const StepLimits& limits) { set_step(std::min(longest_next(), allowed_step(limits))); }
 

@@ -28,6 +28,8 @@ class StepControl {
   [[nodiscard]] double longest_next() const;
   /// The first step, if only gravity limited it.
   [[nodiscard]] double gentle_step() const { return gentle_step_; }
+  /// The most speed that a push may give: what a fixed step allows, or else what keeps the steps from stalling.
+  [[nodiscard]] double top_push_speed() const;
   [[nodiscard]] const Effort& effort() const { return effort_; }
   Effort& effort() { return effort_; }
 

@@ -9,6 +9,7 @@ namespace octosph {
 namespace {
 
 ON_EVERY_BACKEND(Stepping);
+ON_EVERY_BACKEND(Pushing);
 ON_EVERY_GPU(Gpu);
 
 using Kind = Probe::Kind;
@@ -216,6 +217,68 @@ TEST_P(Stepping, ADamBreaksFrontAgreesWithTheCpusWithinASpacing) {
   for (const TreeBuilder builder : BUILDERS) {
     EXPECT_NEAR(dam_break_front(with_builder(options(), builder)), expected, 1) << name_of(builder);
   }
+}
+
+TEST_P(Pushing, BlendsVelocitiesWithinTheRadiusAndAcrossAPeriod) {
+  Scene scene = liquid_alone({Box{{}, {0.16, 0.16, 0.16}}});
+  scene.fluids[0].velocity = {0, 0.5, 0};
+  scene.periodic[2] = Interval{0, 0.16};
+  Simulation simulation(scene, options());
+  const Vec3 center{0.08, 0.07, 0.01};
+  const Vec3 velocity{1, 0, -2};
+  const double radius = 0.05;
+  const Frame before = simulation.frame();
+  simulation.push(center, radius, velocity);
+  const Frame after = simulation.frame();
+  EXPECT_EQ(after.positions, before.positions);
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    Vec3 offset = before.positions[i] - center;
+    offset.z = std::remainder(offset.z, 0.16);
+    const double share = std::max(0.0, 1 - dot(offset, offset) / (radius * radius));
+    const Vec3 expected = velocity_of(before, i) + share * (velocity - velocity_of(before, i));
+    ASSERT_LT(length(velocity_of(after, i) - expected), 1e-4) << i;
+  }
+}
+
+TEST_P(Pushing, TheHardestPushIsLimitedAndKeepsTheLiquidInItsTank) {
+  const Scene scene = pool({0.16, 0.1, 0.12});
+  const double top_speed = 50 * std::sqrt(G * scene.spacing);
+  Simulation simulation(scene, options());
+  for (int step = 0; step < 30; ++step) {
+    simulation.push({0.13, 0.03, 0.07}, 0.06, {1e9, -1e9, 0});
+    if (step == 0) {
+      const double speed = max_speed(simulation.frame());
+      EXPECT_NEAR(speed / top_speed, 1, 0.01);
+      EXPECT_LT(speed * simulation.next_time(), 0.401 * scene.spacing);
+    }
+    simulation.step();
+  }
+  watch_until(simulation, simulation.time() + 0.01, [&](const Frame& frame) {
+    for (const Vec3 position : frame.positions) ASSERT_TRUE(holds({{}, {0.16, 0.2, 0.12}}, position));
+    ASSERT_LT(max_speed(frame), 3 * top_speed);
+  });
+  EXPECT_EQ(simulation.statistics().particles, simulation.report().particles);
+  EXPECT_EQ(simulation.statistics().unconverged_steps, 0u);
+}
+
+TEST_P(Pushing, AFixedStepLimitsTheSpeed) {
+  Scene scene = pool({0.1, 0.1, 0.1});
+  scene.solver.fixed_step = 0.004;
+  Simulation simulation(scene, options());
+  simulation.push({0.05, 0.05, 0.05}, 0.05, {0, 100, 0});
+  EXPECT_NEAR(max_speed(simulation.frame()), 0.4 * scene.spacing / 0.004, 0.01);
+  EXPECT_EQ(simulation.next_time(), 0.004);
+}
+
+TEST_P(Pushing, AMissOrABadPushChangesNothing) {
+  Simulation simulation(pool({0.1, 0.1, 0.1}), options());
+  const std::string hash = simulation.state_hash();
+  simulation.push({1, 1, 1}, 0.1, {5, 0, 0});
+  EXPECT_THROW(simulation.push({NAN, 0, 0}, 1, {}), InputError);
+  EXPECT_THROW(simulation.push({1e30, 0, 0}, 1, {}), InputError);
+  EXPECT_THROW(simulation.push({}, 0, {}), InputError);
+  EXPECT_THROW(simulation.push({}, 1, {HUGE_VAL, 0, 0}), InputError);
+  EXPECT_EQ(simulation.state_hash(), hash);
 }
 
 }  // namespace

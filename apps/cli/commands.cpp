@@ -16,7 +16,6 @@
 #include "progress_line.h"
 #include "scene/emission.h"
 #include "scene/names.h"
-#include "viewer/view.h"
 
 #ifdef _WIN32
 #include <windows.h>
@@ -121,12 +120,12 @@ ExitStatus run_scene(const Scene& scene, RunOptions options) {
   return summary.interrupted ? ExitStatus::interrupted : ExitStatus::done;
 }
 
-void view_scene(const Scene& scene, const BackendOptions& options, bool close_at_end) {
-  const auto on_start = [](const Simulation& simulation) {
+void view_source(viewer::ViewOptions options) {
+  options.on_start = [](const Simulation& simulation) {
     print_start(simulation.scene(), simulation.device(), simulation.report());
     for (const std::string& warning : simulation.report().warnings) print_warning(warning);
   };
-  viewer::view(scene, {options, close_at_end, on_start});
+  viewer::view(options);
 }
 
 void check_scene(const Scene& scene, const BackendOptions& options) {

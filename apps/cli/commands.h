@@ -3,6 +3,7 @@
 #include <string>
 
 #include "octosph/run.h"
+#include "viewer/view.h"
 
 namespace octosph::cli {
 
@@ -15,7 +16,7 @@ void print_as_utf8();
 void exit_on_interrupt();
 
 ExitStatus run_scene(const Scene& scene, RunOptions options);
-void view_scene(const Scene& scene, const BackendOptions& options, bool close_at_end);
+void view_source(viewer::ViewOptions options);
 void check_scene(const Scene& scene, const BackendOptions& options);
 void list_examples();
 void write_example(std::string name);

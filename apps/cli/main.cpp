@@ -66,8 +66,9 @@ ExitStatus dispatch(int argc, char** argv) {
   run->add_option("-o,--output", folder, "The folder to write to")->type_name("DIR")->capture_default_str();
   run->add_flag("--overwrite", overwrite, "Replaces an earlier run in DIR");
   run->add_flag("--profile", scene.backend.profile, "Prints where the time went, by stage");
-  CLI::App* view = app.add_subcommand("view", "Shows a scene live in a window, on Windows; space pauses, Esc closes");
+  CLI::App* view = app.add_subcommand("view", "Shows a scene live in a window, or replays the folder of a run");
   scene.add_to(*view);
+  view->get_option("SCENE")->description("The scene file, or the folder of a run");
   view->add_flag("--close-at-end", close_at_end, "Closes the window after the last frame");
   CLI::App* check = app.add_subcommand("check", "Checks a scene; prints particle counts, memory and warnings");
   scene.add_to(*check);
@@ -85,7 +86,7 @@ ExitStatus dispatch(int argc, char** argv) {
   if (check->parsed()) {
     check_scene(scene.load(), scene.backend);
   } else if (view->parsed()) {
-    view_scene(scene.load(), scene.backend, close_at_end);
+    view_source({as_path(scene.file), scene.overrides, scene.backend, close_at_end});
   } else if (create->parsed()) {
     example.empty() ? list_examples() : write_example(example);
   } else if (devices->parsed()) {

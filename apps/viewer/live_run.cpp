@@ -1,91 +1,160 @@
 #include "viewer/live_run.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
-#include <future>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <thread>
 #include <utility>
+
+#include "viewer/hand.h"
+#include "viewer/kept_frames.h"
 
 namespace octosph::viewer {
 namespace {
 
-// Makes up for a coarse timer, but lets no run race after a pause or a slow stretch.
-constexpr std::chrono::milliseconds MOST_TO_CATCH_UP{100};
+using Clock = std::chrono::steady_clock;
 
-bool is_ready(const std::future<void>& task) {
-  return task.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+// A slow run shows its progress between the scene's frames too, as long as copying takes little of its time.
+constexpr std::chrono::milliseconds PROGRESS_INTERVAL{100};
+constexpr int STEPPING_PER_COPYING = 10;
+
+Reel::Label label_of(const Simulation& simulation) {
+  const SceneReport& report = simulation.report();
+  return {simulation.scene(),         report.centers,  simulation.device().backend,
+          simulation.probe_columns(), report.warnings, true};
 }
+
+KeptFrames::Kept moment_of(const Simulation& simulation) {
+  return std::make_shared<Moment>(Moment{simulation.frame(), simulation.statistics(), simulation.probe_values()});
+}
+
+class LiveRun final : public Reel {
+ public:
+  LiveRun(Simulation simulation, std::uint64_t kept_bytes) : Reel(label_of(simulation)), kept_(kept_bytes) {
+    kept_.add(moment_of(simulation));
+    thread_ = std::thread(
+        [this](Simulation own) {
+          try {
+            simulate(own);
+          } catch (...) {
+            const std::lock_guard lock(mutex_);
+            failure_ = std::current_exception();
+          }
+        },
+        std::move(simulation));
+  }
+
+  ~LiveRun() override { LiveRun::stop(); }
+
+  double newest() const override {
+    const std::lock_guard lock(mutex_);
+    return kept_.last()->frame.time;
+  }
+
+  double time_from(double time) const override { return at(time)->frame.time; }
+
+  double time_before(double time) const override {
+    const std::lock_guard lock(mutex_);
+    return kept_.before(time)->frame.time;
+  }
+
+  std::shared_ptr<const Moment> at(double time) const override {
+    const std::lock_guard lock(mutex_);
+    return kept_.from(time);
+  }
+
+  void run_until(double time) override {
+    const std::lock_guard lock(mutex_);
+    if (std::exchange(wanted_, time) < time) changed_.notify_one();
+  }
+
+  void drag(const Grip& grip) override {
+    const std::lock_guard lock(mutex_);
+    if (!hand_ || !hand_->is_held()) hand_.emplace(grip, label().scene);
+    hand_->aim(grip.target);
+  }
+
+  void release() override {
+    const std::lock_guard lock(mutex_);
+    if (hand_) hand_->release();
+  }
+
+  void check() override {
+    const std::lock_guard lock(mutex_);
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+
+  void stop() override {
+    {
+      const std::lock_guard lock(mutex_);
+      stopping_ = true;
+    }
+    changed_.notify_one();
+    if (thread_.joinable()) thread_.join();
+  }
+
+ private:
+  void simulate(Simulation& simulation) {
+    const Scene& scene = label().scene;
+    const auto frame_number = [&] { return std::floor(simulation.time() * scene.output.fps); };
+    auto progress_due = Clock::now() + PROGRESS_INTERVAL;
+    while (wait_for_demand()) {
+      const double start = simulation.time();
+      const double number = frame_number();
+      if (const auto hand = current_hand()) simulation.push(hand->place(), hand->radius(), hand->velocity());
+      simulation.step(start < scene.duration ? scene.duration : HUGE_VAL);
+      move_hand(simulation.time() - start);
+
+      const auto now = Clock::now();
+      if (frame_number() == number && now < progress_due && simulation.time() < wanted()) continue;
+      KeptFrames::Kept moment = moment_of(simulation);
+      progress_due = now + std::max<Clock::duration>(PROGRESS_INTERVAL, STEPPING_PER_COPYING * (Clock::now() - now));
+      const std::lock_guard lock(mutex_);
+      kept_.add(std::move(moment));
+    }
+  }
+
+  /// False if it is to stop.
+  bool wait_for_demand() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return stopping_ || kept_.last()->frame.time < wanted_; });
+    return !stopping_;
+  }
+
+  double wanted() const {
+    const std::lock_guard lock(mutex_);
+    return wanted_;
+  }
+
+  std::optional<Hand> current_hand() const {
+    const std::lock_guard lock(mutex_);
+    return hand_;
+  }
+
+  void move_hand(double seconds) {
+    const std::lock_guard lock(mutex_);
+    if (!hand_) return;
+    hand_->move(seconds);
+    if (hand_->is_done()) hand_.reset();
+  }
+
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  KeptFrames kept_;
+  double wanted_ = 0;
+  std::optional<Hand> hand_;
+  bool stopping_ = false;
+  std::exception_ptr failure_;
+  std::thread thread_;
+};
 
 }  // namespace
 
-LiveRun::LiveRun(Simulation simulation)
-    : simulation_(std::move(simulation)), thread_([this] {
-        try {
-          simulate();
-        } catch (...) {
-          const std::lock_guard lock(mutex_);
-          failure_ = std::current_exception();
-        }
-      }) {}
-
-LiveRun::~LiveRun() {
-  {
-    const std::lock_guard lock(mutex_);
-    stopping_ = true;
-  }
-  changed_.notify_all();
-  thread_.join();
-}
-
-void LiveRun::set_paused(bool paused) {
-  const std::lock_guard lock(mutex_);
-  paused_ = paused;
-  changed_.notify_all();
-}
-
-std::optional<Shot> LiveRun::take_shot() {
-  const std::lock_guard lock(mutex_);
-  if (failure_) std::rethrow_exception(failure_);
-  return std::exchange(shot_, std::nullopt);
-}
-
-void LiveRun::simulate() {
-  const Scene& scene = simulation_.scene();
-  const ParticleRenderer renderer(scene, build_stage_set(scene, simulation_.report().centers), simulation_.frame());
-  const auto start_shading = [&] {
-    return std::async(std::launch::async, [&, frame = simulation_.frame()] { shade(renderer, frame, false); });
-  };
-  const auto frame_number = [&] { return std::floor(simulation_.time() * scene.output.fps); };
-
-  std::future<void> shading = start_shading();
-  double shaded_number = 0;
-  auto step_due = Clock::now();
-  while (simulation_.time() < scene.duration) {
-    if (frame_number() > shaded_number && is_ready(shading)) {
-      shading.get();
-      shading = start_shading();
-      shaded_number = frame_number();
-    }
-    if (!wait_until(step_due)) return;
-    const double before = simulation_.time();
-    simulation_.step(scene.duration);
-    step_due += std::chrono::round<Clock::duration>(std::chrono::duration<double>(simulation_.time() - before));
-    step_due = std::max(step_due, Clock::now() - MOST_TO_CATCH_UP);
-  }
-  shading.get();
-  shade(renderer, simulation_.frame(), true);
-}
-
-void LiveRun::shade(const ParticleRenderer& renderer, const Frame& frame, bool is_last) {
-  Shot shot{renderer.draw(frame), frame.time, is_last};
-  const std::lock_guard lock(mutex_);
-  shot_ = std::move(shot);
-}
-
-bool LiveRun::wait_until(Clock::time_point time) {
-  std::unique_lock lock(mutex_);
-  if (Clock::now() < time) changed_.wait_until(lock, time, [&] { return stopping_; });
-  changed_.wait(lock, [&] { return stopping_ || !paused_; });
-  return !stopping_;
+std::shared_ptr<Reel> live_run(Simulation simulation, std::uint64_t kept_bytes) {
+  return std::make_shared<LiveRun>(std::move(simulation), kept_bytes);
 }
 
 }  // namespace octosph::viewer

@@ -1,56 +1,66 @@
 #include "viewer/view.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include <chrono>
-#include <string>
-#include <utility>
-
-#include "backend/d3d11/screen.h"
 #include "octosph/error.h"
-#include "viewer/live_run.h"
-#include "viewer/window.h"
+
+#if defined(_WIN32)
+#include "backend/d3d11/screen.h"
+#include "viewer/session.h"
+#include "viewer/win32_window.h"
+#elif defined(OCTOSPH_WINDOW)
+#include "viewer/studio.h"
+#endif
 
 namespace octosph::viewer {
+namespace {
 
-#ifdef _WIN32
+#if defined(_WIN32)
 
-void view(const Scene& scene, const ViewOptions& options) {
+void show(const ViewOptions& options) {
   constexpr std::chrono::milliseconds POLL_INTERVAL{10};
 
-  Simulation simulation(scene, options.backend);
-  if (options.on_start) options.on_start(simulation);
-  const std::string backend = simulation.device().backend;
-  Window window(scene.output.width, scene.output.height);
-  Screen screen(window.handle(), scene.output.width, scene.output.height);
-  LiveRun run(std::move(simulation));
+  Session session(options, {});
+  session.wait_until_open();
+  const Output& output = session.playhead()->reel()->label().scene.output;
+  session.set_size(output.width, output.height);
+  Win32Window window(output.width, output.height);
+  Screen screen(window.handle(), output.width, output.height);
 
-  Shot shown;
-  bool paused = false;
-  while (!(options.close_at_end && shown.is_last)) {
-    const Window::Events events = window.wait(POLL_INTERVAL);
+  while (!(options.close_at_end && session.is_finished())) {
+    const Win32Window::Events events = window.wait(POLL_INTERVAL);
     if (events.closed) break;
-    if (events.pause_toggled) {
-      paused = !paused;
-      run.set_paused(paused);
-    }
-    auto shot = run.take_shot();
-    const bool is_new = shot.has_value();
-    if (is_new) shown = std::move(*shot);
-    if ((is_new || events.exposed) && !shown.picture.pixels.empty()) screen.show(shown.picture);
-    const char* state = shown.is_last ? " - finished" : paused ? " - paused" : "";
-    window.set_title(fmt::format("{} - {:#.3g} of {:g} s - {}{} - OctoSPH", scene.source.filename().string(),
-                                 shown.time, scene.duration, backend, state));
+    if (events.pause_toggled) session.playhead()->toggle();
+    if ((session.update() || events.exposed) && session.shot() != nullptr) screen.show(session.shot()->picture);
+    window.set_title(session.title());
   }
   window.hide();  // The step in hand may take a while yet.
 }
 
+#elif defined(OCTOSPH_WINDOW)
+
+void show(const ViewOptions& options) { run_studio(options); }
+
 #else
 
-void view(const Scene& /*scene*/, const ViewOptions& /*options*/) {
-  throw InputError("this build has no window: only the Windows build can view a scene. `octosph run` writes pictures");
+void show(const ViewOptions& /*options*/) {
+  throw InputError(
+      "this build has no window: install GLFW and Dear ImGui (libglfw3-dev and libimgui-dev) and configure with "
+      "-DOCTOSPH_WINDOW=ON. `octosph run` writes pictures without one");
 }
 
 #endif
+
+}  // namespace
+
+void view(const ViewOptions& options) {
+  if (!std::filesystem::exists(options.source)) {
+    throw InputError(fmt::format("{}: there is no such scene file or folder", options.source.string()));
+  }
+  if (std::filesystem::is_directory(options.source) && !options.overrides.empty()) {
+    throw InputError("--set changes a scene, and does not apply to the replay of a folder");
+  }
+  show(options);
+}
 
 }  // namespace octosph::viewer

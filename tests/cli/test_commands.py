@@ -59,7 +59,3 @@ def test_ctrl_c_stops_with_a_summary() -> None:
             process.kill()
     assert summary()["interrupted"] and 0 < summary()["simulated_s"] < 10_000
     assert len(list(ElementTree.parse("out/particles.pvd").iter("DataSet"))) == summary()["frames"]
-
-
-def test_view_says_that_this_build_has_no_window() -> None:
-    assert "this build has no window" in octosph("view", save_scene(), status=2).stderr

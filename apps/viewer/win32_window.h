@@ -6,7 +6,7 @@
 namespace octosph::viewer {
 
 /// A Win32 window of fixed size. Other systems have none.
-class Window {
+class Win32Window {
  public:
   struct Events {
     bool closed = false;
@@ -15,10 +15,10 @@ class Window {
   };
 
   /// The size is that of the inside, and shrinks in proportion if the desktop is smaller. Throws Error.
-  Window(int width, int height);
-  Window(const Window&) = delete;
-  Window& operator=(const Window&) = delete;
-  ~Window();
+  Win32Window(int width, int height);
+  Win32Window(const Win32Window&) = delete;
+  Win32Window& operator=(const Win32Window&) = delete;
+  ~Win32Window();
 
   /// The HWND.
   [[nodiscard]] void* handle() const { return handle_; }

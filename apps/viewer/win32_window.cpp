@@ -1,4 +1,4 @@
-#include "viewer/window.h"
+#include "viewer/win32_window.h"
 
 #ifdef _WIN32
 
@@ -19,7 +19,7 @@ constexpr DWORD STYLE = WS_OVERLAPPED | WS_CAPTION | WS_SYSMENU | WS_MINIMIZEBOX
 
 // Only takes notes, since no exception may pass through Windows' own code.
 LRESULT CALLBACK note_event(HWND window, UINT message, WPARAM key, LPARAM details) {
-  auto* events = static_cast<Window::Events*>(GetPropA(window, EVENTS_PROPERTY));
+  auto* events = static_cast<Win32Window::Events*>(GetPropA(window, EVENTS_PROPERTY));
   if (events != nullptr) {
     if (message == WM_CLOSE || (message == WM_KEYDOWN && key == VK_ESCAPE)) {
       events->closed = true;
@@ -50,7 +50,7 @@ RECT centered_frame(int width, int height) {
 
 }  // namespace
 
-Window::Window(int width, int height) {
+Win32Window::Win32Window(int width, int height) {
   WNDCLASSA kind{};
   kind.lpfnWndProc = note_event;
   kind.hInstance = GetModuleHandleA(nullptr);
@@ -67,12 +67,12 @@ Window::Window(int width, int height) {
   ShowWindow(window, SW_SHOWNORMAL);
 }
 
-Window::~Window() {
+Win32Window::~Win32Window() {
   RemovePropA(HWND(handle_), EVENTS_PROPERTY);
   DestroyWindow(HWND(handle_));
 }
 
-Window::Events Window::wait(std::chrono::milliseconds limit) {
+Win32Window::Events Win32Window::wait(std::chrono::milliseconds limit) {
   MsgWaitForMultipleObjects(0, nullptr, FALSE, DWORD(limit.count()), QS_ALLINPUT);
   MSG message;
   while (PeekMessageA(&message, nullptr, 0, 0, PM_REMOVE)) {
@@ -82,11 +82,11 @@ Window::Events Window::wait(std::chrono::milliseconds limit) {
   return std::exchange(events_, {});
 }
 
-void Window::set_title(const std::string& title) {
+void Win32Window::set_title(const std::string& title) {
   if (std::exchange(title_, title) != title) SetWindowTextA(HWND(handle_), title.c_str());
 }
 
-void Window::hide() { ShowWindow(HWND(handle_), SW_HIDE); }
+void Win32Window::hide() { ShowWindow(HWND(handle_), SW_HIDE); }
 
 }  // namespace octosph::viewer
 

@@ -1,0 +1,109 @@
+#include "viewer/painter.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace octosph::viewer {
+namespace {
+
+// A draft's sides are a whole fraction of the picture's. The gap between the two times keeps that from flickering.
+constexpr double SLOW_SECONDS = 0.1;
+constexpr double QUICK_SECONDS = 0.06;
+constexpr int MOST_SHRINK = 4;
+constexpr int SHORTEST_DRAFT_SIDE = 120;
+
+}  // namespace
+
+bool same_camera(const std::optional<Camera>& a, const std::optional<Camera>& b) {
+  if (!a || !b) return !a && !b;
+  return a->position == b->position && a->target == b->target && a->fov == b->fov;
+}
+
+bool operator==(const Look& a, const Look& b) {
+  return same_camera(a.camera, b.camera) && a.style == b.style && a.color == b.color && a.width == b.width &&
+         a.height == b.height;
+}
+
+Painter::Painter(const BackendOptions& options) : options_(options), thread_([this] { work(); }) {}
+
+Painter::~Painter() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  changed_.notify_one();
+  thread_.join();
+}
+
+void Painter::start(Order order, bool in_a_hurry) {
+  const std::lock_guard lock(mutex_);
+  job_ = std::packaged_task<Shot()>([this, order = std::move(order), in_a_hurry] { return draw(order, in_a_hurry); });
+  result_ = job_.get_future();
+  changed_.notify_one();
+}
+
+std::optional<Shot> Painter::take() {
+  if (!is_ready(result_)) return std::nullopt;
+  return result_.get();
+}
+
+void Painter::work() {
+  while (true) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return stopping_ || job_.valid(); });
+    if (stopping_) return;
+    auto job = std::exchange(job_, {});
+    lock.unlock();
+    job();
+  }
+}
+
+Shot Painter::draw(const Order& order, bool in_a_hurry) {
+  const Reel::Label& label = order.reel->label();
+  if (reel_ != order.reel) {
+    reel_.reset();
+    renderer_.reset();  // Or both would need room on the device.
+    renderer_ = std::make_unique<Renderer>(label.scene, label.centers, order.reel->at(0)->frame, options_);
+    reel_ = order.reel;
+    look_ = {};
+  }
+  Look look = order.look;
+  if (!look.camera) {
+    look.camera = label.scene.camera;
+    turn_to(look);
+    look.camera = renderer_->camera();
+  }
+  const int most_shrink = std::max(1, std::min(look.width, look.height) / SHORTEST_DRAFT_SIDE);
+  const int shrink = in_a_hurry ? std::min(draft_shrink_, most_shrink) : 1;
+  look.width /= shrink;
+  look.height /= shrink;
+
+  auto moment = order.reel->at(order.time);
+  const auto start = std::chrono::steady_clock::now();
+  turn_to(look);
+  Picture picture = renderer_->draw(moment->frame);
+  choose_shrink(shrink, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  return {order, renderer_->camera(), std::move(moment), std::move(picture), shrink > 1};
+}
+
+void Painter::turn_to(const Look& look) {
+  if (look == look_) return;
+  Output output = reel_->label().scene.output;
+  if (look.color != output.color) output.color_range.reset();
+  output.style = look.style;
+  output.color = look.color;
+  output.width = look.width;
+  output.height = look.height;
+  renderer_->look(look.camera, output);
+  look_ = look;
+}
+
+void Painter::choose_shrink(int shrink, double seconds) {
+  const auto needed_for = [&](double limit) {
+    return int(std::clamp<double>(std::ceil(shrink * std::sqrt(seconds / limit)), 1, MOST_SHRINK));
+  };
+  draft_shrink_ = std::clamp(draft_shrink_, needed_for(SLOW_SECONDS), needed_for(QUICK_SECONDS));
+}
+
+}  // namespace octosph::viewer

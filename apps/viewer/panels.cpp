@@ -8,6 +8,8 @@
 #include <string_view>
 #include <utility>
 
+#include "scene/probe_columns.h"
+
 namespace octosph::viewer {
 namespace {
 
@@ -95,19 +97,35 @@ void figure_rows(const Shot& shot) {
   const Statistics& statistics = *moment.statistics;
   row(run.is_live ? "Steps" : "Steps in all", fmt::format("{}", statistics.steps));
   if (statistics.steps == 0) {
-    for (const char* name : {"Speed", "Iterations", "Density error"}) row(name, "–");
+    for (const char* name : {"Speed", "A step takes", "Iterations", "Density error"}) row(name, "–");
     return;
   }
-  row("Speed", fmt::format("{:.4g} steps/s", double(statistics.steps) / statistics.solver_seconds));
+  const double simulated = run.is_live ? moment.frame.time : shot.order.reel->newest();
+  row("Speed", fmt::format("{:.3g} × real time", simulated / statistics.solver_seconds));
+  row("A step takes", fmt::format("{:.4g} ms", 1000 * statistics.solver_seconds / double(statistics.steps)));
   row("Iterations", fmt::format("{:.1f} a step", statistics.mean_iterations));
   row("Density error", fmt::format("{:.2g} % at worst", 100 * statistics.max_density_error));
   if (statistics.unconverged_steps > 0) row("Unconverged", fmt::format("{} steps", statistics.unconverged_steps));
 }
 
+std::string_view unit_of(Probe::Kind kind) {
+  using enum Probe::Kind;
+  if (kind == pressure) return "Pa";
+  if (kind == velocity) return "m/s";
+  if (kind == force) return "N";
+  if (kind == torque) return "N m";
+  return kind == orientation ? "" : "m";
+}
+
 void probe_rows(const Shot& shot) {
-  const std::vector<double>& values = shot.moment->probes;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    row(shot.order.reel->label().probe_columns[i], std::isnan(values[i]) ? "–" : fmt::format("{:.5g}", values[i]));
+  const Reel::Label& run = shot.order.reel->label();
+  std::size_t column = 0;
+  for (const Probe& probe : run.scene.probes) {
+    const std::size_t end = column + std::max<std::size_t>(column_suffixes(probe.kind).size(), 1);
+    for (; column < end; ++column) {
+      const double value = shot.moment->probes[column];
+      row(run.probe_columns[column], std::isnan(value) ? "–" : fmt::format("{:.4g} {}", value, unit_of(probe.kind)));
+    }
   }
 }
 
@@ -138,7 +156,7 @@ void draw_slider(Playhead& playhead) {
   ImGui::SetNextItemWidth(-1);
   if (ImGui::SliderScalar("##time", ImGuiDataType_Double, &time, &start, &end, "%.4g s",
                           ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
-    playhead.seek(time);
+    playhead.seek_frame_near(time);
   }
   const double simulated = end > 0 ? std::min(playhead.reel()->newest() / end, 1.0) : 1.0;
   const ImVec2 low = ImGui::GetItemRectMin();

@@ -61,6 +61,7 @@ class Playhead {
     time_ = std::clamp(time, 0.0, end_);
   }
 
+  void seek_frame_near(double time) { seek(time < end_ ? std::round(time * fps()) / fps() : end_); }
   void step_forward() { seek((frame_number(paused_ ? std::max(time_, frame_time()) : frame_time()) + 1) / fps()); }
   void step_back() {
     const double before = reel_->time_before(frame_time());

@@ -20,7 +20,7 @@ T = TypeVar("T")
 Pixels = NDArray[np.int16]
 Point = tuple[int, int]
 
-TIMEOUT = 60
+TIMEOUT = 15
 LEFT, RIGHT, WHEEL_UP = "1", "3", "4"
 
 # The window fills the tests' display.

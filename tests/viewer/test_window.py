@@ -34,7 +34,11 @@ def scene(**changes: Any) -> str:
 
 def liquid(picture: Pixels) -> tuple[Any, Any]:
     """The rows and columns of coloured pixels, left of the legend."""
-    return np.nonzero(np.ptp(picture[:, : PICTURE_SIZE[0] * 4 // 5], axis=2) > 60)
+    return np.nonzero(np.ptp(picture[:, : PICTURE_SIZE[0] * 2 // 3], axis=2) > 60)
+
+
+def half_width(picture: Pixels) -> int:
+    return MIDDLE[0] - liquid(picture)[1].min()
 
 
 def shows_an_error(picture: Pixels) -> bool:
@@ -89,19 +93,18 @@ def test_the_mouse_orbits_pans_and_zooms() -> None:
     with viewing(scene(fluids=POOL)) as viewer:
         viewer.wait_for_title("finished")
         start = viewer.screenshot()
-        rows, columns = liquid(start)
 
         viewer.drag(MIDDLE, (MIDDLE[0], MIDDLE[1] - 60), RIGHT)
-        assert liquid(viewer.screenshot())[0].mean() == pytest.approx(rows.mean() - 60, abs=10)
+        assert liquid(viewer.screenshot())[0].mean() == pytest.approx(liquid(start)[0].mean() - 60, abs=10)
 
         # Half the picture's height is a quarter turn, which shows the pool's short side.
         viewer.press("f")
         viewer.drag((100, 50), (100 + PICTURE_SIZE[1] // 2, 50))
-        end_on = liquid(viewer.screenshot())[1]
-        assert np.ptp(end_on) < 0.7 * np.ptp(columns)
+        end_on = half_width(viewer.screenshot())
+        assert end_on < 0.7 * half_width(start)
 
         viewer.click(MIDDLE, WHEEL_UP)
-        assert np.ptp(liquid(viewer.screenshot())[1]) > 1.1 * np.ptp(end_on)
+        assert half_width(viewer.screenshot()) > 1.1 * end_on
 
         viewer.press("f")
         viewer.drag((500, 20), (100, 100))  # It starts on the panel.

@@ -12,6 +12,7 @@ constexpr double SLOW_SECONDS = 0.1;
 constexpr double QUICK_SECONDS = 0.06;
 constexpr int MOST_SHRINK = 4;
 constexpr int SHORTEST_DRAFT_SIDE = 120;
+constexpr int SHORTEST_SIDE_WITH_LEGEND = 280;  // Its text shrinks no further, and would cover the liquid.
 
 }  // namespace
 
@@ -74,7 +75,8 @@ Shot Painter::draw(const Order& order, bool in_a_hurry) {
     turn_to(look);
     look.camera = renderer_->camera();
   }
-  const int most_shrink = std::max(1, std::min(look.width, look.height) / SHORTEST_DRAFT_SIDE);
+  const int shortest = look.style == Output::Style::particles ? SHORTEST_SIDE_WITH_LEGEND : SHORTEST_DRAFT_SIDE;
+  const int most_shrink = std::max(1, std::min(look.width, look.height) / shortest);
   const int shrink = in_a_hurry ? std::min(draft_shrink_, most_shrink) : 1;
   look.width /= shrink;
   look.height /= shrink;

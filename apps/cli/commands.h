@@ -3,6 +3,7 @@
 #include <string>
 
 #include "octosph/run.h"
+#include "viewer/view.h"
 
 namespace octosph::cli {
 
@@ -19,7 +20,7 @@ void exit_on_interrupt();
 
 ExitStatus render_run(const std::filesystem::path& run_folder, RenderOptions options);
 ExitStatus run_scene(const Scene& scene, RunOptions options);
-void view_scene(const Scene& scene, const BackendOptions& options, bool close_at_end);
+void view_source(viewer::ViewOptions options);
 void check_scene(const Scene& scene, const BackendOptions& options);
 void list_examples();
 void write_example(std::string name);

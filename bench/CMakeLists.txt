@@ -1,7 +1,8 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-foreach(file examples/speed_dam_break.json examples/marin.json bench/splishsplash_dam_break.py)
+foreach(file examples/speed_dam_break.json examples/marin.json examples/dam_break.json
+    bench/splashsurf_mesh.py bench/splishsplash_dam_break.py)
   get_filename_component(name ${file} NAME_WE)
   file(READ ${PROJECT_SOURCE_DIR}/${file} ${name})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${file})
@@ -18,7 +19,9 @@ add_executable(octosph_bench
   measure.cpp
   output_overhead.cpp
   parallel_efficiency.cpp
+  pictures.cpp
   prototype.cpp
+  splashsurf.cpp
   splishsplash.cpp
 )
 octosph_configure(octosph_bench)

@@ -17,12 +17,11 @@
 namespace octosph {
 namespace {
 
-constexpr BackendOptions CUDA{Backend::cuda};
 constexpr int SIDE_FOR_8M = 200;
 
-class TreeSearch {
+class GpuSearch {
  public:
-  explicit TreeSearch(const PointSet& set) : cells_(set), radii_(set.kind()) {
+  explicit GpuSearch(const PointSet& set) : cells_(set), radii_(set.kind()) {
     records_.assign(cells_, set, 1);
     rebuild();
   }
@@ -54,7 +53,7 @@ Work repeated(Search& search) {
 }
 
 double speedup_over_grid(const PointSet& set, double side) {
-  TreeSearch tree(set);
+  GpuSearch tree(set);
   DenseGrid grid(set.points, set.radii.empty() ? std::span(&set.radius, 1) : set.radii, side);
   const double speedup = cost_ratio(repeated(grid), repeated(tree));
   fmt::print("    {} points: {:.3f} ms\n", set.points.size(), 1e3 * seconds_for(repeated(tree)) / REPEATS);
@@ -64,7 +63,7 @@ double speedup_over_grid(const PointSet& set, double side) {
   return speedup;
 }
 
-double fourfold_radii_speedup() {
+double fourfold_speedup_over_grid() {
   constexpr int SIDE = 80;
   const auto [points, radii] = fourfold_cloud(SIDE);
   return speedup_over_grid({points, radii}, 4 * SIDE);
@@ -72,8 +71,8 @@ double fourfold_radii_speedup() {
 
 double cost_over_uniform(const PointSet& set) {
   const std::vector<Vec3> uniform = turned_cloud(int(std::lround(std::cbrt(set.points.size()))));
-  TreeSearch baseline({uniform, {}, CLOUD_RADIUS});
-  TreeSearch search(set);
+  GpuSearch baseline({uniform, {}, CLOUD_RADIUS});
+  GpuSearch search(set);
   return cost_ratio(repeated(search), repeated(baseline)) * double(uniform.size()) / double(set.points.size());
 }
 
@@ -111,7 +110,7 @@ void measure_gpu_search(Figures& figures, const Prototype& prototype) {
   figures.add("gpu_search_vs_grid", [] {
     return speedup_over_grid({turned_cloud(SIDE_FOR_8M), {}, CLOUD_RADIUS}, SIDE_FOR_8M);
   });
-  figures.add("gpu_search_radii_vs_grid", fourfold_radii_speedup);
+  figures.add("gpu_search_radii_vs_grid", fourfold_speedup_over_grid);
   figures.add("gpu_search_splash_cost", [] {
     const double splash = splash_cost();
     const double blobs = blobs_cost();

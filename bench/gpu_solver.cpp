@@ -11,7 +11,6 @@
 namespace octosph {
 namespace {
 
-constexpr BackendOptions CUDA{Backend::cuda};
 constexpr double SPACING_FOR_8M = 0.00215;
 constexpr double DURATION_FOR_8M = 0.11;
 

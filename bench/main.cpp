@@ -24,6 +24,7 @@ nlohmann::ordered_json run_benchmarks(const std::string& only, [[maybe_unused]] 
     if (backend == Backend::cuda) {
       measure_gpu_solver(figures, device, prototype);
       measure_gpu_search(figures, prototype);
+      measure_gpu_pictures(figures);
     }
 #endif
     measure_costs(figures, target);
@@ -32,6 +33,8 @@ nlohmann::ordered_json run_benchmarks(const std::string& only, [[maybe_unused]] 
   measure_cpu_search(figures);
   measure_output_overhead(figures);
   measure_parallel_efficiency(figures);
+  measure_cpu_pictures(figures);
+  measure_against_splashsurf(figures);
   measure_against_splishsplash(figures);
   if (figures.json().empty()) throw InputError(fmt::format("no figure of this machine has \"{}\" in its name", only));
   return figures.json();

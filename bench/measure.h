@@ -9,6 +9,8 @@
 
 namespace octosph {
 
+constexpr BackendOptions CUDA{Backend::cuda};
+
 using Work = std::function<void()>;
 
 double seconds_for(const Work& work);

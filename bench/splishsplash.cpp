@@ -4,24 +4,15 @@
 
 #include <array>
 #include <cmath>
-#include <cstdlib>
-#include <fstream>
 
-#include "command.h"
 #include "embedded.h"
-#include "io/file.h"
 #include "octosph/error.h"
 #include "octosph/simulation.h"
+#include "peer_script.h"
 #include "suites.h"
-#include "temporary_folder.h"
 
 namespace octosph {
 namespace {
-
-namespace fs = std::filesystem;
-
-constexpr const char* FIGURE = "cpu_dam_break_vs_splishsplash";
-constexpr const char* SCRIPT_FILE = "splishsplash_dam_break.py";
 
 // The speed scene's block. Its tank is half as long, so that a short run includes the wave's impact on the far wall.
 constexpr double SPACING = 0.0093;
@@ -48,16 +39,7 @@ Scene dam_break() {
   return scene;
 }
 
-std::string python() {
-  const char* named = std::getenv("OCTOSPH_BENCH_PYTHON");
-  return named != nullptr ? named : "python3";
-}
-
-std::string script_command(const fs::path& folder) {
-  return quoted_word(python()) + " " + quoted_word((folder / SCRIPT_FILE).string());
-}
-
-Outcome run_peer(const Scene& scene, int threads, const fs::path& folder) {
+Outcome run_peer(const Scene& scene, int threads, const PeerScript& script) {
   const Material& water = scene.materials.front();
   const nlohmann::json description{{"spacing", scene.spacing},
                                    {"counts", COUNTS},
@@ -66,9 +48,7 @@ Outcome run_peer(const Scene& scene, int threads, const fs::path& folder) {
                                    {"tolerance", scene.solver.tolerance},
                                    {"kinematic_viscosity", water.viscosity / water.density},
                                    {"threads", threads}};
-  write_file(folder / "case.json", description.dump());
-  output_of(script_command(folder) + " " + quoted_word(folder.string()));
-  const auto result = nlohmann::json::parse(std::ifstream(folder / "result.json"));
+  const nlohmann::json result = script.run(description);
   return {result.at("particles"), result.at("steps"), result.at("wall_per_simulated_second"), result.at("mean_x")};
 }
 
@@ -86,10 +66,10 @@ void print(std::string_view program, const Outcome& outcome) {
              outcome.particles, outcome.steps, outcome.wall_per_simulated_second, outcome.mean_x);
 }
 
-double speedup(const fs::path& folder) {
+double speedup(const PeerScript& script) {
   const Scene scene = dam_break();
   const int threads = omp_get_max_threads();
-  const Outcome peer = run_peer(scene, threads, folder);
+  const Outcome peer = run_peer(scene, threads, script);
   print("SPlisHSPlasH", peer);
   const Outcome ours = run_ours(scene, threads);
   print("OctoSPH", ours);
@@ -102,16 +82,7 @@ double speedup(const fs::path& folder) {
 }  // namespace
 
 void measure_against_splishsplash(Figures& figures) {
-  if (!figures.wants(FIGURE)) return;
-  const TemporaryFolder folder;
-  write_file(folder.path() / SCRIPT_FILE, embedded::SPLISHSPLASH_SCRIPT);
-  try {
-    // Without a folder, the script only imports its packages.
-    output_of(script_command(folder.path()));
-  } catch (const Error& error) {
-    return figures.skip(FIGURE, error.what());
-  }
-  figures.add(FIGURE, [&] { return speedup(folder.path()); });
+  PeerScript::measure(figures, "cpu_dam_break_vs_splishsplash", embedded::SPLISHSPLASH_SCRIPT, speedup);
 }
 
 }  // namespace octosph

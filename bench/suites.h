@@ -20,6 +20,12 @@ void measure_output_overhead(Figures& figures);
 
 void measure_parallel_efficiency(Figures& figures);
 
+void measure_gpu_pictures(Figures& figures);
+
+void measure_cpu_pictures(Figures& figures);
+
+void measure_against_splashsurf(Figures& figures);
+
 void measure_against_splishsplash(Figures& figures);
 
 }  // namespace octosph

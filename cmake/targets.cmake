@@ -10,6 +10,11 @@ function(octosph_configure target)
   endif()
 endfunction()
 
+# For code whose own speed does not matter, and which takes far longer to compile at full optimisation.
+function(octosph_optimise_lightly target)
+  target_compile_options(${target} PRIVATE "$<$<AND:$<CONFIG:Release>,$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>>:-O1>")
+endfunction()
+
 # octosph_library(NAME SOURCES ... LINK ...) makes the static library octosph_NAME.
 function(octosph_library name)
   cmake_parse_arguments(arg "" "" "SOURCES;LINK" ${ARGN})
@@ -24,6 +29,7 @@ function(octosph_test name)
   cmake_parse_arguments(arg "SLOW" "" "SOURCES;LINK" ${ARGN})
   add_executable(${name}_test ${arg_SOURCES})
   octosph_configure(${name}_test)
+  octosph_optimise_lightly(${name}_test)
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(${name}_test PRIVATE OCTOSPH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name}_test PRIVATE ${arg_LINK} GTest::gmock GTest::gtest_main)

@@ -11,6 +11,7 @@ configure_file(examples.cpp.in examples.cpp @ONLY)
 
 add_executable(octosph commands.cpp main.cpp progress_line.cpp ${CMAKE_CURRENT_BINARY_DIR}/examples.cpp)
 octosph_configure(octosph)
+octosph_optimise_lightly(octosph)
 target_include_directories(octosph PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(octosph PRIVATE OCTOSPH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(octosph PRIVATE octosph_io octosph_viewer CLI11::CLI11 fmt::fmt)

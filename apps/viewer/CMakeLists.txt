@@ -2,6 +2,7 @@ set(OCTOSPH_WINDOW AUTO CACHE STRING "The window of `octosph view`: ON, OFF, or 
 
 octosph_library(viewer SOURCES live_run.cpp painter.cpp replay.cpp session.cpp view.cpp win32_window.cpp
   LINK octosph_io nlohmann_json::nlohmann_json)
+octosph_optimise_lightly(octosph_viewer)
 target_include_directories(octosph_viewer PUBLIC ${PROJECT_SOURCE_DIR}/apps)
 if(WIN32 OR NOT OCTOSPH_WINDOW)
   return()

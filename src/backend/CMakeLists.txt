@@ -1,6 +1,8 @@
 octosph_library(backend
   SOURCES backends.cpp cpu/cpu_device.cpp cpu/pair_loops.cpp cpu/plain_loops.cpp cpu/radix_sort.cpp cpu/search.cpp
   LINK octosph_core octosph_render hwy::hwy OpenMP::OpenMP_CXX)
+# Highway includes a file once for each instruction set.
+set_target_properties(octosph_backend PROPERTIES UNITY_BUILD OFF)
 # `real` wraps a vector in a struct, which rules out those of no fixed size. The other two would add only build time.
 target_compile_definitions(octosph_backend PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3|HWY_AVX3_DL)")
@@ -8,7 +10,7 @@ target_compile_options(octosph_backend PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,
 
 if(CMAKE_CUDA_COMPILER AND OCTOSPH_CUDA)
   octosph_library(cuda SOURCES cuda/cuda_device.cu cuda/loops.cu cuda/painter.cu cuda/search.cu)
-  set_target_properties(octosph_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+  set_target_properties(octosph_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static UNITY_BUILD OFF)
   # Divisions and roots need not round exactly: no result is promised to match another back end's bit for bit.
   # Flushing subnormals would cost an instruction for every saturate.
   target_compile_options(octosph_cuda PRIVATE --expt-relaxed-constexpr --prec-div=false --prec-sqrt=false -lineinfo)

@@ -17,12 +17,6 @@
 namespace octosph {
 namespace {
 
-/// A leg takes the place of a path.
-struct Driver {
-  std::optional<Path> path;
-  std::optional<Leg> leg;
-};
-
 Motion motion_in_memory(const Scene& scene, std::size_t solid, Motion motion) {
   try {
     if (!motion.file.empty()) motion.keyframes = read_motion_file(motion.file);
@@ -42,6 +36,12 @@ double radius_of(const Solid& solid, const TriangleMesh& surface, Vec3 center) {
 }
 
 }  // namespace
+
+/// A leg takes the place of a path.
+struct Driver {
+  std::optional<Path> path;
+  std::optional<Leg> leg;
+};
 
 struct Bodies::State {
   Vec3 gravity;

@@ -8,6 +8,8 @@
 
 #include "octosph/backend.h"
 
+#include "core/clock.h"
+
 namespace octosph {
 
 class Profile {
@@ -21,7 +23,7 @@ class Profile {
   }
 
   void end(std::string_view label) {
-    const double seconds = std::chrono::duration<double>(Clock::now() - start_).count();
+    const double seconds = seconds_since(start_);
     auto stage = std::find_if(stages_.begin(), stages_.end(), [&](const StageTime& s) { return s.label == label; });
     if (stage == stages_.end()) stage = stages_.insert(stage, {std::string(label)});
     ++stage->calls;
@@ -38,8 +40,6 @@ class Profile {
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   bool within_stage_ = false;
   Clock::time_point start_;
   std::vector<StageTime> stages_;

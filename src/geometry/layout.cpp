@@ -21,10 +21,6 @@
 namespace octosph {
 namespace {
 
-std::string warning(const Scene& scene, const std::string& key, const std::string& text) {
-  return scene_error(scene, key, text).what();
-}
-
 using Fills = std::vector<std::unique_ptr<FluidFill>>;
 
 /// A clipped fluid's count is only an upper bound, so unless it is far over, the fill itself decides.
@@ -100,14 +96,14 @@ std::uint64_t relieve_closed_containers(const Scene& scene, SceneShapes& shapes,
     if (!volume) return;
     const auto [removed, too_many_points] = remove_overflow(scene, region, *volume, solids, layout.particles);
     if (too_many_points > 0) {
-      layout.warnings.push_back(
-          warning(scene, key,
-                  fmt::format("is closed and holds {} more points than fit at this spacing, so the run may be unstable",
-                              too_many_points)));
+      layout.warnings.push_back(scene_warning(
+          scene, key,
+          fmt::format("is closed and holds {} more points than fit at this spacing, so the run may be unstable",
+                      too_many_points)));
     }
     if (removed == 0) return;
     total += removed;
-    layout.warnings.push_back(warning(
+    layout.warnings.push_back(scene_warning(
         scene, key,
         fmt::format("is closed and too full at this spacing, so its highest {} particles are left out", removed)));
   };
@@ -135,14 +131,14 @@ void warn_of_large_solids(const Scene& scene, Layout& layout) {
     const double size = longest_side(bounds_of(layout.surfaces[solid].vertices));
     const double spacings = size / scene.spacing;
     if (size > 100 * liquid_size && spacings > 1e4) {
-      layout.warnings.push_back(warning(
+      layout.warnings.push_back(scene_warning(
           scene, solid_key(solid),
           fmt::format("is {:.4g} m across, while the liquid is only {:.4g} m; {}", size, liquid_size, units_hint)));
     }
     if (spacings > 5e5) {
       layout.warnings.push_back(
-          warning(scene, solid_key(solid),
-                  fmt::format("is {:.0f} spacings across; walls lose precision past 500000", spacings)));
+          scene_warning(scene, solid_key(solid),
+                        fmt::format("is {:.0f} spacings across; walls lose precision past 500000", spacings)));
     }
   }
 }
@@ -171,10 +167,10 @@ Layout lay_out(const Scene& scene, std::uint64_t particle_limit) {
     room -= count;
     left_out += fill.left_out();
     if (count == 0) {
-      layout.warnings.push_back(warning(scene, key, "has no particles: " + fill.why_empty()));
+      layout.warnings.push_back(scene_warning(scene, key, "has no particles: " + fill.why_empty()));
       continue;
     }
-    for (const std::string& text : fill.warnings()) layout.warnings.push_back(warning(scene, key, text));
+    for (const std::string& text : fill.warnings()) layout.warnings.push_back(scene_warning(scene, key, text));
     blockers.obstacles.emplace_back([&fill](const Box& box) { return fill.side_of(box); });
     blockers.places.push_back("over the earlier " + key);
   }

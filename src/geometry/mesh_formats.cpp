@@ -15,8 +15,6 @@
 namespace octosph {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
-
 std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find('\n'));
   text.remove_prefix(std::min(line.size() + 1, text.size()));
@@ -41,8 +39,9 @@ std::uint64_t binary_count(std::string_view bytes, bool big_endian) {
 
 // Materials mean nothing here, so a broken or missing material file must not matter.
 std::string checked_obj(std::string text) {
-  if (text.find('\0') != none) throw InputError("is not a valid .obj file: it is not ASCII or UTF-8 text");
-  for (std::size_t at = text.find("mtllib"); at != none; at = text.find("mtllib", at)) text[at] = '#';
+  if (text.find('\0') != std::string_view::npos)
+    throw InputError("is not a valid .obj file: it is not ASCII or UTF-8 text");
+  for (std::size_t at = text.find("mtllib"); at != std::string_view::npos; at = text.find("mtllib", at)) text[at] = '#';
   return text + '\n';
 }
 
@@ -51,11 +50,11 @@ std::string checked_stl(std::string bytes) {
   constexpr std::size_t triangle_size = 50;
   // A binary header may start with "solid" too, but its triangle count holds a zero byte.
   std::string_view header = std::string_view(bytes).substr(0, header_size);
-  if (header.find('\0') == none && lower_case(std::string(take_word(header))).starts_with("solid")) {
+  if (header.find('\0') == std::string_view::npos && lower_case(std::string(take_word(header))).starts_with("solid")) {
     bytes = lower_case(std::move(bytes));
     const std::size_t end = bytes.rfind("endsolid");
     const std::size_t next_line = bytes.find('\n', end);
-    if (end == none || bytes.find("solid", next_line) != none) {
+    if (end == std::string_view::npos || bytes.find("solid", next_line) != std::string_view::npos) {
       throw InputError("the file is truncated: it does not end with \"endsolid\"");
     }
     return bytes.substr(bytes.find("solid")) + '\n';
@@ -86,7 +85,7 @@ std::size_t ply_size(std::string_view type) {
   constexpr std::array<std::string_view, 4> types_by_size{" char uchar int8 uint8 ", " short ushort int16 uint16 ",
                                                           " int uint int32 uint32 float float32 ", " double float64 "};
   for (std::size_t power = 0; power < types_by_size.size(); ++power) {
-    if (types_by_size[power].find(fmt::format(" {} ", type)) != none) return std::size_t{1} << power;
+    if (types_by_size[power].find(fmt::format(" {} ", type)) != std::string_view::npos) return std::size_t{1} << power;
   }
   throw InputError("is not a valid .ply file: a property has an unknown type");
 }
@@ -128,7 +127,8 @@ std::string checked_ply(std::string_view rest) {
   if (lower_case(std::string(rest.substr(0, 3))) != "ply") {
     throw InputError("is not a valid .ply file: it does not start with \"ply\"");
   }
-  if (rest.find("\nend_header") == none) throw InputError("the file is truncated: its header has no end");
+  if (rest.find("\nend_header") == std::string_view::npos)
+    throw InputError("the file is truncated: its header has no end");
   std::string header;  // Less comments and carriage returns, which shift where Assimp looks for the data.
   std::string_view encoding;
   std::vector<PlyElement> elements;

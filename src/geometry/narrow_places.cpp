@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t most_listed = 4;
 constexpr double particle_ids = 0x1p32 - 1;
-constexpr double rounding = 1e-6;
+constexpr double slack = 1e-6;
 
 // In spacings.
 constexpr double narrow_nozzle = 4;
@@ -23,11 +23,7 @@ constexpr double ample_gap = 4;
 /// To two digits, so that advice still holds as it is printed.
 double rounded_down(double spacing) {
   const double digit = std::pow(10.0, std::floor(std::log10(spacing)) - 1);
-  return std::floor(spacing / digit + rounding) * digit;
-}
-
-std::string warning(const Scene& scene, const std::string& key, const std::string& text) {
-  return scene_error(scene, key, text).what();
+  return std::floor(spacing / digit + slack) * digit;
 }
 
 std::string name_of(const Scene& scene, std::size_t solid) {
@@ -47,11 +43,12 @@ std::string gap_warning(const Scene& scene, const Gap& gap) {
   const std::string walls = gap.first_solid == gap.second_solid
                                 ? "in " + first
                                 : fmt::format("between {} and {}", first, name_of(scene, gap.second_solid));
-  return warning(scene, solid_key(gap.second_solid),
-                 fmt::format("a gap {} near {} is only {:.3g} m wide, or {:.2g} spacings, too narrow for liquid to "
-                             "flow as it should; a spacing of {:.2g} or less would do",
-                             walls, place_text(gap.place, scene.spacing), gap.width, gap.width / scene.spacing,
-                             rounded_down(gap.width / ample_gap)));
+  return scene_warning(
+      scene, solid_key(gap.second_solid),
+      fmt::format("a gap {} near {} is only {:.3g} m wide, or {:.2g} spacings, too narrow for liquid to "
+                  "flow as it should; a spacing of {:.2g} or less would do",
+                  walls, place_text(gap.place, scene.spacing), gap.width, gap.width / scene.spacing,
+                  rounded_down(gap.width / ample_gap)));
 }
 
 }  // namespace
@@ -78,24 +75,26 @@ std::vector<std::string> nozzle_warnings(const Scene& scene) {
   for (std::size_t index = 0; index < scene.emitters.size(); ++index) {
     volume += emitted_volume(scene.emitters[index], scene.duration);
     const double width = narrowest_width(scene.emitters[index]);
-    if (width / scene.spacing >= narrow_nozzle - rounding) continue;
+    if (width / scene.spacing >= narrow_nozzle - slack) continue;
     narrowest = std::min(narrowest, width);
     if (++narrow > most_listed) continue;
-    warnings.push_back(warning(scene, emitter_key(index),
-                               fmt::format("the nozzle is only {:.3g} m across, or {:.2g} spacings, too narrow for a "
-                                           "true jet and volume; a spacing of {:.2g} or less would do",
-                                           width, width / scene.spacing, rounded_down(width / accurate_nozzle))));
+    warnings.push_back(
+        scene_warning(scene, emitter_key(index),
+                      fmt::format("the nozzle is only {:.3g} m across, or {:.2g} spacings, too narrow for a "
+                                  "true jet and volume; a spacing of {:.2g} or less would do",
+                                  width, width / scene.spacing, rounded_down(width / accurate_nozzle))));
   }
   if (narrow > most_listed) {
-    warnings.push_back(warning(scene, "emitters",
-                               fmt::format("{} nozzles in all are too narrow; a spacing of {:.2g} or less would do",
-                                           narrow, rounded_down(narrowest / accurate_nozzle))));
+    warnings.push_back(
+        scene_warning(scene, "emitters",
+                      fmt::format("{} nozzles in all are too narrow; a spacing of {:.2g} or less would do", narrow,
+                                  rounded_down(narrowest / accurate_nozzle))));
   }
   if (const double count = volume / std::pow(scene.spacing, 3); count > particle_ids) {
     warnings.push_back(
-        warning(scene, "emitters",
-                fmt::format("would emit {:.3g} particles over the duration, but a run has only {:.0f} ids", count,
-                            particle_ids)));
+        scene_warning(scene, "emitters",
+                      fmt::format("would emit {:.3g} particles over the duration, but a run has only {:.0f} ids", count,
+                                  particle_ids)));
   }
   return warnings;
 }
@@ -104,7 +103,7 @@ std::vector<std::string> gap_warnings(const Scene& scene, std::span<const Gap> g
   std::vector<std::string> warnings;
   for (const Gap& gap : gaps.first(std::min(gaps.size(), most_listed))) warnings.push_back(gap_warning(scene, gap));
   if (gaps.size() > most_listed) {
-    warnings.push_back(warning(
+    warnings.push_back(scene_warning(
         scene, "solids",
         fmt::format("at least {} gaps in all are too narrow; the others are no narrower than these", gaps.size())));
   }

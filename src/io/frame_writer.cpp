@@ -1,12 +1,14 @@
 #include "io/frame_writer.h"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 #include "core/host_memory.h"
 #include "io/csv.h"
 #include "io/file.h"
 #include "io/output_folder.h"
+#include "io/surface_files.h"
 
 namespace octosph {
 namespace {
@@ -48,6 +50,11 @@ FrameWriter::FrameWriter(std::filesystem::path folder, Scene scene, std::vector<
       pictures_(threads),
       pool_(threads, threads + WAITING_FRAMES) {
   if (wants_bodies()) set_ = build_stage_set(scene_, set_.centers);
+  if (!scene_.output.surface.empty()) {
+    // Frames that are meshed at once share the cores.
+    const int cores = backend.threads > 0 ? backend.threads : int(std::thread::hardware_concurrency());
+    mesher_.emplace(scene_, set_.centers, std::max(cores / int(threads), 1));
+  }
 }
 
 void FrameWriter::add(double time, FrameSource source) {
@@ -84,6 +91,7 @@ void FrameWriter::write(std::uint64_t number, const Frame& frame, const LazyRend
   if (wants(Format::csv)) {
     write_file(folder_ / particle_file(number, Format::csv), [&](std::ostream& stream) { write_csv(stream, frame); });
   }
+  if (mesher_) write_surface(number, mesher_->mesh(frame));
   if (scene_.output.images) {
     pictures_.add(renderer.get(), frame,
                   [file = folder_ / image_file(number)](std::string_view png) { write_file(file, png); });
@@ -96,6 +104,14 @@ void FrameWriter::write_bodies(std::uint64_t number, const Frame& frame) const {
     if (moves(scene_.solids[solid])) surfaces[solid] = set_.surface_at(solid, frame);
   }
   write_file(folder_ / body_file(number), [&](std::ostream& stream) { write_vtu(stream, surfaces); });
+}
+
+void FrameWriter::write_surface(std::uint64_t number, const Surface& surface) const {
+  for (const Output::SurfaceFormat format : scene_.output.surface) {
+    write_file(folder_ / surface_file(number, format), [&](std::ostream& stream) {
+      (format == Output::SurfaceFormat::ply ? write_ply : write_obj)(stream, surface);
+    });
+  }
 }
 
 void FrameWriter::add_to_index(std::uint64_t number, double time) {

@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "io/picture_writer.h"
@@ -17,6 +18,7 @@
 #include "octosph/frame.h"
 #include "octosph/renderer.h"
 #include "octosph/scene.h"
+#include "octosph/surface.h"
 #include "render/stage_set.h"
 
 namespace octosph {
@@ -59,6 +61,7 @@ class FrameWriter {
 
   void write(std::uint64_t number, const Frame& frame, const LazyRenderer& renderer);
   void write_bodies(std::uint64_t number, const Frame& frame) const;
+  void write_surface(std::uint64_t number, const Surface& surface) const;
   void add_to_index(std::uint64_t number, double time);
   void write_index();
   [[nodiscard]] bool wants(Output::ParticleFormat format) const;
@@ -69,6 +72,7 @@ class FrameWriter {
   BackendOptions backend_;
   StageSet set_;           ///< Only its centers, unless bodies are wanted.
   LazyRenderer renderer_;  ///< Made from frame 0, by the first thread that needs it.
+  std::optional<SurfaceMesher> mesher_;
   std::uint64_t frames_ = 0;
 
   std::mutex index_mutex_;

@@ -35,7 +35,7 @@ std::vector<fs::path> files_of_a_run(const fs::path& folder) {
   const std::regex written(
       fmt::format(R"((summary\.json|probes\.csv|particles\.pvd|particles/frame_\d{{5}}\.(vtu|csv)|)"
                   R"(bodies\.(csv|pvd)|bodies/frame_\d{{5}}\.vtu|images/frame_\d{{5}}\.png|)"
-                  R"(video\.mp4|probes\.png|surface\.pvd|surface/frame_\d{{5}}\.(ply|obj|vtu)|)"
+                  R"(video\.mp4|probes\.png|surface/frame_\d{{5}}\.(ply|obj)|)"
                   R"(resolved/(scene\.json|(fluid|solid|sink)_\d+\.(obj|stl|ply)|motion_\d+\.csv|)"
                   R"(fluid_\d+\.(vtu|csv)))(\{})?)",
                   PARTIAL_SUFFIX),

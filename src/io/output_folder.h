@@ -16,7 +16,6 @@ constexpr std::string_view SUMMARY_FILE = "summary.json";
 constexpr std::string_view PROBES_FILE = "probes.csv";
 constexpr std::string_view PROBE_PLOT_FILE = "probes.png";
 constexpr std::string_view VIDEO_FILE = "video.mp4";
-constexpr std::string_view SURFACE_INDEX_FILE = "surface.pvd";
 constexpr std::string_view PARTICLE_INDEX_FILE = "particles.pvd";
 constexpr std::string_view BODIES_FILE = "bodies.csv";
 constexpr std::string_view BODY_INDEX_FILE = "bodies.pvd";

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "backend/backends.h"
+#include "core/clock.h"
 #include "io/csv.h"
 #include "io/file.h"
 #include "io/frame_writer.h"
@@ -25,9 +26,6 @@ namespace octosph {
 namespace {
 
 namespace fs = std::filesystem;
-using Clock = std::chrono::steady_clock;
-
-double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
 /// Whether `assignment` is to `key` or to a part of it.
 bool sets(std::string_view assignment, std::string_view key) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <thread>
 
+#include "core/clock.h"
 #include "io/csv.h"
 #include "io/file.h"
 #include "io/frame_supply.h"
@@ -22,7 +23,6 @@
 namespace octosph {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using Poses = std::vector<Pose>;
 using ProbeValues = std::vector<double>;
 
@@ -37,8 +37,6 @@ SpareResources left_by_solver(const DeviceInfo& device, const BackendOptions& op
   if (device.backend != "cpu") return {std::min(cores - 1, MOST_FRAME_CORES), memory};
   return {std::min(options.threads > 0 ? cores - options.threads : 0, MOST_FRAME_CORES_BESIDE_CPU), memory};
 }
-
-double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
 void warn(const RunOptions& options, const std::string& warning) {
   if (options.on_warning) options.on_warning(warning);
@@ -80,7 +78,7 @@ void simulate(Simulation& simulation, FrameSupply& supply, FrameWriter& frame_wr
         });
   }
   std::optional<Sampler<Snapshot>> frames;
-  if (scene.output.images || !scene.output.particles.empty()) {
+  if (scene.output.images || !scene.output.particles.empty() || !scene.output.surface.empty()) {
     frames.emplace(
         frame_times, [&] { return supply.take_snapshot(); },
         [&](const Sample<Snapshot>& sample) {

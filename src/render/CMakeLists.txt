@@ -12,8 +12,9 @@ configure_file(built_in_font.cpp.in built_in_font.cpp @ONLY)
 
 octosph_library(render
   SOURCES color_scale.cpp framing.cpp jets.cpp legend.cpp lettering.cpp occlusion.cpp particle_renderer.cpp png.cpp
-          probe_plot.cpp
-          scenery.cpp solid_features.cpp stage_set.cpp water/cpu_painter.cpp water/liquid.cpp water/solid_trees.cpp
-          water/water_renderer.cpp ${CMAKE_CURRENT_BINARY_DIR}/built_in_font.cpp
+          probe_plot.cpp scenery.cpp solid_features.cpp stage_set.cpp water/contour.cpp water/cpu_painter.cpp
+          water/cube_cases.cpp water/liquid.cpp water/mesher.cpp water/solid_trees.cpp water/water_renderer.cpp
+          ${CMAKE_CURRENT_BINARY_DIR}/built_in_font.cpp
   LINK octosph_bodies octosph_geometry octosph_walls fmt::fmt OpenMP::OpenMP_CXX ZLIB::ZLIB)
+set_target_properties(octosph_render PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 target_include_directories(octosph_render SYSTEM PRIVATE ${STB_INCLUDE_DIR})

@@ -17,7 +17,7 @@ namespace {
 constexpr double radius_in_spacings = 0.55;
 
 // A sphere is never drawn smaller than this, in samples, so that distant spray neither vanishes nor twinkles.
-constexpr double least_radius = 1.1;
+constexpr double least_radius_pixels = 1.1;
 
 // A sphere in the axes of the view, and the samples that it may cover.
 struct Ball {
@@ -80,7 +80,7 @@ struct ParticleRenderer::Stage {
     balls.reserve(frame.size());
     for (std::size_t particle = 0; particle < frame.size(); ++particle) {
       const Vec3 center = view.from_world(frame.positions[particle]);
-      const double drawn_radius = std::max(radius, least_radius * center.z / view.focal);
+      const double drawn_radius = std::max(radius, least_radius_pixels * center.z / view.focal);
       if (!(center.z - drawn_radius > view.near_depth)) continue;
       const SampleSpan columns = span_between_tangents(center.x, center.z, drawn_radius, view.focal, view.width);
       const SampleSpan rows = span_between_tangents(center.y, center.z, drawn_radius, view.focal, view.height);

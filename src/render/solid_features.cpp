@@ -125,7 +125,8 @@ SolidFeatures find_features(const TriangleMesh& mesh) {
       }
     }
     if (is_edge) features.edges.push_back({from, to});
-    for (auto each = side; each != next; ++each) features.facets[each->opposite / 3].faces_edge[each->opposite % 3] = is_edge;
+    for (auto each = side; each != next; ++each)
+      features.facets[each->opposite / 3].faces_edge[each->opposite % 3] = is_edge;
   }
   average_normals(features.facets, parents);
   return features;
@@ -159,7 +160,8 @@ bool is_vessel(const TriangleMesh& mesh, const std::vector<Vec3>& liquid) {
   return false;
 }
 
-bool is_glass(const Scene& scene, const StageSet& set, std::size_t solid, const SolidFeatures& features, const Frame& first) {
+bool is_glass(const Scene& scene, const StageSet& set, std::size_t solid, const SolidFeatures& features,
+              const Frame& first) {
   if (scene.solids[solid].container) return true;
   return std::holds_alternative<Mesh>(scene.solids[solid].shape.geometry) &&
          (features.has_rim || is_vessel(set.surface_at(solid, first), first.positions));

@@ -13,7 +13,7 @@ namespace octosph {
 
 struct ShadedFacet {
   std::array<Vec3, 3> corners;
-  std::array<Vec3, 3> normals;  ///< Averaged over the smooth faces at each corner. All three are on the same side.
+  std::array<Vec3, 3> normals;       ///< Averaged over the smooth faces at each corner. All three are on the same side.
   std::array<bool, 3> faces_edge{};  ///< Whether the side opposite each corner is a rim or a crease.
 };
 
@@ -46,6 +46,7 @@ SolidInView seen_in(const View& view, const SolidFeatures& solid, const Placemen
 bool is_vessel(const TriangleMesh& mesh, const std::vector<Vec3>& liquid);
 
 /// Containers, open sheets and vessels are, so that they hide no liquid.
-bool is_glass(const Scene& scene, const StageSet& set, std::size_t solid, const SolidFeatures& features, const Frame& first);
+bool is_glass(const Scene& scene, const StageSet& set, std::size_t solid, const SolidFeatures& features,
+              const Frame& first);
 
 }  // namespace octosph

@@ -11,6 +11,9 @@ namespace octosph {
 /// A dotted path such as `fluids.0.box`.
 using Key = const std::string&;
 
+/// The share by which a length may miss a limit.
+constexpr double ROUNDING = 1e-6;
+
 class Checks {
  public:
   /// `scene` gives errors their file name, and must outlive the checks.

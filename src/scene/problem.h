@@ -38,4 +38,8 @@ inline InputError scene_error(const Scene& scene, std::string_view key, std::str
   return InputError{message.append(cause)};
 }
 
+inline std::string scene_warning(const Scene& scene, std::string_view key, std::string_view cause) {
+  return scene_error(scene, key, cause).what();
+}
+
 }  // namespace octosph

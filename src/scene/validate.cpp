@@ -18,7 +18,6 @@ constexpr double MAX_FRAMES = 100'000;  // Their numbers have five digits.
 constexpr double MAX_PROBE_ROWS = 100'000'000;
 constexpr int MIN_PICTURE_SIDE = 16;
 constexpr int MAX_PICTURE_SIDE = 8192;
-constexpr double ROUNDING = 1e-6;
 
 template <class Map>
 std::string unknown(std::string_view what, std::string_view name, const Map& known) {

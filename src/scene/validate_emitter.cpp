@@ -8,8 +8,6 @@
 namespace octosph {
 namespace {
 
-constexpr double ROUNDING = 1e-6;
-
 void direction(const Checks& check, Key key, Vec3 vector) {
   check.finite(key, vector);
   check.require(length(vector) >= SMALLEST_NUMBER, key, "must not be zero");

@@ -6,26 +6,15 @@
 #include <utility>
 
 #include "backend/backends.h"
-#include "octosph/error.h"
 #include "render/particle_renderer.h"
 #include "render/water/water_renderer.h"
+#include "simulation/frame_check.h"
 
 namespace octosph {
 namespace {
 
 // Beside a GPU, the CPU only converts the particles.
 constexpr int MOST_THREADS_BESIDE_GPU = 4;
-
-void check_frame(const Frame& frame, const Scene& scene) {
-  const std::size_t size = frame.size();
-  if (frame.positions.size() != size || frame.velocities.size() != size || frame.densities.size() != size ||
-      frame.pressures.size() != size || frame.materials.size() != size || (!frame.foam.empty() && frame.foam.size() != size)) {
-    throw InputError("a frame's arrays must have one entry for each id");
-  }
-  if (size > 0 && std::ranges::max(frame.materials) >= scene.materials.size()) {
-    throw InputError("a frame has a material that the scene lacks");
-  }
-}
 
 }  // namespace
 

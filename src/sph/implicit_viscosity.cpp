@@ -17,7 +17,7 @@ constexpr double MOST_RESIDUAL = 1e-5;
 constexpr double GRAVITY_SHARE = 1e-3;
 constexpr double FIRST_SHARE = 0.1;
 
-constexpr int MAX_STRIDES = 3000;
+constexpr int MAX_GRADIENT_STRIDES = 3000;
 
 // Tallies may be added in fixed point, so each sum is scaled to about this, and a curvature to at most about this.
 constexpr double TALLY_SIZE = 1e3;
@@ -33,7 +33,7 @@ bool ImplicitViscosity::solve(double stiffness) {
   double squared = start();
   const double goal = enough(squared);
   double kept = 0;
-  for (int count = 0; squared > goal && count < MAX_STRIDES; ++count) {
+  for (int count = 0; squared > goal && count < MAX_GRADIENT_STRIDES; ++count) {
     turn(kept);
     const double bend = curvature(CURVATURE_SIZE / (squared * std::max(stiffness, 1.0)));
     if (!(bend > 0)) break;

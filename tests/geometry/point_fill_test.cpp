@@ -58,7 +58,7 @@ TEST(PointFill, LeavesOutWhatIsBlockedAndKeepsTheOrderOfTheRest) {
 TEST(PointFill, LaterFluidsKeepOutOfThePointsButMayTouchThem) {
   const auto later_count = [](std::vector<Vec3> points, const Box& box) {
     Scene scene = scene_of(0.1, given(std::move(points)));
-    scene.fluids.push_back({{box}});
+    scene.fluids.emplace_back().shape.geometry = box;
     return lay_out(scene, roomy_limit).particles.at(1).size();
   };
   std::vector<Vec3> points = lattice_in(unit_box);

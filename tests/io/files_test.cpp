@@ -69,9 +69,9 @@ TEST_F(Files, AnyFileOfARunGuardsItsFolder) {
   for (const std::string& name :
        {std::string(SUMMARY_FILE), std::string(PROBES_FILE), std::string(PARTICLE_INDEX_FILE),
         std::string(RESOLVED_SCENE_FILE), image_file(99999), std::string(BODIES_FILE), std::string(BODY_INDEX_FILE),
-        std::string(VIDEO_FILE), std::string(PROBE_PLOT_FILE), std::string(SURFACE_INDEX_FILE),
-        surface_file(1, Output::SurfaceFormat::ply), surface_file(1, Output::SurfaceFormat::obj), body_file(2),
-        particle_file(0, Output::ParticleFormat::vtu), particle_file(3, Output::ParticleFormat::csv)}) {
+        std::string(VIDEO_FILE), std::string(PROBE_PLOT_FILE), surface_file(1, Output::SurfaceFormat::ply),
+        surface_file(1, Output::SurfaceFormat::obj), body_file(2), particle_file(0, Output::ParticleFormat::vtu),
+        particle_file(3, Output::ParticleFormat::csv)}) {
     EXPECT_NO_THROW(OutputFolder(folder, scene, false));
     write_file(folder / name, "earlier");
     EXPECT_THROW(OutputFolder(folder, scene, false), InputError) << name;

@@ -16,7 +16,7 @@ using testing::DoubleNear;
 using testing::Pointwise;
 using testing::StartsWith;
 
-std::vector<double> numbers_in(std::string_view text) {
+std::vector<double> motion_numbers_in(std::string_view text) {
   std::vector<double> numbers;
   for (const auto& [time, move, turn, orientation] : read_motion_table(text)) {
     numbers.insert(numbers.end(), {time, move.x, move.y, move.z, turn.x, turn.y, turn.z});
@@ -45,7 +45,7 @@ TEST(MotionFile, EveryDialectGivesTheSameMotion) {
            ",frame,rz,time,x,who\n0,1,0,0,0,me\n1,2,90,1.5,-.25,\n",
            ";;\n;time;x;rz\n;0;0;0\n;1,5;-2,5E-01;90\n",
        }) {
-    EXPECT_THAT(numbers_in(text), Pointwise(DoubleNear(1e-12), clean)) << text;
+    EXPECT_THAT(motion_numbers_in(text), Pointwise(DoubleNear(1e-12), clean)) << text;
   }
 }
 
@@ -70,7 +70,7 @@ TEST(MotionFile, AnyMixOfHabitsGivesTheSameBits) {
       saved += row(time, y);
     }
     if (random() % 2 == 0) std::ranges::replace(saved, '.', ',');
-    ASSERT_EQ(numbers_in(saved), numbers_in(clean)) << saved;
+    ASSERT_EQ(motion_numbers_in(saved), motion_numbers_in(clean)) << saved;
   }
 }
 

@@ -9,7 +9,6 @@ namespace {
 
 ON_EVERY_BACKEND(Coupling);
 
-constexpr double D = 0.02;
 constexpr double PARTICLE_MASS = 1000 * D * D * D;
 
 Vec3 momentum_of(const Frame& frame) {

@@ -11,7 +11,6 @@ namespace {
 
 ON_EVERY_BACKEND(Walls);
 
-constexpr double D = 0.02;
 constexpr int SIDES = 24;
 
 // A mesh file of a profile, given as radius and height, turned about the y axis.

@@ -10,8 +10,6 @@ namespace {
 
 ON_EVERY_BACKEND(Sources);
 
-constexpr double D = 0.02;
-
 Scene jet(const Emitter& emitter) { return {.spacing = D, .duration = 1, .gravity = {}, .emitters = {emitter}}; }
 
 double volume_of(const Simulation& simulation) { return double(simulation.statistics().particles_emitted) * D * D * D; }

@@ -9,14 +9,14 @@ namespace octosph {
 namespace {
 
 constexpr double PI = std::numbers::pi;
-constexpr double SPACING = 1e-4;
+constexpr double DROP_SPACING = 1e-4;
 constexpr double TENSION = 0.072;
 constexpr double DENSITY = 1000;
 
 ON_EVERY_BACKEND(Tension);
 ON_EVERY_GPU(GpuTension);
 
-Scene weightless(const Shape& shape, double spacing = SPACING) {
+Scene weightless(const Shape& shape, double spacing = DROP_SPACING) {
   Scene scene = liquid_alone(shape, spacing);
   scene.gravity = {};
   scene.materials[0].surface_tension = TENSION;
@@ -27,14 +27,14 @@ Shape cube(double side) { return {Box{Vec3{-0.5, -0.5, -0.5} * side, Vec3{0.5, 0
 
 // The floor cuts a ball of 7 spacings in half.
 Scene drop_on_floor(double contact_angle) {
-  Scene scene = weightless({Sphere{{}, 7 * SPACING}});
+  Scene scene = weightless({Sphere{{}, 7 * DROP_SPACING}});
   scene.solids = {{"floor", {Box{{-1, -1, -1}, {1, 0, 1}}}}};
   scene.solids[0].contact_angle = contact_angle;
   scene.probes = {{"force", Probe::Kind::force, {}, "floor"}};
   return scene;
 }
 
-double radius_of(const Frame& frame, double spacing = SPACING) {
+double radius_of(const Frame& frame, double spacing = DROP_SPACING) {
   return spacing * std::cbrt(3 * double(frame.size()) / (4 * PI));
 }
 
@@ -69,7 +69,7 @@ TEST_P(Tension, ACubeBecomesASphereUnderLaplacesPressureAtAnyScale) {
 }
 
 TEST_P(Tension, ADropOscillatesWithRayleighsPeriod) {
-  Shape egg{Sphere{{}, 10 * SPACING}};
+  Shape egg{Sphere{{}, 10 * DROP_SPACING}};
   egg.scale = {0.95, 1.1, 0.95};
   Simulation simulation(weightless(egg), options());
   const double period = rayleigh_period(radius_of(simulation.frame()));
@@ -108,37 +108,37 @@ TEST_P(Tension, ADropRestsAtItsContactAngleAndPutsNoNetForceOnTheFloor) {
 }
 
 TEST_P(Tension, ALopsidedDropNeitherPropelsItselfNorShedsParticlesAndRepeats) {
-  Scene scene = weightless(cube(8 * SPACING));
-  scene.fluids.push_back({{Box{Vec3{4, 0, 0} * SPACING, Vec3{10, 4, 3} * SPACING}}});
+  Scene scene = weightless(cube(8 * DROP_SPACING));
+  scene.fluids.push_back({{Box{Vec3{4, 0, 0} * DROP_SPACING, Vec3{10, 4, 3} * DROP_SPACING}}});
   Simulation simulation(scene, options());
   Simulation again(scene, options());
   const Vec3 start = center_of(simulation.frame());
   const double radius = radius_of(simulation.frame());
   for (Simulation* each : {&simulation, &again}) each->advance(5 * rayleigh_period(radius));
   const Frame frame = simulation.frame();
-  EXPECT_LT(length(center_of(frame) - start), 0.01 * SPACING);
-  EXPECT_LT(max_over(frame, [&](std::size_t i) { return length(frame.positions[i] - start); }), radius + SPACING);
+  EXPECT_LT(length(center_of(frame) - start), 0.01 * DROP_SPACING);
+  EXPECT_LT(max_over(frame, [&](std::size_t i) { return length(frame.positions[i] - start); }), radius + DROP_SPACING);
   EXPECT_EQ(simulation.state_hash(), again.state_hash());
 }
 
 TEST_P(Tension, AnInterfaceHasTheDifferenceOfTwoTensions) {
-  const double side = 16 * SPACING;
-  Scene scene = weightless({Sphere{{}, 5 * SPACING}});
+  const double side = 16 * DROP_SPACING;
+  Scene scene = weightless({Sphere{{}, 5 * DROP_SPACING}});
   scene.materials[0].viscosity = 0.01;
   scene.materials.push_back({"oil", 900, 0.01, 0.03});
   scene.fluids.push_back({cube(side), "oil"});
   scene.solids = {tank({Vec3{-0.5, -0.5, -0.5} * side, Vec3{0.5, 0.5, 0.5} * side})};
   Simulation simulation(scene, options());
-  simulation.advance(2 * rayleigh_period(5 * SPACING));
+  simulation.advance(2 * rayleigh_period(5 * DROP_SPACING));
   const Frame frame = simulation.frame();
   const auto pressure_between = [&](double near, double far) {
     const auto counts = [&](std::size_t i) {
-      const double distance = length(frame.positions[i]) / SPACING;
+      const double distance = length(frame.positions[i]) / DROP_SPACING;
       return distance > near && distance < far ? 1.0 : 0.0;
     };
     return mean_over(frame, [&](std::size_t i) { return counts(i) * frame.pressures[i]; }) / mean_over(frame, counts);
   };
-  const double laplace = 2 * (TENSION - 0.03) / (5 * SPACING);
+  const double laplace = 2 * (TENSION - 0.03) / (5 * DROP_SPACING);
   EXPECT_NEAR((pressure_between(0, 3) - pressure_between(7, 9)) / laplace, 1, 0.25);
 }
 
@@ -154,7 +154,7 @@ TEST_P(GpuTension, AFewStepsAgreeWithTheCpu) {
   const Frame b = reference.frame();
   EXPECT_LT(max_over(a, [&](std::size_t i) { return length(velocity_of(a, i) - velocity_of(b, i)); }),
             0.01 * max_speed(b));
-  EXPECT_NEAR(tested.probe_values()[1], reference.probe_values()[1], 0.1 * TENSION * SPACING);
+  EXPECT_NEAR(tested.probe_values()[1], reference.probe_values()[1], 0.1 * TENSION * DROP_SPACING);
 }
 
 }  // namespace

@@ -11,6 +11,9 @@
 
 namespace octosph {
 
+/// The spacing of most scenes.
+constexpr double D = 0.02;
+
 constexpr double G = 9.81;
 
 inline Solid tank(const Box& box, std::string name = "tank") { return {std::move(name), {box}, true}; }

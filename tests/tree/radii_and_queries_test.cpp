@@ -48,9 +48,9 @@ void expect_exact(const Neighbors& found, const Balls& points, const Balls& seek
 }
 
 // A search with each builder.
-class Searches {
+class BallSearches {
  public:
-  explicit Searches(const BackendOptions& options) {
+  explicit BallSearches(const BackendOptions& options) {
     for (const TreeBuilder builder : BUILDERS) each_.emplace_back(with_builder(options, builder));
   }
 
@@ -82,7 +82,7 @@ TEST_P(RadiiAndQueries, APairCountsWithinTheLargerRadius) {
 }
 
 TEST_P(RadiiAndQueries, RadiiThatDifferUpToAThousandfoldEqualBruteForce) {
-  Searches searches(options());
+  BallSearches searches(options());
   std::uint64_t seed = 0;
   for (const double ratio : {1.0, 4.0, 1000.0}) {
     for (const double spread : {10.0, 1e3, 1e11}) {
@@ -98,12 +98,12 @@ TEST_P(RadiiAndQueries, FineAndCoarseRegionsMeet) {
     balls.centers.push_back(center);
     balls.radii.push_back(4);
   }
-  Searches(options()).expect_brute_force(balls);
+  BallSearches(options()).expect_brute_force(balls);
 }
 
 // Enough points for three levels of tree/radius_peaks.h, and each large radius is the only one that reaches the query.
 TEST_P(RadiiAndQueries, OneLargeRadiusIsSeenFromAfar) {
-  Searches searches(options());
+  BallSearches searches(options());
   Balls points = with_radius(uniform_cloud(4500, cube(0, 20), 3), 1);
   const Balls query = with_radius({{-100, 0, 0}}, 1);
   for (std::size_t index = 0; index < points.radii.size(); index += 900) {
@@ -114,7 +114,7 @@ TEST_P(RadiiAndQueries, OneLargeRadiusIsSeenFromAfar) {
 }
 
 TEST_P(RadiiAndQueries, TheWidestRangeOfRadiiOverAnySpread) {
-  Searches searches(options());
+  BallSearches searches(options());
   for (const double spread : {3.0, 1e9, 1e14}) {
     for (const double extreme : {1.1e-7, 1e7}) {
       SCOPED_TRACE(testing::Message() << spread << " wide, one radius " << extreme);
@@ -126,7 +126,7 @@ TEST_P(RadiiAndQueries, TheWidestRangeOfRadiiOverAnySpread) {
 }
 
 TEST_P(RadiiAndQueries, QueriesInAndAroundThePointsEqualBruteForce) {
-  Searches searches(options());
+  BallSearches searches(options());
   std::uint64_t seed = 0;
   for (const double spread : {5.0, 1e3, 1e12}) {
     SCOPED_TRACE(++seed);
@@ -142,13 +142,13 @@ TEST_P(RadiiAndQueries, QueriesInAndAroundThePointsEqualBruteForce) {
 
 TEST_P(RadiiAndQueries, AQueryFindsThePointInItsPlace) {
   const std::vector<Vec3> points = uniform_cloud(300, cube(0, 5), 5);
-  Searches searches(options());
+  BallSearches searches(options());
   searches.expect_brute_force(points, points, 1);
   searches.expect_brute_force(points, {{1e308, -1e308, 0}, points[7]}, 1);
 }
 
 TEST_P(RadiiAndQueries, EmptyAndSingleSets) {
-  Searches searches(options());
+  BallSearches searches(options());
   for (const std::size_t point_count : {0, 1, 40}) {
     const Balls points = with_radii(uniform_cloud(point_count, cube(0, 1), 6), 1, 2, 6);
     searches.expect_brute_force(points);

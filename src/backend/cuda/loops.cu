@@ -20,7 +20,9 @@ constexpr uint BLOCK = SEEKS_WALLS<Pass> ? 128 : 256;
 template <class Pass>
 constexpr uint LEAST_PLAIN_BLOCKS = SEEKS_WALLS<Pass> ? 6 : 1;
 template <class Pass>
-constexpr uint LEAST_PAIR_BLOCKS = !IS_ROUND<Pass> ? 3 : IS_SM_75 ? 4 : 5;
+constexpr uint LEAST_PAIR_BLOCKS = !IS_ROUND<Pass> ? 3
+                                   : IS_SM_75      ? 4
+                                                   : 5;
 
 // Samples are few, and each goes its own way through the tree, so each has a warp to itself.
 template <class Pass>

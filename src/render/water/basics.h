@@ -30,7 +30,8 @@ INLINED void raise_flag(Flag& flag) {
 #ifdef __CUDA_ARCH__
   flag = 1;
 #else
-  if (std::atomic_ref(flag).load(std::memory_order_relaxed) == 0) std::atomic_ref(flag).store(1, std::memory_order_relaxed);
+  if (std::atomic_ref(flag).load(std::memory_order_relaxed) == 0)
+    std::atomic_ref(flag).store(1, std::memory_order_relaxed);
 #endif
 }
 

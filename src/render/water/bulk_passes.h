@@ -80,7 +80,8 @@ struct SpreadParticles {
       add_to(own[1], fixed(tint.y));
       add_to(own[2], fixed(tint.z));
     });
-    if (foam > 0) for_bricks_near(particle.at, 2, [&](int3 brick) { raise_flag(states[bricks.number_of(brick)].has_foam); });
+    if (foam > 0)
+      for_bricks_near(particle.at, 2, [&](int3 brick) { raise_flag(states[bricks.number_of(brick)].has_foam); });
   }
 };
 
@@ -108,7 +109,8 @@ struct Blur {
     }
     for (uint n = 0; n < BRICK; ++n) {
       float sum = WINDOW[0] * line[BRICK + n];
-      for (uint apart = 1; apart <= BRICK; ++apart) sum += WINDOW[apart] * (line[BRICK + n - apart] + line[BRICK + n + apart]);
+      for (uint apart = 1; apart <= BRICK; ++apart)
+        sum += WINDOW[apart] * (line[BRICK + n - apart] + line[BRICK + n + apart]);
       to[number * BRICK_NODES + in_brick + n * stride] = sum;
     }
   }

@@ -105,7 +105,8 @@ INLINED float3 normal_in(const float* patch, float3 place) {
   };
   const auto across = [&](float3 by_y, float3 by_z) {
     constexpr std::size_t LAYER = std::size_t(PATCH) * PATCH;
-    return across_y(first, by_y) * by_z.x + across_y(first + LAYER, by_y) * by_z.y + across_y(first + 2 * LAYER, by_y) * by_z.z;
+    return across_y(first, by_y) * by_z.x + across_y(first + LAYER, by_y) * by_z.y +
+           across_y(first + 2 * LAYER, by_y) * by_z.z;
   };
   const float3 x = spline_weights(offset.x);
   const float3 y = spline_weights(offset.y);

@@ -29,7 +29,8 @@ class LevelSet {
  public:
   explicit LevelSet(const Machine& machine) : machine_(machine) {}
 
-  /// `absorptions` are by material, for each spacing. The field is valid until the next call.
+  /// `absorptions` are by material, for each spacing, or none for the shape alone. The field is valid until the next
+  /// call.
   Field build(const Liquid& liquid, const Solids& solids, std::span<const float3> absorptions) {
     count_ = uint(liquid.particles.size());
     room_for(particles_, count_);
@@ -79,9 +80,9 @@ class LevelSet {
   }
 
   void spread(const Liquid& liquid, std::span<const float3> absorptions, Field& field) {
-    field.absorption = absorptions[count_ == 0 ? 0 : liquid.particles.front().material];
+    if (!absorptions.empty() && count_ > 0) field.absorption = absorptions[liquid.particles.front().material];
     int* tints = nullptr;
-    if (liquid.is_mixed) {
+    if (!absorptions.empty() && liquid.is_mixed) {
       for (const float3 absorption : absorptions) field.absorption = max(field.absorption, absorption);
       std::vector<float3> shares(absorptions.begin(), absorptions.end());
       for (float3& share : shares) share /= max(field.absorption, all(1e-30f));
@@ -110,10 +111,12 @@ class LevelSet {
     machine_.run(NumberPatches{states_.data(), zeros_for(counter_, 1), room_for(patch_bricks_, brick_count_)},
                  brick_count_ + 1);
     const std::size_t patches = counter_.read(1)[0];
-    machine_.run(SpreadNarrowly{bricks_, particles_.data(), field.depths, field.states, zeros_for(sums_, patches * FINE_NODES)},
-                 count_);
+    machine_.run(
+        SpreadNarrowly{bricks_, particles_.data(), field.depths, field.states, zeros_for(sums_, patches * FINE_NODES)},
+        count_);
     field.patches = room_for(patches_, patches * PATCH_NODES);
-    machine_.run(FillPatches{bricks_, patch_bricks_.data(), field.states, field.depths, field.rooms, sums_.data(), patches_.data()},
+    machine_.run(FillPatches{bricks_, patch_bricks_.data(), field.states, field.depths, field.rooms, sums_.data(),
+                             patches_.data()},
                  uint(patches) * FillPatches::ROWS);
   }
 

@@ -39,7 +39,8 @@ bool Liquid::take(const Frame& frame, const Scale& scale, double reach, int thre
     Survey survey;
     for (std::size_t i = slice * SLICE; i < std::min((slice + 1) * SLICE, frame.size()); ++i) {
       const auto foam = std::uint16_t(frame.foam.empty() ? 0 : fixed(saturate(frame.foam[i])));
-      const Particle particle = particles[i] = {scale(frame.positions[i]), frame.materials[i], foam, std::uint16_t(frame.ids[i])};
+      const Particle particle =
+          particles[i] = {scale(frame.positions[i]), frame.materials[i], foam, std::uint16_t(frame.ids[i])};
       survey.add(is_lost(particle) ? Survey{.loses_any = true}
                                    : Survey{particle.at, particle.at, particle.material, particle.material, foam > 0});
     }

@@ -12,6 +12,9 @@ namespace octosph::water {
 /// The most bricks that a table lists, which is a cube of 1,600 spacings or any box of that volume.
 constexpr double MOST_TABLE_ENTRIES = 1 << 26;
 
+/// In spacings from the origin. Floats keep a hundredth of one there.
+constexpr double FARTHEST_LIQUID = 1 << 16;
+
 /// What a level set is made from.
 struct Liquid {
   std::vector<Particle> particles;

@@ -23,7 +23,8 @@ INLINED float zero_between(Span span, float at_from, float at_to, const Depth& d
   }
 }
 
-INLINED Crossing crossing_in_patch(const Field& field, const float* patch, int3 brick, const Ray& ray, Span span, bool is_wet) {
+INLINED Crossing crossing_in_patch(const Field& field, const float* patch, int3 brick, const Ray& ray, Span span,
+                                   bool is_wet) {
   constexpr float LEAST_STRIDE = 0.3f;
   const auto depth = [&](float distance) { return depth_in(patch, place_in_patch(brick, ray.at(distance))); };
   const auto crossing_at = [&](float distance) {

@@ -17,7 +17,8 @@ class PainterOn final : public Painter {
     std::vector<std::uint8_t> srgb(EncodePixels::LEVELS);
     for (std::size_t level = 0; level < srgb.size(); ++level) {
       const double light = std::min((double(level) + 0.5) / (EncodePixels::LEVELS - 1), 1.0);
-      srgb[level] = std::uint8_t(std::lround(255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055)));
+      srgb[level] = std::uint8_t(
+          std::lround(255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055)));
     }
     srgb_.assign(srgb);
   }
@@ -31,7 +32,8 @@ class PainterOn final : public Painter {
     int* mists = nullptr;
     if (shot.liquid.has_foam) {
       mists = zeros_for(pixel_list_, pixels);
-      machine_.run(ThrowSpray{stage.field, shot.lens, level_set_.particles(), sights_.data(), mists}, uint(shot.liquid.particles.size()));
+      machine_.run(ThrowSpray{stage.field, shot.lens, level_set_.particles(), sights_.data(), mists},
+                   uint(shot.liquid.particles.size()));
     }
     machine_.run(EncodePixels{sights_.data(), mists, srgb_.data(), room_for(bytes_, 3 * std::size_t(pixels))}, pixels);
     return {shot.lens.width, shot.lens.height, bytes_.read(3 * std::size_t(pixels))};
@@ -48,10 +50,12 @@ class PainterOn final : public Painter {
   void trace(const Stage& stage, const Lens& lens) {
     const uint pixels = lens.width * lens.height;
     machine_.run(TracePixels{stage, lens, room_for(sights_, pixels)}, lens.tiled_count());
-    machine_.run(ListRoughPixels{lens, sights_.data(), zeros_for(counter_, 1), room_for(pixel_list_, pixels)}, lens.tiled_count());
+    machine_.run(ListRoughPixels{lens, sights_.data(), zeros_for(counter_, 1), room_for(pixel_list_, pixels)},
+                 lens.tiled_count());
     const uint rough = counter_.read(1)[0];
-    machine_.run(TraceExtraRays{stage, lens, pixel_list_.data(), room_for(extra_colors_, std::size_t(EXTRA_RAYS) * rough)},
-                 EXTRA_RAYS * rough);
+    machine_.run(
+        TraceExtraRays{stage, lens, pixel_list_.data(), room_for(extra_colors_, std::size_t(EXTRA_RAYS) * rough)},
+        EXTRA_RAYS * rough);
     machine_.run(AverageRays{pixel_list_.data(), extra_colors_.data(), sights_.data()}, rough);
   }
 

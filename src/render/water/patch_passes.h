@@ -24,7 +24,8 @@ struct MarkThinPlaces {
 
   INLINED void operator()(uint i) const {
     if (bricks.sample(depths, particles[i].at) > 0.5f) return;
-    for_bricks_near(particles[i].at, 1.5f, [&](int3 brick) { raise_flag(states[bricks.number_of(brick)].wants_patch); });
+    for_bricks_near(particles[i].at, 1.5f,
+                    [&](int3 brick) { raise_flag(states[bricks.number_of(brick)].wants_patch); });
   }
 };
 
@@ -116,7 +117,8 @@ struct FillPatches {
       }
     }
     int owners[3];
-    for (int n = 0; n < 3; ++n) owners[n] = states[bricks.number_of({brick.x + n - 1, first.y >> 3, first.z >> 3})].patch;
+    for (int n = 0; n < 3; ++n)
+      owners[n] = states[bricks.number_of({brick.x + n - 1, first.y >> 3, first.z >> 3})].patch;
     const int row_start = ((first.z & 7) * FINE + (first.y & 7)) * FINE;
     for (int n = 0; n < PATCH; ++n) {
       const int owner = owners[(n + FINE - 1) / FINE];

@@ -16,7 +16,8 @@ struct Lens {
 
   /// Pixels have their middles on whole numbers.
   [[nodiscard]] INLINED Ray ray(float column, float row) const {
-    return {eye, unit(right * (column - 0.5f * float(width - 1)) + down * (row - 0.5f * float(height - 1)) + forward * focal)};
+    return {eye, unit(right * (column - 0.5f * float(width - 1)) + down * (row - 0.5f * float(height - 1)) +
+                      forward * focal)};
   }
 
   /// The column, the row and the depth.
@@ -48,7 +49,8 @@ INLINED float3 displayed(float3 light) {
 
 INLINED Sight sight_through(const Stage& stage, const Lens& lens, int pixel, float right, float down) {
   const int row = pixel / lens.width;
-  const Sight sight = Tracer(stage, 1 / lens.focal).trace(lens.ray(float(pixel % lens.width) + right, float(row) + down));
+  const Sight sight =
+      Tracer(stage, 1 / lens.focal).trace(lens.ray(float(pixel % lens.width) + right, float(row) + down));
   return {displayed(sight.color), sight.distance};
 }
 
@@ -72,7 +74,8 @@ struct ListRoughPixels {
   // A smooth slope needs no more rays, so the test is on the second difference.
   [[nodiscard]] INLINED bool bends(int pixel, int stride) const {
     const float3 own = sights[pixel].color;
-    return greatest(abs(sights[pixel - stride].color + sights[pixel + stride].color - own * 2.0f) - own * 0.1f) > 0.025f;
+    return greatest(abs(sights[pixel - stride].color + sights[pixel + stride].color - own * 2.0f) - own * 0.1f) >
+           0.025f;
   }
 
   INLINED void operator()(uint i) const {
@@ -80,7 +83,8 @@ struct ListRoughPixels {
     if (pixel < 0) return;
     const int column = pixel % lens.width;
     const int row = pixel / lens.width;
-    if ((column > 0 && column < lens.width - 1 && bends(pixel, 1)) || (row > 0 && row < lens.height - 1 && bends(pixel, lens.width))) {
+    if ((column > 0 && column < lens.width - 1 && bends(pixel, 1)) ||
+        (row > 0 && row < lens.height - 1 && bends(pixel, lens.width))) {
       pixels[add_to(*count, 1)] = pixel;
     }
   }
@@ -98,7 +102,9 @@ struct TraceExtraRays {
     // A turned square, so that each ray has a column and a row of its own.
     const float along = i % 2 == 0 ? 0.4f : -0.4f;
     const bool is_across = i % EXTRA_RAYS < 2;
-    colors[i] = sight_through(stage, lens, pixels[i / EXTRA_RAYS], is_across ? along : -along / 2, is_across ? along / 2 : along).color;
+    colors[i] = sight_through(stage, lens, pixels[i / EXTRA_RAYS], is_across ? along : -along / 2,
+                              is_across ? along / 2 : along)
+                    .color;
   }
 };
 
@@ -130,10 +136,13 @@ struct ThrowSpray {
   INLINED void operator()(uint i) const {
     const Particle particle = particles[i];
     if (particle.foam == 0) return;
-    const float specks = SPECKS * ease(0.1f, 0.7f, unfixed(particle.foam)) * ease(0.3f, -1.5f, field.bricks.sample(field.depths, particle.at));
+    const float specks = SPECKS * ease(0.1f, 0.7f, unfixed(particle.foam)) *
+                         ease(0.3f, -1.5f, field.bricks.sample(field.depths, particle.at));
     for (uint speck = 0; float(speck) < specks; ++speck) {
       const uint seed = 4 * (particle.seed * SPECKS + speck);
-      const float3 at = particle.at + (float3(scrambled(seed), scrambled(seed + 1), scrambled(seed + 2)) * 2.0f - 1.0f) * float(REACH);
+      const float3 at =
+          particle.at +
+          (float3(scrambled(seed), scrambled(seed + 1), scrambled(seed + 2)) * 2.0f - 1.0f) * float(REACH);
       const float opacity = saturate(specks - float(speck)) * saturate(4 * field.room_at(at));
       if (opacity > 0) draw(at, SPECK_RADIUS * (0.4f + squared(scrambled(seed + 3))), opacity);
     }
@@ -146,8 +155,10 @@ struct ThrowSpray {
     const float reach = min(pixels, WIDEST_PIXELS) + 0.8f;
     const float peak = 2 * opacity * min(squared(pixels / reach), 1.0f);
     const float distance = length(at - lens.eye);
-    for (int row = max(whole_below(seen.y - reach) + 1, 0); row <= min(whole_below(seen.y + reach), lens.height - 1); ++row) {
-      for (int column = max(whole_below(seen.x - reach) + 1, 0); column <= min(whole_below(seen.x + reach), lens.width - 1); ++column) {
+    for (int row = max(whole_below(seen.y - reach) + 1, 0); row <= min(whole_below(seen.y + reach), lens.height - 1);
+         ++row) {
+      for (int column = max(whole_below(seen.x - reach) + 1, 0);
+           column <= min(whole_below(seen.x + reach), lens.width - 1); ++column) {
         const float weight = 1 - (squared(float(column) - seen.x) + squared(float(row) - seen.y)) / squared(reach);
         const int pixel = row * lens.width + column;
         if (weight > 0 && distance < sights[pixel].distance) add_to(mists[pixel], fixed(peak * weight));

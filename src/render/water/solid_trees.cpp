@@ -22,7 +22,8 @@ struct Item {
 };
 
 // Reorders the items so that each leaf has a run of them, which are numbered from `first`.
-void build_tree(std::vector<BoxNode>& nodes, std::size_t at, std::span<Item> items, std::size_t first, std::size_t leaf) {
+void build_tree(std::vector<BoxNode>& nodes, std::size_t at, std::span<Item> items, std::size_t first,
+                std::size_t leaf) {
   Box bounds = empty_bounds();
   Box middles = empty_bounds();
   for (const Item& item : items) {
@@ -102,7 +103,8 @@ SolidTrees::SolidTrees(const Scene& scene, const StageSet& set, const Frame& fir
     add(features, part);
   }
   const Vec3 center = parts_.empty() ? Vec3{} : parts_.front().anchor;
-  for (const TriangleMesh& nozzle : set.nozzles) add(find_features(nozzle), {anchor_of(nozzle), 0, Finish::steel, true});
+  for (const TriangleMesh& nozzle : set.nozzles)
+    add(find_features(nozzle), {anchor_of(nozzle), 0, Finish::steel, true});
   for (int axis = 0; axis < 3; ++axis) {
     const std::optional<Interval>& period = scene.periodic[axis];
     if (!period) continue;
@@ -147,11 +149,12 @@ Solids DeviceSolids::at(std::span<const Pose> poses, const Scale& scale) {
   for (const SolidTrees::Part& part : trees_.parts_) {
     const Placement place = placement_of(part.solid, part.center, poses);
     const Quaternion turn = place.pose.orientation;
-    unsorted.push_back({scale(place.point(part.anchor)),
-                        {narrowed(turn * Vec3{1, 0, 0}), narrowed(turn * Vec3{0, 1, 0}), narrowed(turn * Vec3{0, 0, 1})},
-                        part.root,
-                        part.finish,
-                        part.is_shell});
+    unsorted.push_back(
+        {scale(place.point(part.anchor)),
+         {narrowed(turn * Vec3{1, 0, 0}), narrowed(turn * Vec3{0, 1, 0}), narrowed(turn * Vec3{0, 0, 1})},
+         part.root,
+         part.finish,
+         part.is_shell});
     items.push_back({turned_bounds(trees_.nodes_[part.root], unsorted.back()), items.size()});
   }
   if (items.empty()) return {};

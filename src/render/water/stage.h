@@ -40,7 +40,9 @@ struct Stage {
   Floor floor;
   float ceiling;  ///< Above all that casts a shadow.
 
-  [[nodiscard]] INLINED bool is_wet(float3 point) const { return field.depth_at(point) > 0 && field.room_at(point) > 0; }
+  [[nodiscard]] INLINED bool is_wet(float3 point) const {
+    return field.depth_at(point) > 0 && field.room_at(point) > 0;
+  }
 
   [[nodiscard]] FUNCTION Meeting next_meeting(const Ray& ray, bool wet) const {
     const float to_floor = floor.distance_along(ray);
@@ -48,8 +50,14 @@ struct Stage {
     const Crossing crossing = first_crossing(field, ray, hit.distance, wet);
     if (crossing.distance < NEVER) {
       const float3 normal = wet ? -crossing.normal : crossing.normal;
-      return {Meeting::free_surface, crossing.distance, ray.at(crossing.distance), facing(normal, ray.direction), normal,
-              Finish::unseen, NEVER, !wet};
+      return {Meeting::free_surface,
+              crossing.distance,
+              ray.at(crossing.distance),
+              facing(normal, ray.direction),
+              normal,
+              Finish::unseen,
+              NEVER,
+              !wet};
     }
     if (hit.solid >= 0) return meeting_with(hit, ray);
     return to_floor < NEVER ? Meeting{Meeting::floor, to_floor, ray.at(to_floor)} : Meeting{};

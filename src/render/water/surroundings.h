@@ -19,7 +19,8 @@ INLINED float3 sky_color(float3 direction) {
   const float height = saturate(direction.y);
   const float3 clear = blend(horizon_color(), float3(0.3f, 0.5f, 0.95f), height * (2 - height));
   const auto patch = [&](float3 center, float rim, float core) { return ease(rim, core, dot(direction, center)); };
-  const float clouds = 5 * patch({-0.12f, 0.58f, -0.806f}, 0.93f, 0.985f) + 3 * patch({-0.85f, 0.42f, -0.318f}, 0.93f, 0.985f) +
+  const float clouds = 5 * patch({-0.12f, 0.58f, -0.806f}, 0.93f, 0.985f) +
+                       3 * patch({-0.85f, 0.42f, -0.318f}, 0.93f, 0.985f) +
                        2.5f * patch({0.75f, 0.62f, 0.23f}, 0.88f, 0.97f);
   return clear + clouds + sunlight() * (70 * squared(patch(to_sun(), 0.982f, 1)));
 }
@@ -59,7 +60,8 @@ struct Floor {
     const int3 first = to_int3(place);
     const float3 share = place - to_float3(first);
     for (int n = 0; n < 4; ++n) {
-      visit((first.z + n / 2) * columns + first.x + n % 2, (n % 2 ? share.x : 1 - share.x) * (n / 2 ? share.z : 1 - share.z));
+      visit((first.z + n / 2) * columns + first.x + n % 2,
+            (n % 2 ? share.x : 1 - share.x) * (n / 2 ? share.z : 1 - share.z));
     }
     return true;
   }
@@ -75,7 +77,8 @@ struct Floor {
       lit.sky += light[index].sky * weight;
     });
     if (!is_mapped) lit = {all(1), 1};
-    const float3 albedo = float3(0.47f, 0.46f, 0.44f) * (1 + 0.075f * stripe(from_center.x, blur) * stripe(from_center.z, blur));
+    const float3 albedo =
+        float3(0.47f, 0.46f, 0.44f) * (1 + 0.075f * stripe(from_center.x, blur) * stripe(from_center.z, blur));
     const float3 color = albedo * (skylight({0, 1, 0}) * lit.sky + sunlight() * lit.sun * to_sun().y);
     return blend(color, horizon_color(), haze / (1 + haze));
   }

@@ -111,21 +111,25 @@ class Tracer {
   INLINED void show_glass(const Meeting& meeting) {
     const float grazing = squared(squared(1 + dot(meeting.normal, path_.ray.direction)));
     cover_with({0.1f, 0.17f, 0.19f}, max(0.42f * edge_share(meeting, 1.3f), 0.55f * squared(grazing) * grazing));
-    cover_with(backdrop(meeting.leaving(mirrored(path_.ray.direction, meeting.normal), false)), 0.02f + 0.25f * grazing);
+    cover_with(backdrop(meeting.leaving(mirrored(path_.ray.direction, meeting.normal), false)),
+               0.02f + 0.25f * grazing);
   }
 
   INLINED void show_foam(const Meeting& meeting) {
     const float foam = stage_.field.foam_at(meeting.point);
     if (foam < 0.02f) return;
     const float grain = 0.55f * mottle(meeting.point * 1.7f) + 0.45f * mottle(meeting.point * 5.3f);
-    const float3 light = skylight(meeting.normal) + sunlight() * saturate(0.45f + 0.55f * dot(meeting.normal, to_sun()));
+    const float3 light =
+        skylight(meeting.normal) + sunlight() * saturate(0.45f + 0.55f * dot(meeting.normal, to_sun()));
     cover_with(light * 0.93f, 0.9f * ease(0, 0.5f, 1.25f * foam - grain + 0.12f) * ease(0.02f, 0.2f, foam));
   }
 
   INLINED void cross_surface(const Meeting& meeting) {
     const Split split = split_at(path_.ray.direction, meeting.normal, path_.is_wet);
-    const Path reflected{meeting.leaving(split.reflected, false), path_.weight * split.reflectance, path_.length, path_.is_wet};
-    const Path refracted{meeting.leaving(split.refracted, true), path_.weight - reflected.weight, path_.length, !path_.is_wet};
+    const Path reflected{meeting.leaving(split.reflected, false), path_.weight * split.reflectance, path_.length,
+                         path_.is_wet};
+    const Path refracted{meeting.leaving(split.refracted, true), path_.weight - reflected.weight, path_.length,
+                         !path_.is_wet};
     const bool reflects = split.reflectance > 0.5f;
     const Path weaker = reflects ? refracted : reflected;
     path_ = reflects ? reflected : refracted;

@@ -13,9 +13,6 @@
 namespace octosph {
 namespace {
 
-// In spacings from what the camera looks at. Floats keep a hundredth of one there.
-constexpr double FARTHEST_LIQUID = 1 << 16;
-
 // The floor lies just above a container's bottom, so that it is wet. In spacings.
 constexpr double FLOOR_LIFT = 0.05;
 
@@ -40,7 +37,8 @@ std::vector<float3> absorptions_of(const Scene& scene, const Frame& first) {
 Box down_to_floor(const Scene& scene, const StageSet& set, const Frame& first, Box whole) {
   double lowest_solid = HUGE_VAL;
   for (std::size_t solid = 0; solid < set.solids.size(); ++solid) {
-    const Box bounds = set.sweeps.contains(solid) ? set.sweeps.at(solid).bounds : bounds_of(set.surface_at(solid, first).vertices);
+    const Box bounds =
+        set.sweeps.contains(solid) ? set.sweeps.at(solid).bounds : bounds_of(set.surface_at(solid, first).vertices);
     if (!scene.solids[solid].is_free()) lowest_solid = std::min(lowest_solid, bounds.min.y);
   }
   const bool stands = lowest_solid <= whole.min.y + 0.5 * scene.spacing;
@@ -83,12 +81,15 @@ Picture WaterRenderer::draw(const Frame& frame, const Camera& camera, int width,
   using water::narrowed;
   const std::lock_guard lock(mutex_);
   const auto scale = water::Scale::around(camera.target, spacing_);
-  for (double reach = FARTHEST_LIQUID; !liquid_.take(frame, scale, reach, threads_);) reach /= 2;
+  for (double reach = water::FARTHEST_LIQUID; !liquid_.take(frame, scale, reach, threads_);) reach /= 2;
 
   const View view(camera, width, height);
-  const water::Lens lens{scale(view.eye), narrowed(view.right), narrowed(view.down), narrowed(view.forward), float(view.focal), width, height};
+  const water::Lens lens{
+      scale(view.eye), narrowed(view.right), narrowed(view.down), narrowed(view.forward), float(view.focal), width,
+      height};
   const float ceiling = scale(whole_.max).y + float(longest_side(whole_) / spacing_);
-  return painter_->paint({liquid_, solids_.at(frame.poses, scale), absorptions_, floor_for(scale, width * height), ceiling, lens});
+  return painter_->paint(
+      {liquid_, solids_.at(frame.poses, scale), absorptions_, floor_for(scale, width * height), ceiling, lens});
 }
 
 }  // namespace octosph

@@ -1,0 +1,179 @@
+#include "render/water/contour.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "render/water/cube_cases.h"
+
+namespace octosph::water {
+namespace {
+
+/// Calls `visit(place, index)` for a cube of nodes, with x the fastest.
+template <class Visit>
+void for_nodes(int side, const Visit& visit) {
+  for (int z = 0, index = 0; z < side; ++z) {
+    for (int y = 0; y < side; ++y) {
+      for (int x = 0; x < side; ++x) visit(int3(x, y, z), index++);
+    }
+  }
+}
+
+int index_in_cube(int3 place, int side) { return (place.z * side + place.y) * side + place.x; }
+int3 cube_corner(int corner) { return {corner & 1, corner >> 1 & 1, corner >> 2}; }
+
+/// A brick's coarse values, with a border of one.
+class CoarseBlock {
+ public:
+  CoarseBlock(const Bricks& bricks, int3 brick, const float* values) {
+    for_nodes(SIDE, [&](int3 place, int i) { values_[i] = values[bricks.index_of(brick * int(BRICK) + place - 1)]; });
+  }
+
+  [[nodiscard]] bool is_positive() const { return std::ranges::min(values_) > 0; }
+  [[nodiscard]] bool is_negative() const { return std::ranges::max(values_) <= 0; }
+
+  [[nodiscard]] float at(int3 fine) const {
+    const auto share = [](int node) { return (node & 1) != 0 ? 0.25f : 0.75f; };
+    const float* first = &values_[index_in_cube(halved(fine + 1, 1), SIDE)];
+    const auto along_x = [&](int row) { return blend(first[row], first[row + 1], share(fine.x)); };
+    const auto along_y = [&](int layer) { return blend(along_x(layer), along_x(layer + SIDE), share(fine.y)); };
+    return blend(along_y(0), along_y(SIDE * SIDE), share(fine.z));
+  }
+
+ private:
+  static constexpr int SIDE = BRICK + 2;
+  std::array<float, std::size_t(SIDE) * SIDE * SIDE> values_{};
+};
+
+/// A brick's share of the work. It owns its nodes' values, and the edges and cubes that start at them. Each value is
+/// worked out once, so that bricks agree and the mesh is closed.
+struct Piece {
+  float uniform = -1;
+  std::vector<float> values;  ///< Empty if all are `uniform`.
+  std::vector<std::uint16_t> vertex_on_edge;
+  std::vector<std::pair<int3, std::uint8_t>> cut_cubes;
+  Contour contour;
+  uint first_vertex = 0;
+
+  [[nodiscard]] float value(int3 node) const { return values.empty() ? uniform : values[index_in_cube(node, FINE)]; }
+};
+
+class Contourer {
+ public:
+  Contourer(const Field& field, uint brick_count) : field_(field), pieces_(brick_count + 1) {}
+
+  Piece& piece(int number) { return pieces_[number]; }
+
+  void find_values(int number) {
+    const int3 brick = field_.bricks.brick_numbered(number);
+    Piece& own = pieces_[number];
+    const float* patch = field_.patch_of(number);
+    if (patch == nullptr && field_.states[number].is_full == 0) return;
+    const CoarseBlock depths(field_.bricks, brick, field_.depths);
+    const CoarseBlock rooms(field_.bricks, brick, field_.rooms);
+    // No cube starts in a missing brick, so none may be cut that would.
+    bool is_at_rim = false;
+    for (int corner = 1; corner < 8; ++corner) is_at_rim |= field_.bricks.number_of(brick - cube_corner(corner)) == 0;
+    if (rooms.is_negative()) return;
+    if (patch == nullptr && !is_at_rim && depths.is_positive() && rooms.is_positive()) {
+      own.uniform = 1;
+      return;
+    }
+    own.values.resize(FINE_NODES);
+    for_nodes(FINE, [&](int3 node, int i) {
+      const float depth = patch != nullptr ? patch[index_in_cube(node + 1, PATCH)] : depths.at(node);
+      own.values[i] = is_at_rim && node.x * node.y * node.z == 0 ? min(depth, 0.0f) : min(depth, rooms.at(node));
+    });
+  }
+
+  void find_vertices(int number) {
+    const Owners owners = owners_from(number);
+    Piece& own = pieces_[number];
+    const auto is_alike = [&](const Piece* other) { return other->values.empty() && other->uniform == own.uniform; };
+    if (std::ranges::all_of(owners, is_alike)) return;
+
+    constexpr int SIDE = FINE + 1;
+    std::array<float, std::size_t(SIDE) * SIDE * SIDE> values{};
+    for_nodes(SIDE, [&](int3 node, int i) { values[i] = owner_of(owners, node).value(in_owner(node)); });
+    const float3 first = corner_of(field_.bricks.brick_numbered(number)) + 0.25f;
+    for_nodes(FINE, [&](int3 node, int i) {
+      const auto value_at = [&](int corner) { return values[index_in_cube(node + cube_corner(corner), SIDE)]; };
+      int inside = 0;
+      for (int corner = 0; corner < 8; ++corner) inside |= int(value_at(corner) > 0) << corner;
+      if (inside == 0 || inside == 255) return;
+      own.cut_cubes.emplace_back(node, inside);
+      own.vertex_on_edge.resize(std::size_t{3} * FINE_NODES);
+      for (int axis = 0; axis < 3; ++axis) {
+        if (((inside ^ inside >> (1 << axis)) & 1) == 0) continue;
+        // Vertices stay off the nodes, so that no two coincide.
+        const float share = clamp(value_at(0) / (value_at(0) - value_at(1 << axis)), 0.02f, 0.98f);
+        own.vertex_on_edge[3 * i + axis] = std::uint16_t(own.contour.vertices.size());
+        own.contour.vertices.push_back(first + (to_float3(node) + to_float3(cube_corner(1 << axis)) * share) * 0.5f);
+      }
+    });
+  }
+
+  void find_triangles(int number) {
+    const Owners owners = owners_from(number);
+    Piece& own = pieces_[number];
+    for (const auto& cube : own.cut_cubes) {
+      const auto vertex_on = [&](CubeEdge edge) {
+        const int3 node = cube.first + cube_corner(edge.corner);
+        const Piece& owner = owner_of(owners, node);
+        return owner.first_vertex + owner.vertex_on_edge[3 * index_in_cube(in_owner(node), FINE) + edge.axis];
+      };
+      for (const auto& edges : cases_[cube.second]) {
+        own.contour.triangles.push_back({vertex_on(edges[0]), vertex_on(edges[1]), vertex_on(edges[2])});
+      }
+    }
+  }
+
+ private:
+  using Owners = std::array<const Piece*, 8>;
+
+  [[nodiscard]] Owners owners_from(int number) const {
+    const int3 brick = field_.bricks.brick_numbered(number);
+    Owners owners{};
+    for (int corner = 0; corner < 8; ++corner) {
+      owners[corner] = &pieces_[field_.bricks.number_of(brick + cube_corner(corner))];
+    }
+    return owners;
+  }
+
+  static const Piece& owner_of(const Owners& owners, int3 node) { return *owners[index_in_cube(halved(node, 3), 2)]; }
+  static int3 in_owner(int3 node) { return {node.x % FINE, node.y % FINE, node.z % FINE}; }
+
+  const Field& field_;
+  const std::array<CubeTriangles, 256>& cases_ = cube_cases();
+  std::vector<Piece> pieces_;
+};
+
+}  // namespace
+
+Contour contour_of(const Field& field, uint brick_count, int threads) {
+  // Bricks are numbered in whatever order threads came.
+  std::vector<int> numbers(brick_count);
+  std::iota(numbers.begin(), numbers.end(), 1);
+  std::ranges::sort(numbers, {}, [&](int number) { return field.bricks.entries[number]; });
+
+  Contourer contourer(field, brick_count);
+  const auto for_each_brick = [&](void (Contourer::*work)(int)) {
+#pragma omp parallel for schedule(dynamic, 16) num_threads(threads) if (brick_count > 256)
+    for (int i = 0; i < int(brick_count); ++i) (contourer.*work)(numbers[i]);
+  };
+  for_each_brick(&Contourer::find_values);
+  for_each_brick(&Contourer::find_vertices);
+  Contour whole;
+  for (const int number : numbers) {
+    Piece& piece = contourer.piece(number);
+    piece.first_vertex = uint(whole.vertices.size());
+    whole.vertices.insert(whole.vertices.end(), piece.contour.vertices.begin(), piece.contour.vertices.end());
+  }
+  for_each_brick(&Contourer::find_triangles);
+  for (const int number : numbers) {
+    const auto& triangles = contourer.piece(number).contour.triangles;
+    whole.triangles.insert(whole.triangles.end(), triangles.begin(), triangles.end());
+  }
+  return whole;
+}
+
+}  // namespace octosph::water

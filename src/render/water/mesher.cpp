@@ -1,0 +1,135 @@
+#include "render/water/mesher.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "geometry/bounds.h"
+#include "render/water/contour.h"
+#include "render/water/cpu_machine.h"
+#include "render/water/level_set.h"
+
+namespace octosph::water {
+namespace {
+
+// In spacings. Liquid on one side of such a gap has no effect on the other's surface.
+constexpr double INDEPENDENT_GAP = 12;
+
+// In cubic spacings. A box with more for each particle is worth splitting, unless it is small anyway.
+constexpr double ROOM_PER_PARTICLE = 1 << 10;
+constexpr double SMALL_BOX = 1 << 22;
+
+/// The particles between each two gaps along an axis.
+std::vector<Frame> parts_along(const Frame& frame, int axis, double gap) {
+  std::vector<std::size_t> order(frame.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return frame.positions[i][axis]; });
+  std::vector<Frame> parts;
+  for (const std::size_t i : order) {
+    if (parts.empty() || frame.positions[i][axis] - parts.back().positions.back()[axis] > gap) parts.emplace_back();
+    parts.back().ids.push_back(frame.ids[i]);
+    parts.back().positions.push_back(frame.positions[i]);
+    parts.back().velocities.push_back(frame.velocities[i]);
+    parts.back().materials.push_back(0);
+  }
+  return parts;
+}
+
+class Mesher {
+ public:
+  Mesher(const SolidTrees& trees, double spacing, const CpuMachine& machine, std::span<const Pose> poses)
+      : spacing_(spacing), machine_(machine), poses_(poses), solids_(machine.device, trees) {}
+
+  void add(const Frame& frame) {
+    const Box bounds = bounds_of(frame.positions);
+    const Vec3 sides = (bounds.max - bounds.min) / spacing_ + Vec3{1, 1, 1} * (4 * BRICK);
+    if (sides.x * sides.y * sides.z > std::max(SMALL_BOX, ROOM_PER_PARTICLE * double(frame.size())) ||
+        longest_side(bounds) > FARTHEST_LIQUID * spacing_) {
+      for (int axis = 0; axis < 3; ++axis) {
+        const std::vector<Frame> parts = parts_along(frame, axis, INDEPENDENT_GAP * spacing_);
+        if (parts.size() == 1) continue;
+        for (const Frame& part : parts) add(part);
+        return;
+      }
+    }
+    add_whole(frame, Scale::around(middle(bounds), spacing_));
+  }
+
+  Surface take() { return std::move(surface_); }
+
+ private:
+  void add_whole(const Frame& frame, const Scale& scale) {
+    if (!liquid_.take(frame, scale, FARTHEST_LIQUID, machine_.threads) || liquid_.particles.size() < frame.size()) {
+      throw Error("the liquid is spread too widely for its surface to be made");
+    }
+    liquid_.has_foam = false;
+    const Field field = level_set_.build(liquid_, solids_.at(poses_, scale), {});
+    const Contour contour = contour_of(field, level_set_.brick_count(), machine_.threads);
+    const auto first = uint(surface_.vertices.size());
+    for (const float3 at : contour.vertices)
+      surface_.vertices.push_back(scale.origin + Vec3{at.x, at.y, at.z} * spacing_);
+    for (const auto& [a, b, c] : contour.triangles) surface_.triangles.push_back({first + a, first + b, first + c});
+    add_normals(contour);
+    add_velocities(frame, field, contour);
+  }
+
+  void add_normals(const Contour& contour) {
+    std::vector<float3> sums(contour.vertices.size(), all(0));
+    for (const auto& corners : contour.triangles) {
+      const float3 first = contour.vertices[corners[0]];
+      const float3 area = cross(contour.vertices[corners[1]] - first, contour.vertices[corners[2]] - first);
+      for (const uint corner : corners) sums[corner] += area;
+    }
+    for (const float3 sum : sums) {
+      const float3 normal = unit(sum);
+      surface_.normals.push_back({normal.x, normal.y, normal.z});
+    }
+  }
+
+  // The mean over the particles that are next to a vertex, or where there are none, over those that the blur reaches.
+  void add_velocities(const Frame& frame, const Field& field, const Contour& contour) {
+    constexpr float BLURRED_SHARE = 0.05f;
+    std::array<std::vector<float>, 3> sums;
+    for (std::vector<float>& sum : sums) sum.resize(level_set_.nodes());
+    for (std::size_t i = 0; i < frame.size(); ++i) {
+      field.bricks.around(liquid_.particles[i].at, [&](int node, float weight) {
+        for (int axis = 0; axis < 3; ++axis) sums[axis][node] += float(fixed(weight)) * frame.velocities[i][axis];
+      });
+    }
+    for (std::vector<float>& sum : sums) {
+      const float* blurred = level_set_.blur(sum.data(), blurred_);
+      for (std::size_t node = 0; node < sum.size(); ++node) sum[node] += BLURRED_SHARE * blurred[node];
+    }
+    const std::size_t first = surface_.velocities.size();
+    surface_.velocities.resize(first + contour.vertices.size());
+    machine_.run(
+        [&](uint i) {
+          float mass = 1e-30f;
+          std::array<float, 3> velocity{};
+          field.bricks.around(contour.vertices[i], [&](int node, float weight) {
+            mass += weight * (float(field.masses[node]) + BLURRED_SHARE * level_set_.blurred_masses()[node]);
+            for (int axis = 0; axis < 3; ++axis) velocity[axis] += weight * sums[axis][node];
+          });
+          surface_.velocities[first + i] = {velocity[0] / mass, velocity[1] / mass, velocity[2] / mass};
+        },
+        uint(contour.vertices.size()));
+  }
+
+  double spacing_;
+  CpuMachine machine_;
+  std::span<const Pose> poses_;
+  DeviceSolids solids_;
+  Liquid liquid_;
+  LevelSet<CpuMachine> level_set_{machine_};
+  Buffer<float> blurred_{machine_.device};
+  Surface surface_;
+};
+
+}  // namespace
+
+Surface surface_of(const Frame& frame, const SolidTrees& trees, double spacing, Device& cpu, int threads) {
+  Mesher mesher(trees, spacing, {cpu, threads}, frame.poses);
+  if (frame.size() > 0) mesher.add(frame);
+  return mesher.take();
+}
+
+}  // namespace octosph::water

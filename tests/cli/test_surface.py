@@ -1,0 +1,32 @@
+from pathlib import Path
+
+import meshio
+import numpy as np
+import pytest
+from program import octosph, save_scene, summary
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkFiltersCore import vtkMassProperties
+from vtkmodules.vtkIOGeometry import vtkOBJReader
+from vtkmodules.vtkIOPLY import vtkPLYReader
+
+FALLING_BLOCK = {"spacing": 0.01, "solids": [], "probes": []}
+OUTPUT = {"fps": 20, "particles": [], "images": False, "surface": ["ply", "obj"]}
+
+
+def test_both_formats_hold_the_same_moving_surface() -> None:
+    octosph("run", save_scene(**FALLING_BLOCK, output=OUTPUT))
+    assert len(list(Path("out/surface").iterdir())) == 2 * summary()["frames"] == 6
+    ply, obj = (meshio.read(f"out/surface/frame_00002.{suffix}") for suffix in ["ply", "obj"])
+    assert np.array_equal(ply.points, obj.points) and np.array_equal(ply.cells[0].data, obj.cells[0].data)
+    normals, velocities = (np.column_stack([ply.point_data[kind + axis] for axis in "xyz"]) for kind in "nv")
+    assert np.allclose(normals, obj.point_data["obj:vn"]) and np.allclose(velocities, obj.point_data["obj:vt"])
+    assert np.allclose(np.linalg.norm(normals, axis=1), 1, atol=1e-5)
+    assert np.allclose(velocities, [0, -0.981, 0], atol=0.02)
+
+    for reader, suffix in [(vtkPLYReader(), "ply"), (vtkOBJReader(), "obj")]:
+        reader.SetFileName(f"out/surface/frame_00002.{suffix}")
+        reader.Update()
+        assert np.allclose(vtk_to_numpy(reader.GetOutput().GetPointData().GetNormals()), normals, atol=1e-6)
+        properties = vtkMassProperties()
+        properties.SetInputData(reader.GetOutput())
+        assert properties.GetVolume() == pytest.approx(0.2 * 0.3 * 0.25, rel=0.06)

@@ -1,0 +1,1 @@
+octosph_test(picture SOURCES surface_test.cpp water_test.cpp LINK octosph_simulation)

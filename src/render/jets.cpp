@@ -78,7 +78,9 @@ Jet trace(const Scene& scene, const Emitter& emitter, const Box& nozzle, const s
     }
     from += stride * std::min(share, 1.0);
     grow(jet.bounds, padded({from, from}, width / 2));
-    if (share <= 1) return jet;
+    if (share > 1) continue;
+    jet.bounds.min.y = std::max(jet.bounds.min.y, std::min(from.y, start.y));  // It does not sink into a floor.
+    return jet;
   }
   const double throw_length = gravity > 0 ? jet.speed * jet.speed / gravity : HUGE_VAL;
   const double stretch = std::clamp(throw_length, free_stretch.min * width, free_stretch.max * width);

@@ -94,7 +94,7 @@ TEST(Surfaces, APoolTwentyDeepHasItsVolumeAndALevelTop) {
 TEST(Surfaces, ASubmergedSolidLeavesAHollow) {
   const Vec3 size{0.4, 0.4, 0.4};
   Scene scene = pool(size);
-  scene.solids.push_back({.shape = {Box{{0.1, 0.1, 0.1}, {0.3, 0.26, 0.3}}}});
+  scene.solids.push_back({.name = "", .shape = {Box{{0.1, 0.1, 0.1}, {0.3, 0.26, 0.3}}}});
   const Frame frame = Simulation(scene, {Backend::cpu, 1}).frame();
   ASSERT_EQ(frame.size(), 8000 - 800);
   EXPECT_NEAR(volume_within(closed_surface(scene, frame)), 7200, 72);
@@ -111,7 +111,9 @@ TEST(Surfaces, ASpinningBallHasItsNormalsAndVelocities) {
     frame.velocities.back() = {float(velocity.x), float(velocity.y), float(velocity.z)};
   }
   const Surface surface = closed_surface(no_walls(), frame);
-  EXPECT_NEAR(volume_within(surface) / double(frame.size()), 1, 0.05);
+  // A blur of variance v moves a surface of radius r in by v / r. The ball has 15 spacings.
+  constexpr double BLUR_VARIANCE = 3.51;
+  EXPECT_NEAR(volume_within(surface) / double(frame.size()), 1 - 3 * BLUR_VARIANCE / (15 * 15), 0.01);
   for (std::size_t i = 0; i < surface.vertices.size(); ++i) {
     const Vec3 at = surface.vertices[i];
     ASSERT_GT(dot(widened(surface.normals[i]), at / length(at)), 0.97);
@@ -122,10 +124,12 @@ TEST(Surfaces, ASpinningBallHasItsNormalsAndVelocities) {
 TEST(Surfaces, DropsAndSheetsAreKeptHoweverFarApart) {
   const Frame drops = frame_of({{0.003, 0, 0}, {1, 0.007, 0}, {-5000, 3, 800.011}, {70, -9000, 0}});
   EXPECT_NEAR(volume_within(closed_surface(no_walls(), drops)), 4, 1);
-  const Frame sheet = frame_of(lattice({{}, {0.8, D, 0.8}}, D));
-  const Surface surface = closed_surface(no_walls(), sheet);
-  EXPECT_NEAR(volume_within(surface) / double(sheet.size()), 1, 0.3);
-  EXPECT_EQ(surface.triangles.size(), 2 * surface.vertices.size() - 4) << "it has holes";
+  for (const double pitch : {D, 1.2 * D, 1.4 * D}) {
+    const Frame sheet = frame_of(lattice({{}, {0.8, pitch, 0.8}}, pitch));
+    const Surface surface = closed_surface(no_walls(), sheet);
+    EXPECT_EQ(surface.triangles.size(), 2 * surface.vertices.size() - 4) << "it has holes at a pitch of " << pitch;
+    for (const Vec3 at : surface.vertices) ASSERT_LT(std::abs(at.y - pitch / 2), D);
+  }
 }
 
 TEST(Surfaces, RandomCloudsAreClosedAndTheSameAtAnyThreadCount) {
@@ -148,7 +152,9 @@ TEST(Surfaces, NoLiquidHasNoneAndBadFramesAreRefused) {
   const SurfaceMesher mesher(no_walls(), {});
   EXPECT_TRUE(mesher.mesh({}).triangles.empty());
   EXPECT_THROW((void)mesher.mesh(frame_of({{0, NAN, 0}})), InputError);
-  EXPECT_THROW((void)mesher.mesh({.ids = {1}}), InputError);
+  Frame ragged;
+  ragged.ids = {1};
+  EXPECT_THROW((void)mesher.mesh(ragged), InputError);
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ TEST_P(WaterPicture, ASubmergedMarkerIsWhereSnellsLawPutsIt) {
   Scene scene = pool(size);
   scene.materials[0].absorption = Vec3{};
   scene.solids[0].open = {"+y"};
-  scene.solids.push_back({.shape = {Sphere{marker, 0.015}}, .density = 1000});
+  scene.solids.push_back({.name = "", .shape = {Sphere{marker, 0.015}}, .density = 1000});
   const Frame frame = frame_of(lattice({{}, size}, D));
   for (const Vec3 eye : {Vec3{0.6, 1.1, 0.3}, Vec3{0.85, 0.8, 0.4}, Vec3{0.88, 0.55, 0.2}}) {
     scene.camera = Camera{eye, marker + Vec3{0, 0.04, 0.02}, 20};
@@ -123,7 +123,7 @@ struct Splash {
   Splash() {
     scene.materials.push_back({.name = "oil", .density = 900});
     scene.fluids.push_back({.shape = {Sphere{{0.6, 0.3, 0.06}, 0.06}}, .material = "oil"});
-    scene.solids.push_back({.shape = {Box{{0.8, 0, 0.02}, {0.88, 0.08, 0.1}}}, .density = 500});
+    scene.solids.push_back({.name = "", .shape = {Box{{0.8, 0, 0.02}, {0.88, 0.08, 0.1}}}, .density = 500});
     scene.output.width = 240;
     scene.output.height = 135;
     Simulation simulation(scene, {Backend::cpu, 1});
@@ -145,7 +145,9 @@ TEST_P(WaterPicture, BackEndsAgreeOnASplashAndRepeatThemselves) {
   EXPECT_LT(share_that_differs(picture, on_cpu, 1), 0.005);
   EXPECT_LT(share_that_differs(picture, on_cpu, 12), 0.001);
   EXPECT_EQ(picture.pixels, splash.draw(splash.frame, {GetParam(), 2}).pixels);
-  EXPECT_GT(share_that_differs(picture, splash.draw({.poses = splash.frame.poses}, options()), 12), 0.02);
+  Frame dry;
+  dry.poses = splash.frame.poses;
+  EXPECT_GT(share_that_differs(picture, splash.draw(dry, options()), 12), 0.02);
 }
 
 TEST_P(WaterPicture, CalmWaterHidesItsParticlesAndTheGrid) {
@@ -168,6 +170,19 @@ TEST_P(WaterPicture, FoamWhitensIt) {
   const double clear = light_in_middle(picture_of(scene, frame, options()), 0);
   frame.foam.assign(frame.size(), 1);
   EXPECT_GT(light_in_middle(picture_of(scene, frame, options()), 0), clear + 0.3);
+}
+
+TEST_P(WaterPicture, AGlassUnderAJetStandsOnTheFloor) {
+  Scene scene = pool({0.4, 0.1, 0.4});
+  scene.solids[0].open = {"+y"};
+  scene.materials[0].absorption = Vec3{3, 1, 1};
+  // From below the floor there is only sky, so the level of the floor shows in the middle of this picture.
+  scene.camera = Camera{{2, 0.01, 2}, {2.1, 0, 2}, 2};
+  const Frame frame = frame_of(lattice({{}, {0.4, 0.1, 0.4}}, D));
+  scene.emitters = {{.center = {0.2, 0.6, 0.2}, .direction = {0, -1, 0}, .radius = 0.1, .speed = {{0, 1}}}};
+  const double from_above = light_in_middle(picture_of(scene, frame, options()), 0);
+  scene.camera = Camera{{2, -0.01, 2}, {2.1, -0.02, 2}, 2};
+  EXPECT_GT(light_in_middle(picture_of(scene, frame, options()), 0), from_above + 0.2);
 }
 
 TEST_P(WaterPicture, FarAndBrokenParticlesChangeNothing) {

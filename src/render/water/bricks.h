@@ -16,6 +16,13 @@ INLINED float3 corner_of(int3 brick) { return to_float3(brick) * float(BRICK); }
 /// Where a node lies in its brick.
 INLINED int3 node_in_brick(uint index) { return {int(index % 4), int(index / 4 % 4), int(index / 16 % 4)}; }
 
+/// The quadratic B-spline's weights for three nodes, at an offset of up to a half from the middle one.
+INLINED float3 spline_weights(float offset) {
+  return {0.5f * squared(0.5f - offset), 0.75f - offset * offset, 0.5f * squared(0.5f + offset)};
+}
+
+INLINED float part_of(float3 v, int axis) { return axis == 0 ? v.x : axis == 1 ? v.y : v.z; }
+
 struct Bricks {
   int3 low;  ///< The table's first brick, and its size.
   int3 size;
@@ -31,10 +38,24 @@ struct Bricks {
     return low + int3(entry % size.x, entry / size.x % size.y, entry / size.x / size.y);
   }
 
-  [[nodiscard]] INLINED int number_of(int3 brick) const {
+  [[nodiscard]] INLINED bool lists(int3 brick) const {
     const int3 at = brick - low;
-    const bool listed = uint(at.x) < uint(size.x) && uint(at.y) < uint(size.y) && uint(at.z) < uint(size.z);
-    return listed ? numbers[entry_of(brick)] : 0;
+    return uint(at.x) < uint(size.x) && uint(at.y) < uint(size.y) && uint(at.z) < uint(size.z);
+  }
+
+  [[nodiscard]] INLINED int number_of(int3 brick) const { return lists(brick) ? numbers[entry_of(brick)] : 0; }
+
+  /// What each axis adds to a node's entry in the table, and to its index in the brick.
+  struct Place {
+    int3 entry;
+    int3 node;
+    bool is_listed;
+  };
+
+  [[nodiscard]] INLINED Place place_of(int3 node) const {
+    const int3 brick = halved(node, 2);
+    if (!lists(brick)) return {{0, 0, 0}, {0, 0, 0}, false};
+    return {(brick - low) * int3(1, size.x, size.x * size.y), {node.x & 3, (node.y & 3) * 4, (node.z & 3) * 16}, true};
   }
 
   [[nodiscard]] INLINED int3 brick_numbered(uint number) const { return brick_at(entries[number]); }
@@ -52,12 +73,35 @@ struct Bricks {
   INLINED void around(float3 point, const Visit& visit) const {
     const int3 first = whole_below(point - 0.5f);
     const float3 share = point - 0.5f - to_float3(first);
-    const bool in_one_brick = (first.x & 3) < 3 && (first.y & 3) < 3 && (first.z & 3) < 3;
-    const int first_index = index_of(first);
-    for (int corner = 0; corner < 8; ++corner) {
-      const int3 step(corner & 1, corner >> 1 & 1, corner >> 2);
-      visit(in_one_brick ? first_index + step.x + 4 * step.y + 16 * step.z : index_of(first + step),
-            (step.x ? share.x : 1 - share.x) * (step.y ? share.y : 1 - share.y) * (step.z ? share.z : 1 - share.z));
+    const Place from = place_of(first);
+    const Place to = place_of(first + 1);
+    if (!from.is_listed || !to.is_listed) return visit(0, 1.0f);
+    const auto corner = [&](const Place& x, const Place& y, const Place& z, float weight) {
+      visit(numbers[x.entry.x + y.entry.y + z.entry.z] * BRICK_NODES + x.node.x + y.node.y + z.node.z, weight);
+    };
+    const auto row = [&](const Place& y, const Place& z, float weight) {
+      corner(from, y, z, weight * (1 - share.x));
+      corner(to, y, z, weight * share.x);
+    };
+    row(from, from, (1 - share.y) * (1 - share.z));
+    row(to, from, share.y * (1 - share.z));
+    row(from, to, (1 - share.y) * share.z);
+    row(to, to, share.y * share.z);
+  }
+
+  /// Likewise for 27 nodes. With fewer, a lattice of particles beats against the grid, and calm water shows bands.
+  template <class Visit>
+  INLINED void widely_around(float3 point, const Visit& visit) const {
+    const int3 middle = whole_below(point);
+    const float3 offset = point - 0.5f - to_float3(middle);
+    const float3 x = spline_weights(offset.x);
+    for (int row = 0; row < 9; ++row) {
+      const float weight = part_of(spline_weights(offset.y), row % 3) * part_of(spline_weights(offset.z), row / 3);
+      const int3 node = middle + int3(0, row % 3 - 1, row / 3 - 1);
+      const int index = index_of(node);
+      visit((node.x & 3) > 0 ? index - 1 : index_of(node - int3(1, 0, 0)), weight * x.x);
+      visit(index, weight * x.y);
+      visit((node.x & 3) < 3 ? index + 1 : index_of(node + int3(1, 0, 0)), weight * x.z);
     }
   }
 

@@ -70,7 +70,7 @@ struct SpreadParticles {
   INLINED void operator()(uint i) const {
     const Particle particle = particles[i];
     const float foam = unfixed(particle.foam);
-    bricks.around(particle.at, [&](int index, float weight) {
+    bricks.widely_around(particle.at, [&](int index, float weight) {
       add_to(masses[index], fixed(weight));
       if (foam > 0) add_to(foams[index], fixed(weight * foam));
       if (tints == nullptr) return;
@@ -81,7 +81,7 @@ struct SpreadParticles {
       add_to(own[2], fixed(tint.z));
     });
     if (foam > 0)
-      for_bricks_near(particle.at, 2, [&](int3 brick) { raise_flag(states[bricks.number_of(brick)].has_foam); });
+      for_bricks_near(particle.at, 2.5f, [&](int3 brick) { raise_flag(states[bricks.number_of(brick)].has_foam); });
   }
 };
 
@@ -135,7 +135,7 @@ struct FindRoom {
     if (index >= BRICK_NODES) {
       const float3 node = bricks.position_of(index);
       solids.for_each_near(node, WALL_REACH, [&](const PosedSolid& solid, float gap, float3 normal) {
-        if (solid.is_shell ? is_dry_side(node - normal * gap, normal) && (gap < 1 || masses[index] == 0)
+        if (solid.is_shell ? is_dry_side(node - normal * gap, normal) && (gap < 1 || masses[index] < 0.05f * FIXED_ONE)
                            : solids.contains(solid, node)) {
           gap = -gap;
         }

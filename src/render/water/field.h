@@ -28,36 +28,38 @@ struct BrickState {
   Flag has_foam;
 };
 
+/// Around the surface in a patch. `low` passes `high` if there is none.
+struct PatchBox {
+  float3 low;
+  float3 high;
+};
+
 struct Field {
   Bricks bricks;
   const BrickState* states;
   const float* depths;  ///< Of the bulk alone, which is the whole depth where there is no patch.
   const float* rooms;
   const float* patches;
+  const PatchBox* boxes;
   const int* masses;
   const int* foams;  ///< Null without foam.
   const int* tints;  ///< Three to a node, as shares of `absorption`. Null if all liquid is alike.
   float3 absorption;
 
-  [[nodiscard]] INLINED const float* patch_of(int number) const {
-    const int patch = states[number].patch;
+  [[nodiscard]] INLINED const float* patch_numbered(int patch) const {
     return patch == 0 ? nullptr : patches + std::size_t(patch - 1) * PATCH_NODES;
   }
+
+  [[nodiscard]] INLINED const float* patch_of(int number) const { return patch_numbered(states[number].patch); }
 
   [[nodiscard]] INLINED float room_at(float3 point) const { return bricks.sample(rooms, point); }
 
   [[nodiscard]] INLINED float depth_at(float3 point) const;
 
-  /// The share of the liquid at a point that is foam.
+  /// The share of the space around a point that is foam. A lone drop has little, and so stays clear.
   [[nodiscard]] INLINED float foam_at(float3 point) const {
     if (foams == nullptr || states[bricks.number_of(brick_around(point))].has_foam == 0) return 0;
-    float foam = 0;
-    float mass = 0;
-    bricks.around(point, [&](int index, float weight) {
-      foam += weight * float(foams[index]);
-      mass += weight * float(masses[index]);
-    });
-    return foam / max(mass, 0.02f * FIXED_ONE);
+    return bricks.sample(foams, point) * (1 / FIXED_ONE);
   }
 
   [[nodiscard]] INLINED float3 absorption_at(float3 point) const {
@@ -85,11 +87,6 @@ INLINED float depth_in(const float* patch, float3 place) {
   const auto along_x = [&](int row) { return blend(corner[row], corner[row + 1], share.x); };
   return blend(blend(along_x(0), along_x(PATCH), share.y),
                blend(along_x(PATCH * PATCH), along_x(PATCH * PATCH + PATCH), share.y), share.z);
-}
-
-/// The quadratic B-spline's weights for three nodes, at an offset of up to a half from the middle one.
-INLINED float3 spline_weights(float offset) {
-  return {0.5f * squared(0.5f - offset), 0.75f - offset * offset, 0.5f * squared(0.5f + offset)};
 }
 
 INLINED float3 spline_slopes(float offset) { return {offset - 0.5f, -2 * offset, offset + 0.5f}; }

@@ -63,7 +63,6 @@ class LevelSet {
   [[nodiscard]] uint nodes() const { return (brick_count_ + 1) * BRICK_NODES; }
   [[nodiscard]] uint brick_count() const { return brick_count_; }
   [[nodiscard]] const Particle* particles() const { return particles_.data(); }
-  [[nodiscard]] const float* blurred_masses() const { return blurred_.data(); }
 
  private:
   // Nodes are counted in 31 bits, and rows of patches in 32.
@@ -116,8 +115,10 @@ class LevelSet {
         count_);
     field.patches = room_for(patches_, patches * PATCH_NODES);
     machine_.run(FillPatches{bricks_, patch_bricks_.data(), field.states, field.depths, field.rooms, sums_.data(),
-                             patches_.data()},
+                             patches_.data(), room_for(signs_, patches * FillPatches::ROWS)},
                  uint(patches) * FillPatches::ROWS);
+    field.boxes = room_for(boxes_, patches);
+    machine_.run(BoundPatches{bricks_, patch_bricks_.data(), signs_.data(), boxes_.data()}, uint(patches));
   }
 
   Machine machine_;
@@ -143,6 +144,8 @@ class LevelSet {
   Buffer<int> patch_bricks_{machine_.device};
   Buffer<int> sums_{machine_.device};
   Buffer<float> patches_{machine_.device};
+  Buffer<std::uint16_t> signs_{machine_.device};
+  Buffer<PatchBox> boxes_{machine_.device};
 };
 
 }  // namespace octosph::water

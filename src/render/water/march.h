@@ -25,15 +25,18 @@ INLINED float zero_between(Span span, float at_from, float at_to, const Depth& d
 
 INLINED Crossing crossing_in_patch(const Field& field, const float* patch, int3 brick, const Ray& ray, Span span,
                                    bool is_wet) {
-  constexpr float LEAST_STRIDE = 0.3f;
-  const auto depth = [&](float distance) { return depth_in(patch, place_in_patch(brick, ray.at(distance))); };
+  constexpr float LEAST_STRIDE = 0.4f;
+  // The patch's border takes up any rounding, so places need no clamp.
+  const float3 entry = place_in_patch(brick, ray.at(span.from));
+  const auto place = [&](float distance) { return entry + ray.direction * (2 * (distance - span.from)); };
+  const auto depth = [&](float distance) { return depth_in(patch, place(distance)); };
   const auto crossing_at = [&](float distance) {
     return Crossing{distance, normal_in(patch, place_in_patch(brick, ray.at(distance)))};
   };
   float last = depth(span.from);
   if (is_wet && last <= 0) return crossing_at(span.from);
   for (float from = span.from; from < span.to;) {
-    const float to = min(from + max(0.9f * abs(last), LEAST_STRIDE), span.to);
+    const float to = min(from + max(1.1f * abs(last), LEAST_STRIDE), span.to);
     const float next = depth(to);
     if ((last > 0) == is_wet && (next > 0) != is_wet) {
       const float distance = zero_between({from, to}, last, next, depth);
@@ -47,7 +50,6 @@ INLINED Crossing crossing_in_patch(const Field& field, const float* patch, int3 
 
 /// The first before `limit`: out of the liquid for a wet ray, and into it for a dry one.
 INLINED Crossing first_crossing(const Field& field, const Ray& whole_ray, float limit, bool is_wet) {
-  constexpr float NUDGE = 2e-3f;
   const Bricks& bricks = field.bricks;
   const float3 inverse = whole_ray.inverse_direction();
   const Span inside = span_in(corner_of(bricks.low), corner_of(bricks.low + bricks.size), whole_ray.start, inverse);
@@ -55,18 +57,27 @@ INLINED Crossing first_crossing(const Field& field, const Ray& whole_ray, float 
 
   // Distances start at the table, so that strides are not lost in rounding from a distant eye.
   const Ray ray{whole_ray.at(inside.from), whole_ray.direction};
-  const float3 exit_corner(inverse.x > 0, inverse.y > 0, inverse.z > 0);
-  for (float from = 0; from < end;) {
-    const float nudged = from + NUDGE + 1e-6f * from;
-    const int3 brick = brick_around(ray.at(nudged));
-    const float to = max(least(((to_float3(brick) + exit_corner) * float(BRICK) - ray.start) * inverse), nudged);
-    const int number = bricks.number_of(brick);
-    if (const float* patch = field.patch_of(number)) {
-      const Crossing crossing = crossing_in_patch(field, patch, brick, ray, {from, min(to, end)}, is_wet);
-      if (crossing.distance < NEVER) return {inside.from + crossing.distance, crossing.normal};
-    } else if (is_wet && field.states[number].is_full == 0) {
+  if (end <= 0) return {};
+  int3 brick = min(max(brick_around(ray.start), bricks.low), bricks.low + bricks.size - 1);
+  const int3 turn(inverse.x > 0 ? 1 : -1, inverse.y > 0 ? 1 : -1, inverse.z > 0 ? 1 : -1);
+  const float3 exit_corner = to_float3(max(turn, int3(0, 0, 0))) * float(BRICK) - ray.start;
+  for (float from = 0; from < end && bricks.lists(brick);) {
+    const float3 exits = (corner_of(brick) + exit_corner) * inverse;
+    const float to = least(exits);
+    const BrickState state = field.states[bricks.numbers[bricks.entry_of(brick)]];
+    if (state.patch != 0) {
+      const PatchBox box = field.boxes[state.patch - 1];
+      const Span in_box = span_in(box.low, box.high, ray.start, inverse);
+      const Span span{max(from, in_box.from), min(min(to, end), in_box.to)};
+      if (box.low.x < box.high.x && span.from <= span.to) {
+        const Crossing crossing = crossing_in_patch(field, field.patch_numbered(state.patch), brick, ray, span, is_wet);
+        if (crossing.distance < NEVER) return {inside.from + crossing.distance, crossing.normal};
+      }
+    } else if (is_wet && state.is_full == 0) {
       return {inside.from + from, ray.direction};
     }
+    // Written so that a ray that is not a number moves too.
+    brick += turn * int3(int(!(exits.x > to)), int(!(exits.y > to)), int(!(exits.z > to)));
     from = to;
   }
   return {};

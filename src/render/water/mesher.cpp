@@ -88,11 +88,12 @@ class Mesher {
   // The mean over the particles that are next to a vertex, or where there are none, over those that the blur reaches.
   void add_velocities(const Frame& frame, const Field& field, const Contour& contour) {
     constexpr float BLURRED_SHARE = 0.05f;
-    std::array<std::vector<float>, 3> sums;
+    std::array<std::vector<float>, 4> sums;  // The last is of the weights.
     for (std::vector<float>& sum : sums) sum.resize(level_set_.nodes());
     for (std::size_t i = 0; i < frame.size(); ++i) {
       field.bricks.around(liquid_.particles[i].at, [&](int node, float weight) {
-        for (int axis = 0; axis < 3; ++axis) sums[axis][node] += float(fixed(weight)) * frame.velocities[i][axis];
+        for (int axis = 0; axis < 3; ++axis) sums[axis][node] += weight * frame.velocities[i][axis];
+        sums[3][node] += weight;
       });
     }
     for (std::vector<float>& sum : sums) {
@@ -106,7 +107,7 @@ class Mesher {
           float mass = 1e-30f;
           std::array<float, 3> velocity{};
           field.bricks.around(contour.vertices[i], [&](int node, float weight) {
-            mass += weight * (float(field.masses[node]) + BLURRED_SHARE * level_set_.blurred_masses()[node]);
+            mass += weight * sums[3][node];
             for (int axis = 0; axis < 3; ++axis) velocity[axis] += weight * sums[axis][node];
           });
           surface_.velocities[first + i] = {velocity[0] / mass, velocity[1] / mass, velocity[2] / mass};

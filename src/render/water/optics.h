@@ -46,11 +46,11 @@ INLINED float3 glow_of(float3 absorption) {
 }
 
 /// For each spacing of pure foam.
-constexpr float FOAM_EXTINCTION = 0.9f;
+constexpr float FOAM_EXTINCTION = 0.55f;
 
 INLINED Passage passage_through(const Field& field, const Ray& ray, float distance) {
-  constexpr float STRIDE = 1.1f;
-  constexpr float FOAM_BRIGHTNESS = 0.8f;
+  constexpr float STRIDE = 1.6f;
+  const float3 foam_color{0.6f, 0.74f, 0.8f};
   Passage passage{all(1), all(0)};
   const auto cross_clear = [&](float3 absorption, float way) {
     const float3 through = transmitted(absorption * way);
@@ -59,7 +59,7 @@ INLINED Passage passage_through(const Field& field, const Ray& ray, float distan
   };
   float crossed = 0;
   if (field.foams != nullptr || field.tints != nullptr) {
-    for (int strides = 0; float(strides) * STRIDE < distance && greatest(passage.through) > 0.004f; ++strides) {
+    for (int strides = 0; float(strides) * STRIDE < distance && greatest(passage.through) > 0.02f; ++strides) {
       const float from = float(strides) * STRIDE;
       const float to = min(from + STRIDE, distance);
       const float3 middle = ray.at(0.5f * (from + to));
@@ -68,7 +68,7 @@ INLINED Passage passage_through(const Field& field, const Ray& ray, float distan
       cross_clear(field.absorption_at(middle), to - crossed);
       crossed = to;
       const float blocked = FOAM_EXTINCTION * foam * foam * (to - from);
-      passage.added += passage.through * (FOAM_BRIGHTNESS * blocked / (1 + blocked));
+      passage.added += passage.through * foam_color * (blocked / (1 + blocked));
       passage.through /= 1 + blocked;
     }
   }

@@ -7,6 +7,7 @@
 #include "render/water/floor_passes.h"
 #include "render/water/level_set.h"
 #include "render/water/painter.h"
+#include "render/water/spray.h"
 
 namespace octosph::water {
 
@@ -49,14 +50,18 @@ class PainterOn final : public Painter {
 
   void trace(const Stage& stage, const Lens& lens) {
     const uint pixels = lens.width * lens.height;
-    machine_.run(TracePixels{stage, lens, room_for(sights_, pixels)}, lens.tiled_count());
-    machine_.run(ListRoughPixels{lens, sights_.data(), zeros_for(counter_, 1), room_for(pixel_list_, pixels)},
-                 lens.tiled_count());
-    const uint rough = counter_.read(1)[0];
-    machine_.run(
-        TraceExtraRays{stage, lens, pixel_list_.data(), room_for(extra_colors_, std::size_t(EXTRA_RAYS) * rough)},
-        EXTRA_RAYS * rough);
-    machine_.run(AverageRays{pixel_list_.data(), extra_colors_.data(), sights_.data()}, rough);
+    const std::size_t sides = 2 * std::size_t(pixels);
+    room_for(sights_, pixels);
+    room_for(pixel_list_, sides);
+    for (int round = 0; round < GuessPixels::ROUNDS; ++round) {
+      machine_.run(GuessPixels{lens, round, sights_.data(), zeros_for(counter_, 1), pixel_list_.data()},
+                   lens.tiled_count());
+      machine_.run(TracePixels{stage, lens, pixel_list_.data(), sights_.data()}, counter_.read(1)[0]);
+    }
+    machine_.run(MarkRoughPixels{lens, sights_.data(), room_for(rough_, pixels)}, pixels);
+    machine_.run(ListRoughSides{lens, rough_.data(), zeros_for(counter_, 1), pixel_list_.data()}, lens.tiled_count());
+    machine_.run(TraceSides{stage, lens, pixel_list_.data(), room_for(extra_colors_, sides)}, counter_.read(1)[0]);
+    machine_.run(AverageRays{rough_.data(), extra_colors_.data(), lens.width, sights_.data()}, pixels);
   }
 
   Machine machine_;
@@ -64,8 +69,9 @@ class PainterOn final : public Painter {
   Buffer<int> landed_{machine_.device};
   Buffer<FloorLight> floor_light_{machine_.device};
   Buffer<Sight> sights_{machine_.device};
+  Buffer<Flag> rough_{machine_.device};
   Buffer<int> counter_{machine_.device};
-  Buffer<int> pixel_list_{machine_.device};  ///< The rough ones, and later the mist.
+  Buffer<int> pixel_list_{machine_.device};  ///< Pixels or sides to trace, and later the mist.
   Buffer<float3> extra_colors_{machine_.device};
   Buffer<std::uint8_t> srgb_{machine_.device};
   Buffer<std::uint8_t> bytes_{machine_.device};

@@ -13,7 +13,8 @@ INLINED float narrow_kernel(float squared_distance) {
   return 0.19584f * inside * inside * inside;
 }
 
-/// A lone particle gets its own volume and a sheet its thickness, while the bumps on calm bulk stay below its surface.
+/// A lone particle gets its own volume, a stretched sheet stays whole, and the bumps on calm bulk stay below its
+/// surface.
 INLINED float narrow_threshold(float filled) { return 0.13f + 1.05f * filled + 9 * squared(max(filled - 0.36f, 0.0f)); }
 
 struct MarkThinPlaces {
@@ -86,12 +87,12 @@ struct FillPatches {
   const float* rooms;
   const int* sums;
   float* patches;
+  std::uint16_t* signs;  ///< By row, with a bit for each node that is inside.
 
   static constexpr uint ROWS = PATCH * PATCH;
   static constexpr int COLUMNS = BRICK + 4;  // Of coarse nodes, under a row.
 
   INLINED static float3 weights_at(int fine_node) { return spline_weights((fine_node & 1) != 0 ? 0.25f : -0.25f); }
-  INLINED static float part(float3 v, int n) { return n == 0 ? v.x : n == 1 ? v.y : v.z; }
 
   INLINED static float depth_of(float bulk, float room, float narrow) {
     constexpr float FILLET = 0.25f;
@@ -106,7 +107,7 @@ struct FillPatches {
     float bulk[COLUMNS] = {};
     float room[COLUMNS] = {};
     for (int row = 0; row < 9; ++row) {
-      const float weight = part(weights_at(first.y), row % 3) * part(weights_at(first.z), row / 3);
+      const float weight = part_of(weights_at(first.y), row % 3) * part_of(weights_at(first.z), row / 3);
       const int3 start(brick.x * BRICK, (first.y >> 1) + row % 3 - 1, (first.z >> 1) + row / 3 - 1);
       const int starts[] = {bricks.index_of(start - int3(int(BRICK), 0, 0)), bricks.index_of(start),
                             bricks.index_of(start + int3(int(BRICK), 0, 0))};
@@ -120,6 +121,7 @@ struct FillPatches {
     for (int n = 0; n < 3; ++n)
       owners[n] = states[bricks.number_of({brick.x + n - 1, first.y >> 3, first.z >> 3})].patch;
     const int row_start = ((first.z & 7) * FINE + (first.y & 7)) * FINE;
+    uint inside = 0;
     for (int n = 0; n < PATCH; ++n) {
       const int owner = owners[(n + FINE - 1) / FINE];
       const int sum = owner == 0 ? 0 : sums[std::size_t(owner - 1) * FINE_NODES + row_start + (n + FINE - 1) % FINE];
@@ -127,8 +129,36 @@ struct FillPatches {
         const float* three = values + (n + 1) / 2;
         return dot(weights_at(n + 1), float3(three[0], three[1], three[2]));
       };
-      patches[std::size_t(i) * PATCH + n] = depth_of(along(bulk), along(room), unfixed(sum));
+      const float depth = patches[std::size_t(i) * PATCH + n] = depth_of(along(bulk), along(room), unfixed(sum));
+      inside |= uint(depth > 0) << n;
     }
+    signs[i] = std::uint16_t(inside);
+  }
+};
+
+struct BoundPatches {
+  Bricks bricks;
+  const int* numbers;
+  const std::uint16_t* signs;
+  PatchBox* boxes;
+
+  INLINED void operator()(uint patch) const {
+    constexpr float MARGIN = 0.02f;
+    int3 low{int(PATCH), int(PATCH), int(PATCH)};
+    int3 high{-1, -1, -1};
+    for (int z = 0; z + 1 < PATCH; ++z) {
+      for (int y = 0; y + 1 < PATCH; ++y) {
+        const std::uint16_t* row = signs + std::size_t(patch) * FillPatches::ROWS + std::size_t(z) * PATCH + y;
+        const uint any = row[0] | row[1] | row[PATCH] | row[PATCH + 1];
+        const uint every = row[0] & row[1] & row[PATCH] & row[PATCH + 1];
+        const uint cut_cells = (any | any >> 1) & ~(every & every >> 1) & ((1u << (PATCH - 1)) - 1);
+        if (cut_cells == 0) continue;
+        low = min(low, int3(int(firstbithigh(cut_cells & (0 - cut_cells))), y, z));
+        high = max(high, int3(int(firstbithigh(cut_cells)), y, z));
+      }
+    }
+    const float3 first = corner_of(bricks.brick_numbered(numbers[patch])) - 0.25f;
+    boxes[patch] = {first + to_float3(low) * 0.5f - float(MARGIN), first + to_float3(high + 1) * 0.5f + float(MARGIN)};
   }
 };
 

@@ -1,44 +1,11 @@
-// A ray for each pixel, four more where neighbors differ, and then the spray.
+// Rays go where the picture needs them: through every fourth pixel, then through those between whose neighbors differ,
+// and last through the sides of pixels that stand out.
 #pragma once
 
+#include "render/water/lens.h"
 #include "render/water/trace.h"
 
 namespace octosph::water {
-
-struct Lens {
-  float3 eye;
-  float3 right;
-  float3 down;
-  float3 forward;
-  float focal;  ///< In pixels.
-  int width;
-  int height;
-
-  /// Pixels have their middles on whole numbers.
-  [[nodiscard]] INLINED Ray ray(float column, float row) const {
-    return {eye, unit(right * (column - 0.5f * float(width - 1)) + down * (row - 0.5f * float(height - 1)) +
-                      forward * focal)};
-  }
-
-  /// The column, the row and the depth.
-  [[nodiscard]] INLINED float3 project(float3 point) const {
-    const float3 from_eye = point - eye;
-    const float depth = dot(from_eye, forward);
-    return {0.5f * float(width - 1) + focal * dot(from_eye, right) / depth,
-            0.5f * float(height - 1) + focal * dot(from_eye, down) / depth, depth};
-  }
-
-  /// Work goes in tiles of 8 x 4 pixels, whose rays stay together. Those at the rim reach past the picture.
-  [[nodiscard]] INLINED uint tiled_count() const { return (width + 7) / 8 * ((height + 3) / 4) * 32; }
-
-  /// -1 past the picture.
-  [[nodiscard]] INLINED int tiled_pixel(uint i) const {
-    const uint across = (width + 7) / 8;
-    const int column = int(i / 32 % across * 8 + i % 8);
-    const int row = int(i / 32 / across * 4 + i / 8 % 4);
-    return column < width && row < height ? row * width + column : -1;
-  }
-};
 
 /// Light is shown as it is up to a knee, and bends towards white above it.
 INLINED float3 displayed(float3 light) {
@@ -54,22 +21,53 @@ INLINED Sight sight_through(const Stage& stage, const Lens& lens, int pixel, flo
   return {displayed(sight.color), sight.distance};
 }
 
-struct TracePixels {
-  Stage stage;
+/// Round 0 has the pixels in even rows and columns, round 1 those in odd ones, and round 2 the rest.
+struct GuessPixels {
   Lens lens;
+  int round;
   Sight* sights;
+  int* count;
+  int* unknown;
+
+  static constexpr int ROUNDS = 3;
+
+  [[nodiscard]] INLINED bool guess(int pixel) const {
+    const int first = round == 1 ? lens.width + 1 : 1;
+    const int second = round == 1 ? lens.width - 1 : lens.width;
+    const Sight a = sights[pixel - first];
+    const Sight b = sights[pixel + first];
+    const Sight c = sights[pixel - second];
+    const Sight d = sights[pixel + second];
+    const float3 mean = (a.color + b.color + c.color + d.color) * 0.25f;
+    const float3 range =
+        max(max(a.color, b.color), max(c.color, d.color)) - min(min(a.color, b.color), min(c.color, d.color));
+    sights[pixel] = {mean, min(min(a.distance, b.distance), min(c.distance, d.distance))};
+    return greatest(range - mean * 0.08f) < 0.008f;
+  }
 
   INLINED void operator()(uint i) const {
     const int pixel = lens.tiled_pixel(i);
-    if (pixel >= 0) sights[pixel] = sight_through(stage, lens, pixel, 0, 0);
+    if (pixel < 0) return;
+    const int column = pixel % lens.width;
+    const int row = pixel / lens.width;
+    if (round != (column % 2 == row % 2 ? row % 2 : 2)) return;
+    if (round == 0 || !lens.is_inner(pixel) || !guess(pixel)) unknown[add_to(*count, 1)] = pixel;
   }
 };
 
-struct ListRoughPixels {
+struct TracePixels {
+  Stage stage;
+  Lens lens;
+  const int* pixels;
+  Sight* sights;
+
+  INLINED void operator()(uint i) const { sights[pixels[i]] = sight_through(stage, lens, pixels[i], 0, 0); }
+};
+
+struct MarkRoughPixels {
   Lens lens;
   const Sight* sights;
-  int* count;
-  int* pixels;
+  Flag* rough;
 
   // A smooth slope needs no more rays, so the test is on the second difference.
   [[nodiscard]] INLINED bool bends(int pixel, int stride) const {
@@ -79,91 +77,51 @@ struct ListRoughPixels {
   }
 
   INLINED void operator()(uint i) const {
-    const int pixel = lens.tiled_pixel(i);
-    if (pixel < 0) return;
-    const int column = pixel % lens.width;
-    const int row = pixel / lens.width;
-    if ((column > 0 && column < lens.width - 1 && bends(pixel, 1)) ||
-        (row > 0 && row < lens.height - 1 && bends(pixel, lens.width))) {
-      pixels[add_to(*count, 1)] = pixel;
-    }
+    const int pixel = int(i);
+    rough[pixel] = Flag(lens.is_inner(pixel) && (bends(pixel, 1) || bends(pixel, lens.width)));
   }
 };
 
-constexpr uint EXTRA_RAYS = 4;
-
-struct TraceExtraRays {
-  Stage stage;
+/// Two pixels share the ray on the side between them. A pixel's right side is twice its number, and its lower the next.
+struct ListRoughSides {
   Lens lens;
-  const int* pixels;
-  float3* colors;
+  const Flag* rough;
+  int* count;
+  int* sides;
 
   INLINED void operator()(uint i) const {
-    // A turned square, so that each ray has a column and a row of its own.
-    const float along = i % 2 == 0 ? 0.4f : -0.4f;
-    const bool is_across = i % EXTRA_RAYS < 2;
-    colors[i] = sight_through(stage, lens, pixels[i / EXTRA_RAYS], is_across ? along : -along / 2,
-                              is_across ? along / 2 : along)
-                    .color;
+    const int pixel = lens.tiled_pixel(i);
+    if (pixel < 0 || pixel >= lens.width * (lens.height - 1)) return;
+    if ((rough[pixel] | rough[pixel + 1]) != 0) sides[add_to(*count, 1)] = 2 * pixel;
+    if ((rough[pixel] | rough[pixel + lens.width]) != 0) sides[add_to(*count, 1)] = 2 * pixel + 1;
+  }
+};
+
+struct TraceSides {
+  Stage stage;
+  Lens lens;
+  const int* sides;
+  float3* colors;  ///< By side.
+
+  INLINED void operator()(uint i) const {
+    const int pixel = sides[i] / 2;
+    const bool is_right = sides[i] % 2 == 0;
+    // A pixel's four make a turned square, so that each has a column and a row of its own.
+    const float along = (pixel % lens.width + pixel / lens.width) % 2 == 0 ? 0.25f : -0.25f;
+    colors[sides[i]] = sight_through(stage, lens, pixel, is_right ? 0.5f : -along, is_right ? along : 0.5f).color;
   }
 };
 
 struct AverageRays {
-  const int* pixels;
+  const Flag* rough;
   const float3* colors;
+  std::ptrdiff_t width;
   Sight* sights;
 
-  INLINED void operator()(uint i) const {
-    float3& color = sights[pixels[i]].color;
-    for (uint ray = 0; ray < EXTRA_RAYS; ++ray) color += colors[EXTRA_RAYS * i + ray];
-    color /= float(EXTRA_RAYS + 1);
-  }
-};
-
-/// A foamy particle outside the bulk carries a cloud of specks, which are finer than the simulation.
-struct ThrowSpray {
-  Field field;
-  Lens lens;
-  const Particle* particles;
-  const Sight* sights;
-  int* mists;
-
-  static constexpr uint SPECKS = 10;
-  static constexpr float REACH = 1.7f;
-  static constexpr float SPECK_RADIUS = 0.075f;
-  static constexpr float WIDEST_PIXELS = 6;
-
-  INLINED void operator()(uint i) const {
-    const Particle particle = particles[i];
-    if (particle.foam == 0) return;
-    const float specks = SPECKS * ease(0.1f, 0.7f, unfixed(particle.foam)) *
-                         ease(0.3f, -1.5f, field.bricks.sample(field.depths, particle.at));
-    for (uint speck = 0; float(speck) < specks; ++speck) {
-      const uint seed = 4 * (particle.seed * SPECKS + speck);
-      const float3 at =
-          particle.at +
-          (float3(scrambled(seed), scrambled(seed + 1), scrambled(seed + 2)) * 2.0f - 1.0f) * float(REACH);
-      const float opacity = saturate(specks - float(speck)) * saturate(4 * field.room_at(at));
-      if (opacity > 0) draw(at, SPECK_RADIUS * (0.4f + squared(scrambled(seed + 3))), opacity);
-    }
-  }
-
-  INLINED void draw(float3 at, float radius, float opacity) const {
-    const float3 seen = lens.project(at);
-    if (!(seen.z > 0 && abs(seen.x) < 1e5f && abs(seen.y) < 1e5f)) return;
-    const float pixels = radius * lens.focal / seen.z;
-    const float reach = min(pixels, WIDEST_PIXELS) + 0.8f;
-    const float peak = 2 * opacity * min(squared(pixels / reach), 1.0f);
-    const float distance = length(at - lens.eye);
-    for (int row = max(whole_below(seen.y - reach) + 1, 0); row <= min(whole_below(seen.y + reach), lens.height - 1);
-         ++row) {
-      for (int column = max(whole_below(seen.x - reach) + 1, 0);
-           column <= min(whole_below(seen.x + reach), lens.width - 1); ++column) {
-        const float weight = 1 - (squared(float(column) - seen.x) + squared(float(row) - seen.y)) / squared(reach);
-        const int pixel = row * lens.width + column;
-        if (weight > 0 && distance < sights[pixel].distance) add_to(mists[pixel], fixed(peak * weight));
-      }
-    }
+  INLINED void operator()(uint pixel) const {
+    if (rough[pixel] == 0) return;
+    const float3* own = colors + 2 * std::size_t(pixel);
+    sights[pixel].color = (sights[pixel].color + own[0] + own[1] + own[-2] + own[1 - 2 * width]) * 0.2f;
   }
 };
 

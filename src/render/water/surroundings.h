@@ -6,12 +6,12 @@
 namespace octosph::water {
 
 INLINED float3 to_sun() { return {-0.5207f, 0.8011f, 0.2954f}; }
-INLINED float3 sunlight() { return {0.62f, 0.58f, 0.5f}; }
+INLINED float3 sunlight() { return {0.78f, 0.72f, 0.62f}; }
 INLINED float3 horizon_color() { return {0.74f, 0.79f, 0.85f}; }
 
 /// On a surface that faces that way.
 INLINED float3 skylight(float3 normal) {
-  return blend(float3(0.36f, 0.36f, 0.37f), float3(0.5f, 0.55f, 0.63f), 0.5f + 0.5f * normal.y);
+  return blend(float3(0.27f, 0.27f, 0.28f), float3(0.42f, 0.48f, 0.58f), 0.5f + 0.5f * normal.y);
 }
 
 /// Water shows its shape in what it mirrors, so there are bright clouds.
@@ -19,8 +19,8 @@ INLINED float3 sky_color(float3 direction) {
   const float height = saturate(direction.y);
   const float3 clear = blend(horizon_color(), float3(0.3f, 0.5f, 0.95f), height * (2 - height));
   const auto patch = [&](float3 center, float rim, float core) { return ease(rim, core, dot(direction, center)); };
-  const float clouds = 5 * patch({-0.12f, 0.58f, -0.806f}, 0.93f, 0.985f) +
-                       3 * patch({-0.85f, 0.42f, -0.318f}, 0.93f, 0.985f) +
+  const float clouds = 6 * patch({-0.12f, 0.68f, -0.723f}, 0.965f, 0.985f) +
+                       3 * patch({-0.85f, 0.42f, -0.318f}, 0.955f, 0.985f) +
                        2.5f * patch({0.75f, 0.62f, 0.23f}, 0.88f, 0.97f);
   return clear + clouds + sunlight() * (70 * squared(patch(to_sun(), 0.982f, 1)));
 }
@@ -78,7 +78,7 @@ struct Floor {
     });
     if (!is_mapped) lit = {all(1), 1};
     const float3 albedo =
-        float3(0.47f, 0.46f, 0.44f) * (1 + 0.075f * stripe(from_center.x, blur) * stripe(from_center.z, blur));
+        float3(0.25f, 0.245f, 0.24f) * (1 + 0.13f * stripe(from_center.x, blur) * stripe(from_center.z, blur));
     const float3 color = albedo * (skylight({0, 1, 0}) * lit.sky + sunlight() * lit.sun * to_sun().y);
     return blend(color, horizon_color(), haze / (1 + haze));
   }

@@ -31,7 +31,7 @@ class Tracer {
   INLINED Sight trace(const Ray& from_eye) {
     path_ = {from_eye, all(1), 0, stage_.is_wet(from_eye.start)};
     for (int left = MOST_MEETINGS;; --left) {
-      if (left == 0 || greatest(path_.weight) < FAINT) {
+      if (left == 0 || path_.exits == MOST_EXITS || greatest(path_.weight) < FAINT) {
         add(backdrop(path_.ray));
       } else if (advance()) {
         continue;
@@ -44,15 +44,17 @@ class Tracer {
   }
 
  private:
-  static constexpr int MOST_MEETINGS = 14;
-  static constexpr int MOST_MEETINGS_OF_BRANCH = 5;
-  static constexpr float FAINT = 0.012f;
+  static constexpr int MOST_MEETINGS = 10;
+  static constexpr int MOST_MEETINGS_OF_BRANCH = 3;
+  static constexpr int MOST_EXITS = 2;  // By then a ray through spray has lost its way.
+  static constexpr float FAINT = 0.02f;
 
   struct Path {
     Ray ray;
     float3 weight;
     float length;
     bool is_wet;
+    int exits = 0;  ///< From the liquid.
   };
 
   INLINED void add(float3 color, float share = 1) { color_ += path_.weight * color * share; }
@@ -110,35 +112,36 @@ class Tracer {
 
   INLINED void show_glass(const Meeting& meeting) {
     const float grazing = squared(squared(1 + dot(meeting.normal, path_.ray.direction)));
-    cover_with({0.1f, 0.17f, 0.19f}, max(0.42f * edge_share(meeting, 1.3f), 0.55f * squared(grazing) * grazing));
-    cover_with(backdrop(meeting.leaving(mirrored(path_.ray.direction, meeting.normal), false)),
-               0.02f + 0.25f * grazing);
+    cover_with({0.55f, 0.68f, 0.7f}, max(0.55f * edge_share(meeting, 1.3f), 0.6f * squared(grazing)));
+    // Clouds at full brightness would hide what is inside.
+    const float3 mirror = backdrop(meeting.leaving(mirrored(path_.ray.direction, meeting.normal), false));
+    cover_with(min(mirror, all(1)), 0.015f + 0.2f * grazing);
   }
 
   INLINED void show_foam(const Meeting& meeting) {
-    const float foam = stage_.field.foam_at(meeting.point);
+    const float foam = stage_.field.foam_at(meeting.point - meeting.normal * 0.7f);
     if (foam < 0.02f) return;
     const float grain = 0.55f * mottle(meeting.point * 1.7f) + 0.45f * mottle(meeting.point * 5.3f);
     const float3 light =
         skylight(meeting.normal) + sunlight() * saturate(0.45f + 0.55f * dot(meeting.normal, to_sun()));
-    cover_with(light * 0.93f, 0.9f * ease(0, 0.5f, 1.25f * foam - grain + 0.12f) * ease(0.02f, 0.2f, foam));
+    cover_with(light * 0.93f, 0.8f * ease(0, 0.6f, 1.2f * foam - grain + 0.15f) * ease(0.02f, 0.2f, foam));
   }
 
   INLINED void cross_surface(const Meeting& meeting) {
     const Split split = split_at(path_.ray.direction, meeting.normal, path_.is_wet);
     const Path reflected{meeting.leaving(split.reflected, false), path_.weight * split.reflectance, path_.length,
-                         path_.is_wet};
+                         path_.is_wet, path_.exits};
     const Path refracted{meeting.leaving(split.refracted, true), path_.weight - reflected.weight, path_.length,
-                         !path_.is_wet};
+                         !path_.is_wet, path_.exits + int(path_.is_wet)};
     const bool reflects = split.reflectance > 0.5f;
     const Path weaker = reflects ? refracted : reflected;
     path_ = reflects ? reflected : refracted;
-    if (!has_branched_) {
-      branch_ = weaker;
-      has_branched_ = true;
-    } else if (split.reflectance < 1) {
-      color_ += weaker.weight * backdrop(weaker.ray);
-    }
+    // A faint branch is not worth following. It fades in, or its threshold would show.
+    const float3 unhindered = split.reflectance < 1 ? weaker.weight * backdrop(weaker.ray) : all(0);
+    const float followed = has_branched_ ? 0 : ease(0.035f, 0.07f, greatest(max(weaker.weight, unhindered)));
+    color_ += unhindered * (1 - followed);
+    if (!has_branched_) branch_ = {weaker.ray, weaker.weight * followed, weaker.length, weaker.is_wet, weaker.exits};
+    has_branched_ = true;
   }
 
   [[nodiscard]] INLINED float3 opaque_color(const Meeting& meeting) const {

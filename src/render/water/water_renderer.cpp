@@ -20,7 +20,7 @@ constexpr double PIXELS_PER_FLOOR_TEXEL = 9;
 constexpr int FLOOR_RIM_TEXELS = 14;
 
 // Over the size of the liquid: blue-green for water, and then amber, red, green, violet and brown in turn.
-constexpr Vec3 WATER_TINT{1.15, 0.36, 0.2};
+constexpr Vec3 WATER_TINT{1.5, 0.42, 0.2};
 constexpr std::array<Vec3, 5> OTHER_TINTS{{{0.3, 1.6, 9}, {0.5, 8, 7}, {6, 0.8, 5}, {2.5, 7, 0.8}, {4, 7, 12}}};
 
 std::vector<float3> absorptions_of(const Scene& scene, const Frame& first) {

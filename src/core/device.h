@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory_resource>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -50,6 +51,9 @@ class Device {
 
   /// The rows that a chunk's lists take in liquid.
   [[nodiscard]] virtual uint usual_list_rows() const { return 9; }
+
+  /// Host memory that downloads reach fastest. It may be slow to allocate, and it outlives the device.
+  [[nodiscard]] virtual std::pmr::memory_resource* download_memory() const { return std::pmr::new_delete_resource(); }
 
   /// Runs a pass for indices 0 to count - 1. A pair pass needs `lists`.
   template <class Pass>
@@ -131,7 +135,8 @@ class Buffer {
     if (!values.empty()) device_->upload(data_, values.data(), values.size_bytes());
   }
 
-  void read_into(std::vector<T>& values, std::size_t count) const {
+  template <class Allocator>
+  void read_into(std::vector<T, Allocator>& values, std::size_t count) const {
     values.resize(count);
     if (count > 0) device_->download(values.data(), data_, count * sizeof(T));
   }

@@ -7,12 +7,16 @@
 namespace octosph {
 
 std::shared_ptr<const Snapshot> FrameSupply::take_snapshot() {
-  std::shared_ptr<Snapshot> snapshot = snapshots_.lend();
+  std::shared_ptr<Snapshot> snapshot = snapshots_.lend(simulation_);
   snapshot->take(simulation_);
   if (spare_snapshots_ > 0 && !stocking_.valid()) {
     stocking_ = std::async(std::launch::async, [this, first = snapshot]() mutable {
       const auto original = std::move(first);
-      for (int spare = 0; spare < spare_snapshots_; ++spare) snapshots_.stock(*original);
+      for (int spare = 0; spare < spare_snapshots_; ++spare) {
+        Snapshot copy(simulation_);
+        copy = *original;  // It keeps its own kind of memory.
+        snapshots_.stock(std::move(copy));
+      }
     });
   }
   return snapshot;

@@ -12,9 +12,10 @@ namespace octosph {
 template <class T>
 class Recycler {
  public:
-  /// The object that came back last, as it was left, or else a new one.
-  std::shared_ptr<T> lend() {
-    const auto loan = std::make_shared<Loan>(*this);
+  /// The object that came back last, as it was left, or else a new one made from `arguments`.
+  template <class... Arguments>
+  std::shared_ptr<T> lend(const Arguments&... arguments) {
+    const auto loan = std::make_shared<Loan>(*this, arguments...);
     return {loan, &loan->item.front()};
   }
 
@@ -26,9 +27,10 @@ class Recycler {
  private:
   // The object moves between lists, so that returning it cannot fail.
   struct Loan {
-    explicit Loan(Recycler& lender) : lender(lender) {
+    template <class... Arguments>
+    explicit Loan(Recycler& lender, const Arguments&... arguments) : lender(lender) {
       const std::lock_guard lock(lender.mutex_);
-      if (lender.idle_.empty()) lender.idle_.emplace_front();
+      if (lender.idle_.empty()) lender.idle_.emplace_front(arguments...);
       item.splice(item.begin(), lender.idle_, lender.idle_.begin());
     }
 

@@ -18,6 +18,8 @@ std::vector<Pose> poses_of(const Simulation& simulation) {
   return poses;
 }
 
+Snapshot::Snapshot(const Simulation& simulation) : Snapshot(solver_of(simulation).download_memory()) {}
+
 void Snapshot::take(const Simulation& simulation) {
   const Solver& solver = solver_of(simulation);
   time_ = simulation.time();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory_resource>
 #include <vector>
 
 #include "octosph/simulation.h"
@@ -16,10 +17,18 @@ std::vector<Pose> poses_of(const Simulation& simulation);
 /// another thread. Both calls reuse the memory that they write to.
 class Snapshot {
  public:
+  Snapshot() = default;
+
+  /// For one that is taken again and again. Its memory is slower to get, and quicker to fill.
+  explicit Snapshot(const Simulation& simulation);
+
   void take(const Simulation& simulation);
   void convert_into(Frame& frame) const;
 
  private:
+  explicit Snapshot(std::pmr::memory_resource* memory)
+      : cells_(memory), places_(memory), velocities_(memory), details_(memory), equations_(memory) {}
+
   [[nodiscard]] std::vector<uint> id_order() const;
 
   double time_ = 0;
@@ -28,11 +37,11 @@ class Snapshot {
   std::uint64_t ids_ = 0;
   std::vector<Material> materials_;
   std::vector<Pose> poses_;
-  std::vector<uint4> cells_;
-  std::vector<uint4> places_;
-  std::vector<uint4> velocities_;
-  std::vector<uint4> details_;
-  std::vector<Equation> equations_;
+  std::pmr::vector<uint4> cells_;
+  std::pmr::vector<uint4> places_;
+  std::pmr::vector<uint4> velocities_;
+  std::pmr::vector<uint4> details_;
+  std::pmr::vector<Equation> equations_;
 };
 
 }  // namespace octosph

@@ -43,6 +43,9 @@ double effort_of(int rounds) { return double(rounds) * (rounds + 1.0); }
 
 int rounds_for(double effort) { return int(std::ceil(std::sqrt(effort + 0.25) - 0.5 - 1e-9)); }
 
+// No mean error of a step that suits the flow comes near this.
+constexpr double HEAP_ERROR = 0.05;
+
 }  // namespace
 
 Round Rounds::next(float correction) {
@@ -52,8 +55,11 @@ Round Rounds::next(float correction) {
 }
 
 void Rounds::watch(double error) {
-  if (index_ > 2 && error > 2 * least_error_) {
-    index_ = 0;
+  // In a heap of particles, strides that are too long do not diverge but cycle, since pressure cannot be negative.
+  if (error < 0.9 * least_error_) last_gain_ = index_;
+  const bool cycles = error > HEAP_ERROR && index_ - last_gain_ > 2;
+  if (cycles || (index_ > 2 && error > 2 * least_error_)) {
+    index_ = last_gain_ = 0;
     caution_ *= 1.5;
     least_error_ = error;
   }

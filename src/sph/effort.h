@@ -20,13 +20,14 @@ class Rounds {
   /// The weights of the next round.
   Round next(float correction);
 
-  /// Starts again with shorter strides if the error shows that the iteration is diverging.
+  /// Starts again with shorter strides if the error shows that the iteration is diverging, or is stuck.
   void watch(double error);
 
  private:
   int index_ = 0;
   double caution_ = 1;
   double least_error_ = 1e30;
+  int last_gain_ = 0;  ///< The last round that lowered it by much.
 };
 
 class Effort {

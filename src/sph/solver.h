@@ -53,10 +53,11 @@ class Solver {
   [[nodiscard]] std::vector<uint4> read(Carried records) const { return work_.carried[records].read(work_.count()); }
   /// With the records, all that goes from step to step.
   [[nodiscard]] std::vector<double> carried_scalars() const;
-  void read_into(std::vector<uint4>& values, Carried records) const {
+  void read_into(std::pmr::vector<uint4>& values, Carried records) const {
     work_.carried[records].read_into(values, work_.count());
   }
-  void read_into(std::vector<Equation>& values) const { work_.equations.read_into(values, work_.count()); }
+  void read_into(std::pmr::vector<Equation>& values) const { work_.equations.read_into(values, work_.count()); }
+  [[nodiscard]] std::pmr::memory_resource* download_memory() const { return device_.download_memory(); }
   [[nodiscard]] const Units& units() const { return units_; }
   std::vector<Sample> sample(std::span<const Position> positions) { return gauges_.sample(positions, zero_pressure()); }
 

@@ -1,6 +1,7 @@
 #include "octosph/simulation.h"
 
 #include "octosph/error.h"
+#include "sph/effort.h"
 #include "support/backends.h"
 #include "support/builders.h"
 #include "support/scenes.h"
@@ -279,6 +280,20 @@ TEST_P(Pushing, AMissOrABadPushChangesNothing) {
   EXPECT_THROW(simulation.push({}, 0, {}), InputError);
   EXPECT_THROW(simulation.push({}, 1, {HUGE_VAL, 0, 0}), InputError);
   EXPECT_EQ(simulation.state_hash(), hash);
+}
+
+TEST(PressureRounds, ShortenTheirStridesWhenALargeErrorCycles) {
+  const auto stride_after = [](double high, double low) {
+    Rounds rounds;
+    for (int round = 0; round < 20; ++round) {
+      rounds.next(1);
+      rounds.watch(round % 2 == 0 ? high : low);
+    }
+    return rounds.next(1).relaxation;
+  };
+  const float usual = stride_after(1e-3, 1e-3);
+  EXPECT_EQ(stride_after(8e-3, 5e-3), usual);
+  EXPECT_LT(stride_after(80, 50), usual / 4);
 }
 
 }  // namespace

@@ -37,6 +37,18 @@ struct Destroyer {
 };
 using Stream = std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Destroyer<cudaStreamDestroy>>;
 
+// The card writes to locked pages directly, and to others through a copy on the host.
+class LockedPages final : public std::pmr::memory_resource {
+  void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
+    void* memory = nullptr;
+    check(cudaMallocHost(&memory, bytes), "allocating host memory for a frame");
+    return memory;
+  }
+
+  void do_deallocate(void* memory, std::size_t /*bytes*/, std::size_t /*alignment*/) override { cudaFreeHost(memory); }
+  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+};
+
 class CudaDevice final : public Device {
  public:
   CudaDevice() {
@@ -60,6 +72,11 @@ class CudaDevice final : public Device {
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
 
   [[nodiscard]] uint usual_list_rows() const override { return NARROW_ROWS; }
+
+  [[nodiscard]] std::pmr::memory_resource* download_memory() const override {
+    static LockedPages pages;
+    return &pages;
+  }
 
   Totals take_totals() override {
     Totals totals;

@@ -117,14 +117,12 @@ template <class Pass>
 __device__ __forceinline__ void add_narrow(Pass& pass, typename Pass::Pairs& pairs, const ::uint4* row, uint head,
                                            uint own) {
   const uint page_start = head & ~IN_PAGE;
-#ifndef V_NOFAST
   // Often each entry is simply the lower half of an index whose upper half is the chunk's.
   const bool is_plain = page_start == NO_PAGE || page_start == (own >> 16 << 16 | lane() << PAGE_BITS);
   if (IS_ROUND<Pass> && __all_sync(WHOLE_WARP, is_plain)) {
     return add_entries(pass, pairs, row, head & IN_PAGE, own,
                        [&](uint word, uint half) { return __byte_perm(word, own, half == 0 ? 0x7610 : 0x7632); });
   }
-#endif
   add_entries(pass, pairs, row, head & IN_PAGE, own, [&](uint word, uint half) {
     const uint entry = word >> 16 * half;
     // A shuffle takes its lane modulo 32.

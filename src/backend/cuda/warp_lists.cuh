@@ -91,9 +91,20 @@ class WarpLists {
   template <class Take>
   __device__ __forceinline__ void expand(const Take& take) {
     while (__any_sync(WHOLE_WARP, hits_left())) {
-      const bool has_one = hits_left();
-      const uint j = index_of(next_entry());
-      if (has_one) take(j);
+      // Several at a time, so that their loads overlap: a few long lists set the time of a whole search.
+      bool is_hit[4];
+      uint indices[4];
+#pragma unroll
+      for (uint n = 0; n < 4; ++n) {
+        is_hit[n] = hits_left();
+        indices[n] = next_entry();
+      }
+#pragma unroll
+      for (uint n = 0; n < 4; ++n) indices[n] = index_of(indices[n]);
+#pragma unroll
+      for (uint n = 0; n < 4; ++n) {
+        if (is_hit[n]) take(indices[n]);
+      }
     }
   }
 

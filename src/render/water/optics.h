@@ -50,7 +50,7 @@ constexpr float FOAM_EXTINCTION = 0.55f;
 
 INLINED Passage passage_through(const Field& field, const Ray& ray, float distance) {
   constexpr float STRIDE = 1.6f;
-  const float3 foam_color{0.6f, 0.74f, 0.8f};
+  const float3 foam_color{0.7f, 0.78f, 0.82f};
   Passage passage{all(1), all(0)};
   const auto cross_clear = [&](float3 absorption, float way) {
     const float3 through = transmitted(absorption * way);

@@ -19,9 +19,7 @@ double seconds_to_run(const Scene& scene, Backend backend) {
   return seconds_for([&] { run(scene, {.folder = folder.path(), .backend = {backend}}); });
 }
 
-double output_overhead() {
-  const bool has_cuda = std::ranges::any_of(
-      devices(), [](const DeviceInfo& device) { return device.backend == "cuda" && device.available; });
+double output_overhead(bool has_cuda) {
   const Backend backend = has_cuda ? Backend::cuda : Backend::cpu;
   Scene silent = Scene::parse(embedded::SPEED_DAM_BREAK);
   if (!has_cuda) silent.spacing = SPACING_WITHOUT_GPU;
@@ -40,6 +38,10 @@ double output_overhead() {
 
 }  // namespace
 
-void measure_output_overhead(Figures& figures) { figures.add("output_overhead", output_overhead); }
+void measure_output_overhead(Figures& figures) {
+  const bool has_cuda = std::ranges::any_of(
+      devices(), [](const DeviceInfo& device) { return device.backend == "cuda" && device.available; });
+  figures.add(has_cuda ? "output_overhead" : "cpu_small_output_overhead", [&] { return output_overhead(has_cuda); });
+}
 
 }  // namespace octosph

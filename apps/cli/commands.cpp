@@ -121,7 +121,7 @@ ExitStatus render_run(const fs::path& run_folder, RenderOptions options) {
   options.on_start = [](const Scene& scene, std::uint64_t frames) {
     std::signal(SIGINT, request_stop);
     fmt::print(stderr, "Drawing {} at {} x {} in the {} style\n", count_frames(frames), scene.output.width,
-               scene.output.height, STYLE_NAMES[std::size_t(scene.output.style)]);
+               scene.output.height, STYLE_NAMES[std::size_t(scene.output.chosen_style())]);
   };
   options.on_progress = [&](const RenderProgress& progress) { line.update(progress); };
   options.on_warning = [&](const std::string& warning) {

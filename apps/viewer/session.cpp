@@ -72,7 +72,9 @@ void Session::finish_opening() {
 void Session::adopt(std::shared_ptr<Reel> reel) {
   const Scene& scene = reel->label().scene;
   const Scene* last = playhead_ ? &playhead_->reel()->label().scene : nullptr;
-  if (last == nullptr || last->output.style != scene.output.style) look_.style = scene.output.style;
+  if (last == nullptr || last->output.chosen_style() != scene.output.chosen_style()) {
+    look_.style = scene.output.chosen_style();
+  }
   if (last == nullptr || last->output.color != scene.output.color) look_.color = scene.output.color;
   if (last == nullptr || !same_camera(last->camera, scene.camera)) set_camera(std::nullopt);
   playhead_ = std::make_unique<Playhead>(std::move(reel), playhead_ && playhead_->is_paused());

@@ -168,20 +168,26 @@ struct Camera {
 struct Output {
   enum class ParticleFormat { vtu, csv };
   enum class SurfaceFormat { ply, obj };
-  enum class Style { particles, water };
+  enum class Style { particles, water, automatic };
   enum class Field { speed, pressure, density, material, id };
 
   double fps = 30;
   double probe_rate = 1000;
   std::vector<ParticleFormat> particles{ParticleFormat::vtu};
   bool images = true;
-  Style style = Style::water;
+  Style style = Style::automatic;
   Field color = Field::speed;
   std::optional<Interval> color_range{};
   int width = 1280;
   int height = 720;
   std::vector<SurfaceFormat> surface{};
   bool video = true;  ///< Of the images, if there are any.
+
+  /// `automatic` is water, unless another field or a range of colours is asked for.
+  [[nodiscard]] Style chosen_style() const {
+    if (style != Style::automatic) return style;
+    return color != Field::speed || color_range ? Style::particles : Style::water;
+  }
 };
 
 struct Scene {

@@ -120,6 +120,7 @@ class Destination {
   }
 
   [[nodiscard]] const fs::path& folder() const { return folder_; }
+  [[nodiscard]] bool is_the_runs_own() const { return is_the_runs_own_; }
   [[nodiscard]] bool has_earlier_pictures() const { return !earlier_.empty(); }
 
   /// The file for a frame, of which the caller writes the partial one.
@@ -204,9 +205,9 @@ RenderSummary render(const fs::path& run_folder, const RenderOptions& options) {
       write_png(summary.folder / PROBE_PLOT_FILE, *plot);
       summary.has_plot = true;
     }
-    // One picture out of many is a still, and must not cost the run its video.
-    const bool is_still = total == 1 && reader.size() > 1;
-    summary.has_video = scene.output.video && !is_still &&
+    // An excerpt must not cost the run its video.
+    const bool is_excerpt = total < reader.size() && (total == 1 || destination.is_the_runs_own());
+    summary.has_video = scene.output.video && !is_excerpt &&
                         write_video({summary.folder, range.first, summary.frames, scene.output.fps, backend.threads},
                                     options.on_warning);
   }

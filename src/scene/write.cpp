@@ -150,7 +150,7 @@ Json encode(const Output& output) {
   for (const auto format : output.surface) json["surface"].push_back(SURFACE_FORMAT_NAMES[std::size_t(format)]);
   json["images"] = output.images;
   json["video"] = output.video;
-  json["style"] = STYLE_NAMES[std::size_t(output.style)];
+  json["style"] = STYLE_NAMES[std::size_t(output.chosen_style())];
   json["color"] = FIELD_NAMES[std::size_t(output.color)];
   if (output.color_range) json["color_range"] = encode(*output.color_range);
   json["width"] = output.width;

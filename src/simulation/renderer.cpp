@@ -56,7 +56,7 @@ void Renderer::look(const std::optional<Camera>& camera, const Output& output) {
   scene.camera = camera;
   scene.output = output;
   scene.validate();
-  if (output.style == Output::Style::particles) {
+  if (output.chosen_style() == Output::Style::particles) {
     state.camera = state.particles.emplace(scene, state.set, state.first, state.subject).camera();
   } else {
     if (!state.water) state.start_water();

@@ -57,7 +57,8 @@ Round Rounds::next(float correction) {
 void Rounds::watch(double error) {
   // In a heap of particles, strides that are too long do not diverge but cycle, since pressure cannot be negative.
   if (error < 0.9 * least_error_) last_gain_ = index_;
-  const bool cycles = error > HEAP_ERROR && index_ - last_gain_ > 2;
+  const bool cycles = error > HEAP_ERROR && index_ - last_gain_ > 2 && error > 1.1 * last_error_;
+  last_error_ = error;
   if (cycles || (index_ > 2 && error > 2 * least_error_)) {
     index_ = last_gain_ = 0;
     caution_ *= 1.5;

@@ -27,6 +27,7 @@ class Rounds {
   int index_ = 0;
   double caution_ = 1;
   double least_error_ = 1e30;
+  double last_error_ = 0;
   int last_gain_ = 0;  ///< The last round that lowered it by much.
 };
 

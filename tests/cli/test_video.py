@@ -78,3 +78,10 @@ def test_ctrl_c_gives_a_video_of_the_frames_so_far() -> None:
         finally:
             process.kill()
     assert int(stream_of("out/video.mp4")["nb_frames"]) == summary()["frames"]
+
+
+def test_drawing_an_excerpt_keeps_the_whole_video() -> None:
+    octosph("run", save_scene(output={"fps": 40, "width": 64, "height": 48}))
+    video = Path("out/video.mp4").read_bytes()
+    octosph("render", "out", "--frames", "1:2", "--set", "output.width=80")
+    assert Path("out/video.mp4").read_bytes() == video

@@ -91,6 +91,20 @@ TEST(Surfaces, APoolTwentyDeepHasItsVolumeAndALevelTop) {
   }
 }
 
+TEST(Surfaces, ABrimFullTankIsLevel) {
+  for (const double freeboard : {0.0, 0.5 * D, 2 * D}) {
+    const Vec3 size{0.4, 0.3, 0.3};
+    Scene scene = pool(size);
+    scene.solids = {tank({{}, size + Vec3{0, freeboard, 0}})};
+    scene.solids[0].open = {"+y"};
+    const Frame frame = frame_of(lattice({{}, size}, D));
+    const Surface surface = closed_surface(scene, frame);
+    EXPECT_NEAR(volume_within(surface) / double(frame.size()), 1, 0.01);
+    for (const Vec3 at : surface.vertices)
+      ASSERT_TRUE(holds({Vec3{-1, -1, -1} * (0.2 * D), size + Vec3{1, 1, 1} * (0.2 * D)}, at));
+  }
+}
+
 TEST(Surfaces, ASubmergedSolidLeavesAHollow) {
   const Vec3 size{0.4, 0.4, 0.4};
   Scene scene = pool(size);
@@ -140,6 +154,7 @@ TEST(Surfaces, RandomCloudsAreClosedAndTheSameAtAnyThreadCount) {
     Frame frame;
     while (int(frame.size()) < count)
       add_particle(frame, {coordinate(engine), coordinate(engine), coordinate(engine)}, 1);
+    frame.foam.assign(frame.size(), 0.5f);
     const Surface surface = closed_surface(scene, frame);
     EXPECT_GT(volume_within(surface), 0);
     const Surface again = SurfaceMesher(scene, {}, 3).mesh(frame);

@@ -162,6 +162,21 @@ TEST_P(WaterPicture, CalmWaterHidesItsParticlesAndTheGrid) {
   EXPECT_LT(share_that_differs(still, picture_of(scene, frame_of(stretched), options()), 6), 0.01);
 }
 
+TEST_P(WaterPicture, ASurfaceInTheFaceOfABrickHasNoHoles) {
+  const auto picture_when_raised = [&](double height) {
+    const Vec3 corner{0, height, 0};
+    const Box liquid{corner, corner + Vec3{24, 16, 24} * D};
+    Scene scene = liquid_alone({liquid});
+    scene.solids = {tank({corner, liquid.max + Vec3{0, 0.2, 0}})};
+    scene.camera = Camera{corner + Vec3{0.3, 0.9, 0.7}, corner + Vec3{0.24, 0.32, 0.24}, 25};
+    return picture_of(scene, frame_of(lattice(liquid, D)), options());
+  };
+  const Picture clear_of_it = picture_when_raised(D);
+  for (const double height : {-1e-5, -1e-6, 0.0, 1e-6, 1e-5}) {
+    EXPECT_LT(share_that_differs(picture_when_raised(height), clear_of_it, 6), 0.002) << height;
+  }
+}
+
 TEST_P(WaterPicture, FoamWhitensIt) {
   const Vec3 size{0.4, 0.3, 0.4};
   Scene scene = pool(size);

@@ -71,7 +71,7 @@ void expect_every_key(const Scene& scene) {
   EXPECT_EQ(scene.output.surface, (std::vector{Output::SurfaceFormat::obj, Output::SurfaceFormat::ply}));
   EXPECT_FALSE(scene.output.images);
   EXPECT_FALSE(scene.output.video);
-  EXPECT_EQ(scene.output.style, Output::Style::particles);
+  EXPECT_EQ(scene.output.chosen_style(), Output::Style::particles);
   EXPECT_EQ(scene.materials.at(1).absorption, (Vec3{1, 2, 30}));
   EXPECT_EQ(scene.output.color, Output::Field::pressure);
   EXPECT_EQ(scene.output.color_range.value_or(Interval{}).max, 2000);
@@ -92,7 +92,7 @@ TEST(Scene, HasDefaults) {
   ASSERT_EQ(scene.materials.size(), 1U);
   EXPECT_EQ(scene.materials[0].density, 1000);
   EXPECT_EQ(scene.output.particles, std::vector{Output::ParticleFormat::vtu});
-  EXPECT_EQ(scene.output.style, Output::Style::water);
+  EXPECT_EQ(scene.output.chosen_style(), Output::Style::water);
   EXPECT_TRUE(scene.output.video);
   EXPECT_TRUE(scene.output.surface.empty());
   EXPECT_FALSE(scene.materials[0].absorption);
@@ -100,11 +100,12 @@ TEST(Scene, HasDefaults) {
 
 TEST(Scene, AFieldToColorByChoosesParticlesUnlessAStyleIsGiven) {
   const auto style_with = [](const std::vector<std::string>& overrides) {
-    return Scene::parse(SMALLEST_SCENE, {}, overrides).output.style;
+    return Scene::parse(SMALLEST_SCENE, {}, overrides).output.chosen_style();
   };
   EXPECT_EQ(style_with({"output.color=speed"}), Output::Style::particles);
   EXPECT_EQ(style_with({"output.color_range=[0, 1]"}), Output::Style::particles);
   EXPECT_EQ(style_with({"output.color=speed", "output.style=water"}), Output::Style::water);
+  EXPECT_EQ(Output{.color = Output::Field::pressure}.chosen_style(), Output::Style::particles);
 }
 
 TEST(Scene, ReadsAFileAsEditorsSaveIt) {

@@ -293,6 +293,7 @@ TEST(PressureRounds, ShortenTheirStridesWhenALargeErrorCycles) {
   };
   const float usual = stride_after(1e-3, 1e-3);
   EXPECT_EQ(stride_after(8e-3, 5e-3), usual);
+  EXPECT_EQ(stride_after(0.2, 0.195), usual) << "deep liquid converges this slowly at first";
   EXPECT_LT(stride_after(80, 50), usual / 4);
 }
 

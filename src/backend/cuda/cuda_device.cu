@@ -1,4 +1,5 @@
 #include <atomic>
+#include <cstring>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 #include <type_traits>
@@ -37,15 +38,24 @@ struct Destroyer {
 };
 using Stream = std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Destroyer<cudaStreamDestroy>>;
 
-// The card writes to locked pages directly, and to others through a copy on the host.
+// The card writes to locked pages directly, and to others through a copy on the host. So pages that the system will
+// not lock are only slower.
 class LockedPages final : public std::pmr::memory_resource {
+  static constexpr std::size_t PAGE = 4096;
+
   void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
-    void* memory = nullptr;
-    check(cudaMallocHost(&memory, bytes), "allocating host memory for a frame");
+    bytes = (bytes / PAGE + 1) * PAGE;
+    void* memory = ::operator new (bytes, std::align_val_t{PAGE});
+    std::memset(memory, 0, bytes);  // Or the driver would fetch the pages, while no other thread can launch.
+    if (cudaHostRegister(memory, bytes, cudaHostRegisterDefault) != cudaSuccess) cudaGetLastError();
     return memory;
   }
 
-  void do_deallocate(void* memory, std::size_t /*bytes*/, std::size_t /*alignment*/) override { cudaFreeHost(memory); }
+  void do_deallocate(void* memory, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
+    if (cudaHostUnregister(memory) != cudaSuccess) cudaGetLastError();
+    ::operator delete (memory, std::align_val_t{PAGE});
+  }
+
   [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 };
 

@@ -100,7 +100,11 @@ class D3d11Device final : public Device {
     }
   }
 
-  void exclusive_scan(uint* values, uint count) override { scan_level(values, count, 0); }
+  void exclusive_scan(uint* values, uint count) override {
+    // What is scanned is also counted, by a tally in floats.
+    if (count > 1u << 24) throw Error("Direct3D 11 takes at most 16,777,216 points");
+    scan_level(values, count, 0);
+  }
 
   std::uint64_t find_neighbors(const SearchJob& job) override {
     const auto list_neighbors = [&](uint even_rows) {

@@ -69,7 +69,7 @@ struct SpreadParticles {
 
   INLINED void operator()(uint i) const {
     const Particle particle = particles[i];
-    const float foam = unfixed(particle.foam);
+    const float foam = foams != nullptr ? unfixed(particle.foam) : 0;
     bricks.widely_around(particle.at, [&](int index, float weight) {
       add_to(masses[index], fixed(weight));
       if (foam > 0) add_to(foams[index], fixed(weight * foam));
@@ -134,8 +134,8 @@ struct FindRoom {
     float room = WALL_REACH;
     if (index >= BRICK_NODES) {
       const float3 node = bricks.position_of(index);
-      solids.for_each_near(node, WALL_REACH, [&](const PosedSolid& solid, float gap, float3 normal) {
-        if (solid.is_shell ? is_dry_side(node - normal * gap, normal) && (gap < 1 || masses[index] < 0.05f * FIXED_ONE)
+      solids.for_each_near(node, WALL_REACH, [&](const PosedSolid& solid, float gap, float3 nearest, float3 side) {
+        if (solid.is_shell ? is_dry_side(nearest, side) && (gap < 1 || masses[index] < 0.05f * FIXED_ONE)
                            : solids.contains(solid, node)) {
           gap = -gap;
         }

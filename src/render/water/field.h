@@ -77,7 +77,7 @@ struct Field {
 
 /// A point's place in the patch of its brick, where nodes lie on whole numbers.
 INLINED float3 place_in_patch(int3 brick, float3 point) {
-  return min(max((point - corner_of(brick)) * 2.0f + 0.5f, all(0.5f)), all(FINE + 0.499f));
+  return min(max((point - corner_of(brick)) * 2.0f + 0.5f, all(0.5f)), all(FINE + 0.5f));
 }
 
 INLINED float depth_in(const float* patch, float3 place) {
@@ -93,7 +93,7 @@ INLINED float3 spline_slopes(float offset) { return {offset - 0.5f, -2 * offset,
 
 /// Out of the liquid. It comes from a smoother spline than the depth does, or the grid would show in reflections.
 INLINED float3 normal_in(const float* patch, float3 place) {
-  const int3 middle = to_int3(place + 0.5f);
+  const int3 middle = min(to_int3(place + 0.5f), int3(int(FINE), int(FINE), int(FINE)));
   const float3 offset = place - to_float3(middle);
   const float* first = patch + ((middle.z - 1) * PATCH + middle.y - 1) * PATCH + middle.x - 1;
   const auto row = [](const float* at) { return float3(at[0], at[1], at[2]); };

@@ -66,9 +66,10 @@ struct LightFloor {
   [[nodiscard]] INLINED float open_sky(float3 point) const {
     const float reach = 0.6f * stage.floor.tile;
     float open = 1;
-    stage.solids.for_each_near(point, reach, [&](const PosedSolid& solid, float gap, float3 /*normal*/) {
-      if (solid.is_opaque()) open *= 1 - 0.45f * squared(1 - gap / reach);
-    });
+    stage.solids.for_each_near(point, reach,
+                               [&](const PosedSolid& solid, float gap, float3 /*nearest*/, float3 /*side*/) {
+                                 if (solid.is_opaque()) open *= 1 - 0.45f * squared(1 - gap / reach);
+                               });
     return open;
   }
 

@@ -34,7 +34,9 @@ INLINED Crossing crossing_in_patch(const Field& field, const float* patch, int3 
     return Crossing{distance, normal_in(patch, place_in_patch(brick, ray.at(distance)))};
   };
   float last = depth(span.from);
-  if (is_wet && last <= 0) return crossing_at(span.from);
+  // A surface that lies in a brick's face may be passed by rounding.
+  const bool has_just_entered = last > 0 && last < 0.005f && span.from > 0.05f && field.room_at(ray.at(span.from)) > 0;
+  if (is_wet ? last <= 0 : has_just_entered) return crossing_at(span.from);
   for (float from = span.from; from < span.to;) {
     const float to = min(from + max(1.1f * abs(last), LEAST_STRIDE), span.to);
     const float next = depth(to);

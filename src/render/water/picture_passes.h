@@ -18,7 +18,7 @@ INLINED Sight sight_through(const Stage& stage, const Lens& lens, int pixel, flo
   const int row = pixel / lens.width;
   const Sight sight =
       Tracer(stage, 1 / lens.focal).trace(lens.ray(float(pixel % lens.width) + right, float(row) + down));
-  return {displayed(sight.color), sight.distance};
+  return {displayed(sight.color), sight.distance, sight.is_near_edge};
 }
 
 /// Round 0 has the pixels in even rows and columns, round 1 those in odd ones, and round 2 the rest.
@@ -42,7 +42,8 @@ struct GuessPixels {
     const float3 range =
         max(max(a.color, b.color), max(c.color, d.color)) - min(min(a.color, b.color), min(c.color, d.color));
     sights[pixel] = {mean, min(min(a.distance, b.distance), min(c.distance, d.distance))};
-    return greatest(range - mean * 0.08f) < 0.008f;
+    const bool is_near_edge = a.is_near_edge || b.is_near_edge || c.is_near_edge || d.is_near_edge;
+    return !is_near_edge && greatest(range - mean * 0.08f) < 0.008f;
   }
 
   INLINED void operator()(uint i) const {

@@ -128,24 +128,34 @@ struct Solids {
     return hit;
   }
 
-  /// Calls `visit(solid, gap, normal)` for each solid within reach. The normal points from it to the point.
+  /// Calls `visit(solid, gap, nearest, side)` for each solid within reach. `side` is the normal of its nearest facet,
+  /// on the point's side, and so takes a wall to go on past its rim.
   template <class Visit>
   INLINED void for_each_near(float3 point, float reach, const Visit& visit) const {
+    // Of two facets that meet at the nearest point, the one that faces the point more is sure of its side.
+    constexpr float FAVOUR = 0.01f;
     if (count == 0) return;
     const float squared_reach = reach * reach;
     walk(top, 0, squared_reach, SquaredDistanceFrom{point}, [&](int solid) {
       const PosedSolid& pose = posed[solid];
       const float3 own = pose.turned_in(point - pose.position);
       WallPoint nearest{all(0), reach, 0, 1};
+      float3 side = all(0);
+      float best = reach;
       float limit = squared_reach;
       walk(nodes, pose.root, limit, SquaredDistanceFrom{own}, [&](int facet) {
-        if (abs(dot(own - facets[facet].origin, facets[facet].z_axis)) >= nearest.gap) return;
+        const float height = dot(own - facets[facet].origin, facets[facet].z_axis);
+        if (abs(height) * (1 - FAVOUR) >= best) return;
         const WallPoint wall = closest_wall_point(facets[facet], 0, own);
-        if (wall.gap >= nearest.gap) return;
+        const float score = wall.gap - FAVOUR * abs(height);
+        if (score >= best) return;
+        best = score;
         nearest = wall;
-        limit = wall.gap * wall.gap;
+        side = height < 0 ? -facets[facet].z_axis : facets[facet].z_axis;
+        limit = squared(score / (1 - FAVOUR));
       });
-      if (nearest.gap < reach) visit(pose, nearest.gap, pose.turned_out(nearest.normal));
+      if (nearest.gap < reach)
+        visit(pose, nearest.gap, point - pose.turned_out(nearest.normal) * nearest.gap, pose.turned_out(side));
     });
   }
 

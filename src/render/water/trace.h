@@ -7,7 +7,8 @@ namespace octosph::water {
 
 struct Sight {
   float3 color;
-  float distance;  ///< To the first thing that is not dry glass.
+  float distance;             ///< To the first thing that is not dry glass.
+  bool is_near_edge = false;  ///< Of a solid on the way there, whose line is too thin to be found by its colour.
 };
 
 /// Smooth, from 0 to 1, and about one unit in grain.
@@ -36,7 +37,7 @@ class Tracer {
       } else if (advance()) {
         continue;
       }
-      if (greatest(branch_.weight) == 0) return {color_, first_distance_};
+      if (greatest(branch_.weight) == 0) return {color_, first_distance_, is_near_edge_};
       path_ = branch_;
       branch_.weight = all(0);
       left = MOST_MEETINGS_OF_BRANCH;
@@ -85,6 +86,7 @@ class Tracer {
       return false;
     }
     path_.length += meeting.distance;
+    is_near_edge_ |= !has_branched_ && edge_share(meeting, 2.5f) > 0;
     if (meeting.kind == Meeting::opaque) {
       add(opaque_color(meeting));
       return false;
@@ -162,6 +164,7 @@ class Tracer {
   bool has_branched_ = false;
   float3 color_{0, 0, 0};
   float first_distance_ = -1;
+  bool is_near_edge_ = false;
 };
 
 }  // namespace octosph::water

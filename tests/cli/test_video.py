@@ -37,13 +37,13 @@ def test_the_video_is_fit_for_a_browser_and_shows_the_frames() -> None:
     assert errors[2] == min(errors) < 4
 
 
-def test_the_video_holds_just_the_frames_drawn_again_and_a_still_leaves_it() -> None:
+def test_an_excerpt_gets_a_video_elsewhere_and_leaves_the_runs_own() -> None:
     octosph("run", save_scene(output=SMALL))
-    octosph("render", "out", "--frames", "1:2", "--set", "output.width=80")
-    stream = stream_of("out/video.mp4")
-    assert (stream["width"], stream["nb_frames"]) == (80, "2")
     video = Path("out/video.mp4").read_bytes()
-    octosph("render", "out", "--frames", "3")
+    for folder in ["part", "out"]:
+        octosph("render", "out", "--frames", "1:2", "--set", "output.width=80", "-o", folder)
+    stream = stream_of("part/video.mp4")
+    assert (stream["width"], stream["nb_frames"]) == (80, "2")
     assert Path("out/video.mp4").read_bytes() == video
 
 
@@ -78,10 +78,3 @@ def test_ctrl_c_gives_a_video_of_the_frames_so_far() -> None:
         finally:
             process.kill()
     assert int(stream_of("out/video.mp4")["nb_frames"]) == summary()["frames"]
-
-
-def test_drawing_an_excerpt_keeps_the_whole_video() -> None:
-    octosph("run", save_scene(output={"fps": 40, "width": 64, "height": 48}))
-    video = Path("out/video.mp4").read_bytes()
-    octosph("render", "out", "--frames", "1:2", "--set", "output.width=80")
-    assert Path("out/video.mp4").read_bytes() == video

@@ -187,10 +187,10 @@ TEST_P(WaterPicture, FoamWhitensIt) {
   EXPECT_GT(light_in_middle(picture_of(scene, frame, options()), 0), clear + 0.3);
 }
 
-TEST_P(WaterPicture, AGlassUnderAJetStandsOnTheFloor) {
+TEST_P(WaterPicture, AGlassStandsOnTheFloorUnderAJetAndWithAPoleSunkIntoIt) {
   Scene scene = pool({0.4, 0.1, 0.4});
   scene.solids[0].open = {"+y"};
-  scene.materials[0].absorption = Vec3{3, 1, 1};
+  scene.solids.push_back({"pole", {Cylinder{{0.05, -0.1, 0.05}, {0.05, 0.3, 0.05}, 0.02}}});
   // From below the floor there is only sky, so the level of the floor shows in the middle of this picture.
   scene.camera = Camera{{2, 0.01, 2}, {2.1, 0, 2}, 2};
   const Frame frame = frame_of(lattice({{}, {0.4, 0.1, 0.4}}, D));

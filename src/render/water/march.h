@@ -15,7 +15,7 @@ template <class Depth>
 INLINED float zero_between(Span span, float at_from, float at_to, const Depth& depth) {
   for (int round = 0;; ++round) {
     const float middle = blend(span.from, span.to, at_from / (at_from - at_to));
-    if (round == 2) return middle;
+    if (round == 1) return middle;
     const float value = depth(middle);
     const bool is_before = (value > 0) == (at_from > 0);
     (is_before ? span.from : span.to) = middle;

@@ -73,7 +73,7 @@ struct MarkRoughPixels {
   // A smooth slope needs no more rays, so the test is on the second difference.
   [[nodiscard]] INLINED bool bends(int pixel, int stride) const {
     const float3 own = sights[pixel].color;
-    return greatest(abs(sights[pixel - stride].color + sights[pixel + stride].color - own * 2.0f) - own * 0.1f) >
+    return greatest(abs(sights[pixel - stride].color + sights[pixel + stride].color - own * 2.0f) - own * 0.18f) >
            0.025f;
   }
 

@@ -154,7 +154,8 @@ Solids DeviceSolids::at(std::span<const Pose> poses, const Scale& scale) {
          {narrowed(turn * Vec3{1, 0, 0}), narrowed(turn * Vec3{0, 1, 0}), narrowed(turn * Vec3{0, 0, 1})},
          part.root,
          part.finish,
-         part.is_shell});
+         part.is_shell,
+         turn.x != 0 || turn.y != 0 || turn.z != 0});
     items.push_back({turned_bounds(trees_.nodes_[part.root], unsorted.back()), items.size()});
   }
   if (items.empty()) return {};

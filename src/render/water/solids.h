@@ -28,6 +28,7 @@ struct PosedSolid {
   int root;
   Finish finish;
   bool is_shell;  ///< Liquid may be on either side.
+  bool is_turned;
 
   [[nodiscard]] INLINED float3 turned_in(float3 v) const { return {dot(v, axes[0]), dot(v, axes[1]), dot(v, axes[2])}; }
   [[nodiscard]] INLINED float3 turned_out(float3 v) const { return axes[0] * v.x + axes[1] * v.y + axes[2] * v.z; }
@@ -62,6 +63,12 @@ struct DistanceAlong {
 
   INLINED explicit DistanceAlong(const Ray& ray) : start(ray.start), inverse_direction(ray.inverse_direction()) {}
 
+  [[nodiscard]] INLINED DistanceAlong from(float3 other_start) const {
+    DistanceAlong moved = *this;
+    moved.start = other_start;
+    return moved;
+  }
+
   INLINED float operator()(const BoxNode& node) const {
     const Span span = span_in(node.low, node.high, start, inverse_direction);
     return span.from <= span.to ? span.from : NEVER;
@@ -88,8 +95,10 @@ INLINED float3 corner_weights(const Facet& facet, float3 point) {
 /// NEVER if the ray misses it, or meets it only beyond `limit`.
 INLINED float distance_to(const Facet& facet, const Ray& ray, float limit) {
   constexpr float OVERLAP = 2e-6f;
-  const float distance = dot(facet.origin - ray.start, facet.z_axis) / dot(ray.direction, facet.z_axis);
-  if (!(distance > 0 && distance < limit)) return NEVER;
+  const float height = dot(facet.origin - ray.start, facet.z_axis);
+  const float approach = dot(ray.direction, facet.z_axis);
+  if (!(height * approach > 0 && abs(height) < limit * abs(approach))) return NEVER;
+  const float distance = height / approach;
   return least(corner_weights(facet, ray.at(distance))) > -OVERLAP ? distance : NEVER;
 }
 
@@ -113,12 +122,13 @@ struct Solids {
   [[nodiscard]] INLINED SolidHit first_hit(const Ray& ray, float limit, bool opaque_only = false) const {
     SolidHit hit{limit};
     if (count == 0) return hit;
-    walk(top, 0, limit, DistanceAlong(ray), [&](int solid) {
+    const DistanceAlong along(ray);
+    walk(top, 0, limit, along, [&](int solid) {
       const PosedSolid& pose = posed[solid];
       if (opaque_only && !pose.is_opaque()) return;
       const float handicap = pose.is_opaque() ? 0 : GLASS_HANDICAP;
-      const Ray own = ray_in(pose, ray);
-      walk(nodes, pose.root, limit, DistanceAlong(own), [&](int facet) {
+      const Ray own = pose.is_turned ? ray_in(pose, ray) : Ray{ray.start - pose.position, ray.direction};
+      walk(nodes, pose.root, limit, pose.is_turned ? DistanceAlong(own) : along.from(own.start), [&](int facet) {
         const float distance = distance_to(facets[facet], own, limit - handicap);
         if (distance == NEVER) return;
         hit = {distance, solid, facet};

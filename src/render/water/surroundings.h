@@ -19,7 +19,7 @@ INLINED float3 sky_color(float3 direction) {
   const float height = saturate(direction.y);
   const float3 clear = blend(horizon_color(), float3(0.3f, 0.5f, 0.95f), height * (2 - height));
   const auto patch = [&](float3 center, float rim, float core) { return ease(rim, core, dot(direction, center)); };
-  const float clouds = 4.5f * squared(patch({-0.12f, 0.68f, -0.723f}, 0.945f, 0.998f)) +
+  const float clouds = 5.5f * squared(patch({-0.12f, 0.68f, -0.723f}, 0.955f, 0.993f)) +
                        2 * patch({-0.85f, 0.42f, -0.318f}, 0.94f, 0.998f) +
                        2.5f * patch({0.75f, 0.62f, 0.23f}, 0.88f, 0.99f);
   return clear + clouds + sunlight() * (70 * squared(patch(to_sun(), 0.982f, 1)));

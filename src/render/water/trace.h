@@ -140,7 +140,7 @@ class Tracer {
     path_ = reflects ? reflected : refracted;
     // A faint branch is not worth following. It fades in, or its threshold would show.
     const float3 unhindered = split.reflectance < 1 ? weaker.weight * backdrop(weaker.ray) : all(0);
-    const float followed = has_branched_ ? 0 : ease(0.035f, 0.07f, greatest(max(weaker.weight, unhindered)));
+    const float followed = has_branched_ ? 0 : ease(0.05f, 0.09f, greatest(max(weaker.weight, unhindered)));
     color_ += unhindered * (1 - followed);
     if (!has_branched_) branch_ = {weaker.ray, weaker.weight * followed, weaker.length, weaker.is_wet, weaker.exits};
     has_branched_ = true;

@@ -16,7 +16,7 @@ namespace {
 // The floor lies just above a container's bottom, so that it is wet. In spacings.
 constexpr double FLOOR_LIFT = 0.05;
 
-constexpr double PIXELS_PER_FLOOR_TEXEL = 9;
+constexpr double PIXELS_PER_FLOOR_TEXEL = 12;
 constexpr int FLOOR_RIM_TEXELS = 14;
 
 // Over the size of the liquid: blue-green for water, and then amber, red, green, violet and brown in turn.
@@ -33,16 +33,27 @@ std::vector<float3> absorptions_of(const Scene& scene, const Frame& first) {
   return absorptions;
 }
 
-// The floor must hide no solid, and no liquid that is still in the picture.
+// The floor must hide no liquid that is still in the picture, and of solids only what is sunk into a container's
+// bottom.
 Box down_to_floor(const Scene& scene, const StageSet& set, const Frame& first, Box whole) {
-  double lowest_solid = HUGE_VAL;
+  std::vector<Box> containers;
+  std::vector<Box> others;
   for (std::size_t solid = 0; solid < set.solids.size(); ++solid) {
-    const Box bounds =
-        set.sweeps.contains(solid) ? set.sweeps.at(solid).bounds : bounds_of(set.surface_at(solid, first).vertices);
-    if (!scene.solids[solid].is_free()) lowest_solid = std::min(lowest_solid, bounds.min.y);
+    if (scene.solids[solid].is_free()) continue;
+    const bool sweeps = set.sweeps.contains(solid);
+    (scene.solids[solid].container ? containers : others)
+        .push_back(sweeps ? set.sweeps.at(solid).bounds : bounds_of(set.surface_at(solid, first).vertices));
   }
-  const bool stands = lowest_solid <= whole.min.y + 0.5 * scene.spacing;
-  whole.min.y = stands ? lowest_solid + FLOOR_LIFT * scene.spacing : whole.min.y - 0.5 * longest_side(whole);
+  double level = HUGE_VAL;
+  for (const Box& container : containers) level = std::min(level, container.min.y);
+  double lowest = level;
+  for (const Box& solid : others) {
+    const auto holds_it = [&](const Box& container) { return overlaps(padded(container, -scene.spacing), solid); };
+    if (std::ranges::none_of(containers, holds_it)) level = std::min(level, solid.min.y);
+    lowest = std::min(lowest, solid.min.y);
+  }
+  const bool stands = lowest <= whole.min.y + 0.5 * scene.spacing;
+  whole.min.y = stands ? level + FLOOR_LIFT * scene.spacing : whole.min.y - 0.5 * longest_side(whole);
   return whole;
 }
 

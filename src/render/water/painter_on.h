@@ -32,7 +32,7 @@ class PainterOn final : public Painter {
     const uint pixels = shot.lens.width * shot.lens.height;
     int* mists = nullptr;
     if (shot.liquid.has_foam) {
-      mists = zeros_for(pixel_list_, pixels);
+      mists = zeros_for(list_, pixels);
       machine_.run(ThrowSpray{stage.field, shot.lens, level_set_.particles(), sights_.data(), mists},
                    uint(shot.liquid.particles.size()));
     }
@@ -50,17 +50,15 @@ class PainterOn final : public Painter {
 
   void trace(const Stage& stage, const Lens& lens) {
     const uint pixels = lens.width * lens.height;
-    const std::size_t sides = 2 * std::size_t(pixels);
     room_for(sights_, pixels);
-    room_for(pixel_list_, sides);
     for (int round = 0; round < GuessPixels::ROUNDS; ++round) {
-      machine_.run(GuessPixels{lens, round, sights_.data(), zeros_for(counter_, 1), pixel_list_.data()},
-                   lens.tiled_count());
-      machine_.run(TracePixels{stage, lens, pixel_list_.data(), sights_.data()}, counter_.read(1)[0]);
+      machine_.run_chosen(GuessPixels{lens, round, sights_.data()}, TracePixels{stage, lens, sights_.data()},
+                          lens.tiled_count(), list_);
     }
     machine_.run(MarkRoughPixels{lens, sights_.data(), room_for(rough_, pixels)}, pixels);
-    machine_.run(ListRoughSides{lens, rough_.data(), zeros_for(counter_, 1), pixel_list_.data()}, lens.tiled_count());
-    machine_.run(TraceSides{stage, lens, pixel_list_.data(), room_for(extra_colors_, sides)}, counter_.read(1)[0]);
+    machine_.run_chosen(ChooseRoughSides{lens, rough_.data()},
+                        TraceSides{stage, lens, room_for(extra_colors_, 2 * std::size_t(pixels))},
+                        2 * lens.tiled_count(), list_);
     machine_.run(AverageRays{rough_.data(), extra_colors_.data(), lens.width, sights_.data()}, pixels);
   }
 
@@ -70,8 +68,7 @@ class PainterOn final : public Painter {
   Buffer<FloorLight> floor_light_{machine_.device};
   Buffer<Sight> sights_{machine_.device};
   Buffer<Flag> rough_{machine_.device};
-  Buffer<int> counter_{machine_.device};
-  Buffer<int> pixel_list_{machine_.device};  ///< Pixels or sides to trace, and later the mist.
+  Buffer<int> list_{machine_.device};  ///< Of what is chosen, and later the mist.
   Buffer<float3> extra_colors_{machine_.device};
   Buffer<std::uint8_t> srgb_{machine_.device};
   Buffer<std::uint8_t> bytes_{machine_.device};

@@ -21,13 +21,12 @@ INLINED Sight sight_through(const Stage& stage, const Lens& lens, int pixel, flo
   return {displayed(sight.color), sight.distance, sight.is_near_edge};
 }
 
-/// Round 0 has the pixels in even rows and columns, round 1 those in odd ones, and round 2 the rest.
+/// Round 0 has the pixels in even rows and columns, round 1 those in odd ones, and round 2 the rest. It
+/// chooses those that need a ray.
 struct GuessPixels {
   Lens lens;
   int round;
   Sight* sights;
-  int* count;
-  int* unknown;
 
   static constexpr int ROUNDS = 3;
 
@@ -46,23 +45,22 @@ struct GuessPixels {
     return !is_near_edge && greatest(range - mean * 0.08f) < 0.008f;
   }
 
-  INLINED void operator()(uint i) const {
+  INLINED int operator()(uint i) const {
     const int pixel = lens.tiled_pixel(i);
-    if (pixel < 0) return;
+    if (pixel < 0) return -1;
     const int column = pixel % lens.width;
     const int row = pixel / lens.width;
-    if (round != (column % 2 == row % 2 ? row % 2 : 2)) return;
-    if (round == 0 || !lens.is_inner(pixel) || !guess(pixel)) unknown[add_to(*count, 1)] = pixel;
+    if (round != (column % 2 == row % 2 ? row % 2 : 2)) return -1;
+    return round == 0 || !lens.is_inner(pixel) || !guess(pixel) ? pixel : -1;
   }
 };
 
 struct TracePixels {
   Stage stage;
   Lens lens;
-  const int* pixels;
   Sight* sights;
 
-  INLINED void operator()(uint i) const { sights[pixels[i]] = sight_through(stage, lens, pixels[i], 0, 0); }
+  INLINED void operator()(int pixel) const { sights[pixel] = sight_through(stage, lens, pixel, 0, 0); }
 };
 
 struct MarkRoughPixels {
@@ -84,32 +82,28 @@ struct MarkRoughPixels {
 };
 
 /// Two pixels share the ray on the side between them. A pixel's right side is twice its number, and its lower the next.
-struct ListRoughSides {
+struct ChooseRoughSides {
   Lens lens;
   const Flag* rough;
-  int* count;
-  int* sides;
 
-  INLINED void operator()(uint i) const {
-    const int pixel = lens.tiled_pixel(i);
-    if (pixel < 0 || pixel >= lens.width * (lens.height - 1)) return;
-    if ((rough[pixel] | rough[pixel + 1]) != 0) sides[add_to(*count, 1)] = 2 * pixel;
-    if ((rough[pixel] | rough[pixel + lens.width]) != 0) sides[add_to(*count, 1)] = 2 * pixel + 1;
+  INLINED int operator()(uint i) const {
+    const int pixel = lens.tiled_pixel(i / 2);
+    if (pixel < 0 || pixel >= lens.width * (lens.height - 1)) return -1;
+    return (rough[pixel] | rough[pixel + (i % 2 == 0 ? 1 : lens.width)]) != 0 ? 2 * pixel + int(i % 2) : -1;
   }
 };
 
 struct TraceSides {
   Stage stage;
   Lens lens;
-  const int* sides;
   float3* colors;  ///< By side.
 
-  INLINED void operator()(uint i) const {
-    const int pixel = sides[i] / 2;
-    const bool is_right = sides[i] % 2 == 0;
+  INLINED void operator()(int side) const {
+    const int pixel = side / 2;
+    const bool is_right = side % 2 == 0;
     // A pixel's four make a turned square, so that each has a column and a row of its own.
     const float along = (pixel % lens.width + pixel / lens.width) % 2 == 0 ? 0.25f : -0.25f;
-    colors[sides[i]] = sight_through(stage, lens, pixel, is_right ? 0.5f : -along, is_right ? along : 0.5f).color;
+    colors[side] = sight_through(stage, lens, pixel, is_right ? 0.5f : -along, is_right ? along : 0.5f).color;
   }
 };
 

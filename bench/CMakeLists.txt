@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 foreach(file examples/speed_dam_break.json examples/marin.json examples/dam_break.json
-    bench/splashsurf_mesh.py bench/splishsplash_dam_break.py)
+    bench/python_neighbors.py bench/splashsurf_mesh.py bench/splishsplash_dam_break.py)
   get_filename_component(name ${file} NAME_WE)
   file(READ ${PROJECT_SOURCE_DIR}/${file} ${name})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${file})
@@ -21,6 +21,7 @@ add_executable(octosph_bench
   parallel_efficiency.cpp
   pictures.cpp
   prototype.cpp
+  python_neighbors.cpp
   splashsurf.cpp
   splishsplash.cpp
 )

@@ -8,6 +8,7 @@ namespace octosph::embedded {
 extern const std::string_view SPEED_DAM_BREAK;
 extern const std::string_view MARIN;
 extern const std::string_view DEMO;
+extern const std::string_view PYTHON_NEIGHBORS_SCRIPT;
 extern const std::string_view SPLASHSURF_SCRIPT;
 extern const std::string_view SPLISHSPLASH_SCRIPT;
 

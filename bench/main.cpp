@@ -31,6 +31,7 @@ nlohmann::ordered_json run_benchmarks(const std::string& only, [[maybe_unused]] 
   }
   measure_host_tree(figures);
   measure_cpu_search(figures);
+  measure_against_scipy(figures);
   measure_output_overhead(figures);
   measure_parallel_efficiency(figures);
   measure_cpu_pictures(figures);

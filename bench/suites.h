@@ -24,6 +24,8 @@ void measure_gpu_pictures(Figures& figures);
 
 void measure_cpu_pictures(Figures& figures);
 
+void measure_against_scipy(Figures& figures);
+
 void measure_against_splashsurf(Figures& figures);
 
 void measure_against_splishsplash(Figures& figures);

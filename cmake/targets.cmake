@@ -1,6 +1,7 @@
 # Warnings and include paths for the project's own code.
 function(octosph_configure target)
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(${target}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wall;-Wextra;-fno-math-errno>"
@@ -21,6 +22,7 @@ function(octosph_library name)
   add_library(octosph_${name} STATIC ${arg_SOURCES})
   octosph_configure(octosph_${name})
   target_link_libraries(octosph_${name} PUBLIC ${arg_LINK})
+  set_property(GLOBAL APPEND PROPERTY OCTOSPH_LIBRARIES octosph_${name})
 endfunction()
 
 # octosph_test(NAME [SLOW] SOURCES ... LINK ...) makes the GoogleTest program NAME_test. Sanitizer runs leave out the

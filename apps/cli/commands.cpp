@@ -194,6 +194,11 @@ void check_scene(const Scene& scene, const BackendOptions& options) {
   for (const std::string& warning : report.warnings) print_warning(warning);
 }
 
+void import_file(const fs::path& from, const fs::path& to, bool overwrite) {
+  for (const std::string& note : import_scene(from, to, overwrite)) print_warning(note);
+  fmt::print("Wrote {0}. Simulate it with: octosph run {0}\n", to.string());
+}
+
 void list_examples() {
   for (const auto& example : examples()) fmt::print("{}\n", example.first);
 }

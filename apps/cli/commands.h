@@ -22,6 +22,7 @@ ExitStatus render_run(const std::filesystem::path& run_folder, RenderOptions opt
 ExitStatus run_scene(const Scene& scene, RunOptions options);
 void view_source(viewer::ViewOptions options);
 void check_scene(const Scene& scene, const BackendOptions& options);
+void import_file(const std::filesystem::path& from, const std::filesystem::path& to, bool overwrite);
 void list_examples();
 void write_example(std::string name);
 void list_devices();

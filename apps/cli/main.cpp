@@ -102,6 +102,11 @@ ExitStatus dispatch(int argc, char** argv) {
   RenderArguments drawing;
   CLI::App* render = app.add_subcommand("render", "Draws a finished run again, without simulating");
   drawing.add_to(*render);
+  std::string target;
+  CLI::App* import = app.add_subcommand("import", "Writes a scene of SPlisHSPlasH's as one of ours");
+  import->add_option("FILE", scene.file, "Its scene file")->required();
+  import->add_option("-o,--output", target, "The scene to write")->type_name("SCENE")->required();
+  import->add_flag("--overwrite", overwrite, "Replaces SCENE and the files of its fluids");
   CLI::App* create = app.add_subcommand("new", "Lists the examples, or writes one here");
   create->add_option("EXAMPLE", example, "The example to write");
   const CLI::App* devices = app.add_subcommand("devices", "Lists the back ends and their devices");
@@ -118,6 +123,8 @@ ExitStatus dispatch(int argc, char** argv) {
     check_scene(scene.load(), scene.backend);
   } else if (view->parsed()) {
     view_source({as_path(scene.file), scene.overrides, scene.backend, close_at_end});
+  } else if (import->parsed()) {
+    import_file(as_path(scene.file), as_path(target), overwrite);
   } else if (create->parsed()) {
     example.empty() ? list_examples() : write_example(example);
   } else if (devices->parsed()) {

@@ -54,6 +54,11 @@ struct RunSummary {
 /// After any later error the folder keeps the frames and probe rows up to that time.
 RunSummary run(const Scene& scene, const RunOptions& options = {});
 
+/// Writes a scene of SPlisHSPlasH's as one of ours, with a CSV file beside it for each fluid. Returns what it
+/// approximated or ignored. Throws InputError, with nothing written, for a bad scene or a file that is in the way.
+std::vector<std::string> import_scene(const std::filesystem::path& from, const std::filesystem::path& to,
+                                      bool overwrite = false);
+
 /// Frame numbers, both inclusive.
 struct FrameRange {
   std::uint64_t first = 0;

@@ -32,7 +32,7 @@ struct Mesh {
 
 /// Particles given one by one, in a file or else in memory. Only a fluid may have them.
 struct Points {
-  std::filesystem::path file{};  ///< VTU or CSV. Loading a scene resolves it against the scene's folder.
+  std::filesystem::path file{};  ///< VTU, CSV or bgeo. Loading a scene resolves it against the scene's folder.
   std::vector<Vec3> positions{};
   std::vector<Vec3> velocities{};  ///< None, or one for each position.
 };
@@ -166,7 +166,7 @@ struct Camera {
 };
 
 struct Output {
-  enum class ParticleFormat { vtu, csv };
+  enum class ParticleFormat { vtu, csv, bgeo };
   enum class SurfaceFormat { ply, obj };
   enum class Style { particles, water, automatic };
   enum class Field { speed, pressure, density, material, id };
@@ -206,11 +206,12 @@ struct Scene {
   std::filesystem::path source{};  ///< The file it came from, for messages. May be empty.
   std::vector<Emitter> emitters{};
   std::vector<Sink> sinks{};
+  std::vector<std::string> import_notes{};  ///< What an import approximated or ignored. They become warnings.
 
-  /// Reads and validates a scene file. Each override is `dotted.key=JSON`. Throws InputError.
+  /// Reads and validates a scene file, ours or SPlisHSPlasH's. Each override is `dotted.key=JSON`. Throws InputError.
   static Scene load(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
 
-  /// The same for text, as if it were the contents of `source`.
+  /// The same for the text of one of ours, as if it were the contents of `source`.
   static Scene parse(std::string_view text, const std::filesystem::path& source = {},
                      const std::vector<std::string>& overrides = {});
 

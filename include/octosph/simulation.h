@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "octosph/arrays.h"
 #include "octosph/backend.h"
 #include "octosph/frame.h"
 #include "octosph/scene.h"
@@ -28,7 +30,7 @@ SceneReport check(const Scene& scene, const BackendOptions& options = {});
 
 struct Statistics {
   std::uint64_t particles = 0;
-  std::uint64_t particles_removed = 0;  ///< By sinks, or for leaving the scene's bounds.
+  std::uint64_t particles_removed = 0;  ///< By sinks or `remove_liquid`, or for leaving the scene's bounds.
   std::uint64_t steps = 0;
   std::uint64_t unconverged_steps = 0;  ///< Steps that missed the tolerance.
   double solver_seconds = 0;            ///< Wall time in steps alone.
@@ -37,8 +39,8 @@ struct Statistics {
   std::uint64_t peak_memory_bytes = 0;  ///< On the device.
   std::uint64_t tree_nodes = 0;         ///< Of the last build.
   std::uint64_t tree_builds = 0;
-  bool sealed = false;  ///< Whether the liquid has no free surface, so that its mean pressure is zero.
-  std::uint64_t particles_emitted = 0;
+  bool sealed = false;                  ///< Whether the liquid has no free surface, so that its mean pressure is zero.
+  std::uint64_t particles_emitted = 0;  ///< Or added.
 };
 
 class Solver;
@@ -47,6 +49,8 @@ class Simulation {
  public:
   /// Validates the scene, fills its shapes and takes a device. Throws InputError for a scene that cannot run.
   explicit Simulation(const Scene& scene, const BackendOptions& options = {});
+  /// Also readies these materials of the scene for `add_liquid`, though no fluid or emitter has them.
+  Simulation(const Scene& scene, const BackendOptions& options, std::span<const std::string> later_materials);
   Simulation(Simulation&&) noexcept;
   Simulation& operator=(Simulation&&) noexcept;
   ~Simulation();
@@ -64,6 +68,20 @@ class Simulation {
 
   /// The particles now. Reading them, or the probes, never changes the run.
   [[nodiscard]] Frame frame() const;
+
+  /// A copy of one of the frame's arrays that stays on the device. Throws InputError on Direct3D.
+  [[nodiscard]] DeviceArray device_array(ParticleField field) const;
+
+  // These change the liquid between two steps. Their arrays are in the order of `frame`. Particles go where they are
+  // told, whatever is there. Each throws InputError, with nothing changed, for a wrong length or an impossible value.
+
+  /// Returns the first of the new ids. Without velocities it is at rest, and without a material it has the first
+  /// fluid's or emitter's.
+  std::uint32_t add_liquid(const VectorsView& positions, const VectorsView& velocities = {},
+                           std::string_view material = {});
+  void remove_liquid(const MaskView& chosen);
+  void set_positions(const VectorsView& positions);
+  void set_velocities(const VectorsView& velocities);
 
   /// These four throw InputError for a name that no solid has.
   [[nodiscard]] Pose pose(std::string_view solid) const;

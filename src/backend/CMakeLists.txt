@@ -9,13 +9,16 @@ target_compile_definitions(octosph_backend PRIVATE
 target_compile_options(octosph_backend PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-ffp-contract=fast;-Wno-psabi>")
 
 if(CMAKE_CUDA_COMPILER AND OCTOSPH_CUDA)
-  octosph_library(cuda SOURCES cuda/cuda_device.cu cuda/loops.cu cuda/painter.cu cuda/search.cu)
+  octosph_library(cuda SOURCES cuda/cuda_device.cu cuda/loops.cu cuda/painter.cu cuda/porter.cu cuda/search.cu)
   set_target_properties(octosph_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static UNITY_BUILD OFF)
   # Divisions and roots need not round exactly: no result is promised to match another back end's bit for bit.
   # Flushing subnormals would cost an instruction for every saturate.
   target_compile_options(octosph_cuda PRIVATE --expt-relaxed-constexpr --prec-div=false --prec-sqrt=false -lineinfo)
+  # By name, for programs that link the installed library and have no CUDA code of their own.
+  find_package(CUDAToolkit REQUIRED)
+  target_link_libraries(octosph_cuda PRIVATE CUDA::cudart_static)
   target_link_libraries(octosph_backend PUBLIC octosph_cuda)
-  target_compile_definitions(octosph_backend PRIVATE OCTOSPH_WITH_CUDA)
+  set_property(SOURCE backends.cpp APPEND PROPERTY COMPILE_DEFINITIONS OCTOSPH_WITH_CUDA)
 endif()
 
 set(OCTOSPH_D3D11_TOOLCHAIN "" CACHE PATH "A folder made by tools/d3d11-toolchain, to build the Direct3D 11 back end")
@@ -28,8 +31,8 @@ if(WIN32 OR OCTOSPH_D3D11_TOOLCHAIN)
   if(WIN32)
     target_link_libraries(octosph_d3d11 PUBLIC d3d11)
   else()
-    target_include_directories(octosph_d3d11 SYSTEM PUBLIC ${OCTOSPH_D3D11_TOOLCHAIN}/root/usr/include/dxvk)
+    target_include_directories(octosph_d3d11 SYSTEM PRIVATE ${OCTOSPH_D3D11_TOOLCHAIN}/root/usr/include/dxvk)
   endif()
   target_link_libraries(octosph_backend PUBLIC octosph_d3d11)
-  target_compile_definitions(octosph_backend PRIVATE OCTOSPH_WITH_D3D11)
+  set_property(SOURCE backends.cpp APPEND PROPERTY COMPILE_DEFINITIONS OCTOSPH_WITH_D3D11)
 endif()

@@ -7,6 +7,7 @@
 #include "backend/d3d11/d3d11_device.h"
 #include "octosph/error.h"
 #include "render/water/painter.h"
+#include "sph/transfers.h"
 
 namespace octosph {
 namespace {
@@ -77,6 +78,13 @@ std::unique_ptr<water::Painter> painter_on(Device& device, int threads) {
   if (device.info().backend == "cuda") return cuda_painter(device);
 #endif
   return water::cpu_painter(device, threads);
+}
+
+std::unique_ptr<Porter> gpu_porter([[maybe_unused]] Device& device) {
+#ifdef OCTOSPH_WITH_CUDA
+  if (device.info().backend == "cuda") return cuda_porter(device);
+#endif
+  return nullptr;
 }
 
 }  // namespace octosph

@@ -6,6 +6,8 @@
 
 namespace octosph {
 
+class Porter;
+
 namespace water {
 class Painter;
 }
@@ -18,5 +20,8 @@ DeviceInfo describe_device(const BackendOptions& options);
 
 /// For the CPU's device or CUDA's, which must outlive it.
 std::unique_ptr<water::Painter> painter_on(Device& device, int threads);
+
+/// For CUDA's device, which must outlive it. Any other has none.
+std::unique_ptr<Porter> gpu_porter(Device& device);
 
 }  // namespace octosph

@@ -1,6 +1,6 @@
 octosph_library(geometry
   SOURCES
-    box_tree.cpp containers.cpp fluid_fill.cpp gap_gauge.cpp gaps.cpp lattice.cpp layout.cpp mesh_interior.cpp
+    bgeo_points.cpp box_tree.cpp containers.cpp fluid_fill.cpp gap_gauge.cpp gaps.cpp lattice.cpp layout.cpp mesh_interior.cpp
     narrow_places.cpp obstacles.cpp open_space.cpp point_fill.cpp point_tree.cpp points_file.cpp polygon.cpp
     random_fill.cpp region.cpp scene_shapes.cpp sealing.cpp shape_fill.cpp sheet_edges.cpp surfaces.cpp vtu_arrays.cpp
     vtu_points.cpp wall_rays.cpp

@@ -6,6 +6,7 @@
 #include <array>
 #include <optional>
 
+#include "geometry/bgeo_points.h"
 #include "geometry/vtu_points.h"
 #include "octosph/error.h"
 #include "scene/csv_reader.h"
@@ -59,9 +60,16 @@ Points read_csv_points(std::string_view text, std::uint64_t limit) {
 
 Points read_points_file(const std::filesystem::path& file, std::uint64_t limit) {
   const std::string extension = lower_case(file.extension().string());
-  if (extension != ".vtu" && extension != ".csv") throw InputError("must be a .vtu or .csv file");
-  Points points = extension == ".vtu" ? read_vtu_points(read_input_file(file), limit)
-                                      : read_csv_points(read_input_file(file), limit);
+  Points points;
+  if (extension == ".vtu") {
+    points = read_vtu_points(read_input_file(file), limit);
+  } else if (extension == ".csv") {
+    points = read_csv_points(read_input_file(file), limit);
+  } else if (extension == ".bgeo" || extension == ".bhclassic" || extension == ".gz") {
+    points = read_bgeo_points(file, limit);
+  } else {
+    throw InputError("must be a .vtu or .csv file, or a classic .bgeo");
+  }
   if (points.positions.empty()) throw InputError("the file holds no points");
   return points;
 }

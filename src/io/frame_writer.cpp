@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/host_memory.h"
+#include "io/bgeo.h"
 #include "io/csv.h"
 #include "io/file.h"
 #include "io/output_folder.h"
@@ -90,6 +91,10 @@ void FrameWriter::write(std::uint64_t number, const Frame& frame, const LazyRend
   if (wants_bodies()) write_bodies(number, frame);
   if (wants(Format::csv)) {
     write_file(folder_ / particle_file(number, Format::csv), [&](std::ostream& stream) { write_csv(stream, frame); });
+  }
+  if (wants(Format::bgeo)) {
+    write_file(folder_ / particle_file(number, Format::bgeo),
+               [&](std::ostream& stream) { write_bgeo(stream, frame, scene_.spacing); });
   }
   if (mesher_) write_surface(number, mesher_->mesh(frame));
   if (scene_.output.images) {

@@ -33,11 +33,11 @@ void check_is_folder(const fs::path& folder) {
 /// The files in `folder` that bear a name that a run writes, whole or partial.
 std::vector<fs::path> files_of_a_run(const fs::path& folder) {
   const std::regex written(
-      fmt::format(R"((summary\.json|probes\.csv|particles\.pvd|particles/frame_\d{{5}}\.(vtu|csv)|)"
+      fmt::format(R"((summary\.json|probes\.csv|particles\.pvd|particles/frame_\d{{5}}\.(vtu|csv|bgeo)|)"
                   R"(bodies\.(csv|pvd)|bodies/frame_\d{{5}}\.vtu|images/frame_\d{{5}}\.png|)"
                   R"(video\.mp4|probes\.png|surface/frame_\d{{5}}\.(ply|obj)|)"
                   R"(resolved/(scene\.json|(fluid|solid|sink)_\d+\.(obj|stl|ply)|motion_\d+\.csv|)"
-                  R"(fluid_\d+\.(vtu|csv)))(\{})?)",
+                  R"(fluid_\d+\.(vtu|csv|bgeo|bhclassic|gz)))(\{})?)",
                   PARTIAL_SUFFIX),
       std::regex::icase);
   std::vector<fs::path> files;

@@ -135,7 +135,9 @@ Frame RunReader::frame(std::size_t number) const {
 void RunReader::find_frames() {
   // Frames finish out of order, so a run that was killed may have a gap. In one that ended, a gap is damage.
   const bool has_ended = is_there(folder_ / SUMMARY_FILE);
-  const double scheduled = scene_.output.particles.empty() ? 0 : Schedule{scene_.output.fps, scene_.duration}.count();
+  const bool is_readable =
+      std::ranges::any_of(scene_.output.particles, [](Format format) { return format != Format::bgeo; });
+  const double scheduled = is_readable ? Schedule{scene_.output.fps, scene_.duration}.count() : 0;
   for (const Format format : {Format::vtu, Format::csv}) {
     format_ = format;
     for (std::size_t number = 0; double(number) < scheduled && (has_ended || number == size_); ++number) {
@@ -143,7 +145,7 @@ void RunReader::find_frames() {
     }
     if (size_ > 0) return;
   }
-  throw InputError(fmt::format("{}: has no particle files{}", folder_.string(),
+  throw InputError(fmt::format("{}: has no particle files in VTU or CSV{}", folder_.string(),
                                scheduled > 0 ? "" : R"(; run it again with --set 'output.particles=["vtu"]')"));
 }
 

@@ -1,11 +1,4 @@
 # The font is built in, so that the program needs no file beside it.
-find_file(OCTOSPH_FONT NAMES DejaVuSans.ttf
-  PATHS /usr/share/fonts ${CMAKE_PREFIX_PATH} ENV CONDA_PREFIX
-  PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF fonts
-  DOC "The TrueType font for legends" NO_CMAKE_FIND_ROOT_PATH)
-if(NOT OCTOSPH_FONT)
-  message(FATAL_ERROR "DejaVuSans.ttf was not found. Install fonts-dejavu-core, or set OCTOSPH_FONT to any .ttf file.")
-endif()
 file(READ ${OCTOSPH_FONT} font_hex HEX)
 string(REGEX REPLACE "(..)" "0x\\1," font_bytes "${font_hex}")
 configure_file(built_in_font.cpp.in built_in_font.cpp @ONLY)

@@ -2,44 +2,54 @@
 
 #include <zlib.h>
 
-#include <cstdlib>
-#include <memory>
 #include <new>
+#include <span>
+#include <string_view>
 
+namespace octosph {
 namespace {
 
-// In place of stb's own compressor, which is written for brevity. stb frees the result.
-unsigned char* compress_quickly(const unsigned char* bytes, int size, int* compressed_size, int /*quality*/) {
-  constexpr int LEVEL = 3;
-  uLongf room = compressBound(size);
-  auto* compressed = static_cast<unsigned char*>(std::malloc(room));
-  if (compressed == nullptr || compress2(compressed, &room, bytes, size, LEVEL) != Z_OK) {
-    std::free(compressed);
-    return nullptr;
-  }
-  *compressed_size = int(room);
-  return compressed;
+using Bytes = std::vector<std::uint8_t>;
+
+constexpr int QUICK_COMPRESSION = 3;
+
+void append_big_endian(Bytes& bytes, std::size_t number) {
+  for (int shift = 24; shift >= 0; shift -= 8) bytes.push_back(std::uint8_t(number >> shift));
+}
+
+void append_chunk(Bytes& png, std::string_view type, std::span<const std::uint8_t> data) {
+  append_big_endian(png, data.size());
+  const std::size_t start = png.size();
+  png.insert(png.end(), type.begin(), type.end());
+  png.insert(png.end(), data.begin(), data.end());
+  append_big_endian(png, crc32_z(0, &png[start], png.size() - start));
 }
 
 }  // namespace
 
-#define STBIW_ZLIB_COMPRESS compress_quickly
-#define STBIW_CRC32(bytes, size) crc32(0, bytes, size)
-#define STBI_WRITE_NO_STDIO
-#define STB_IMAGE_WRITE_STATIC
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#include <stb_image_write.h>
-
-namespace octosph {
-
+// No row is filtered: choosing filters would take longer than compressing.
 std::vector<std::uint8_t> encode_png(const Picture& picture) {
-  // Trying every filter on every row would take longer than compressing. The setting is this file's own copy.
-  [[maybe_unused]] static const int no_filter = stbi_write_force_png_filter = 0;
-  int size = 0;
-  const std::unique_ptr<unsigned char, decltype(&std::free)> bytes(
-      stbi_write_png_to_mem(picture.pixels.data(), 0, picture.width, picture.height, 3, &size), std::free);
-  if (!bytes) throw std::bad_alloc();
-  return {bytes.get(), bytes.get() + size};
+  const std::ptrdiff_t row_size = 3 * std::ptrdiff_t(picture.width);
+  Bytes rows;
+  rows.reserve(picture.pixels.size() + picture.height);
+  for (auto row = picture.pixels.begin(); row != picture.pixels.end(); row += row_size) {
+    rows.push_back(0);
+    rows.insert(rows.end(), row, row + row_size);
+  }
+  uLongf size = compressBound(uLong(rows.size()));
+  Bytes packed(size);
+  if (compress2(packed.data(), &size, rows.data(), uLong(rows.size()), QUICK_COMPRESSION) != Z_OK)
+    throw std::bad_alloc();
+
+  Bytes header;
+  append_big_endian(header, picture.width);
+  append_big_endian(header, picture.height);
+  header.insert(header.end(), {8, 2, 0, 0, 0});  // Eight bits each of red, green and blue, not interlaced.
+  Bytes png{0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
+  append_chunk(png, "IHDR", header);
+  append_chunk(png, "IDAT", std::span(packed).first(size));
+  append_chunk(png, "IEND", {});
+  return png;
 }
 
 }  // namespace octosph

@@ -23,7 +23,8 @@ constexpr std::size_t LONGEST_SYNTAX_MESSAGE = 200;
 class Inspector final : public nlohmann::json_sax<Json> {
  public:
   /// `key` is where in the scene the text belongs.
-  Inspector(const Scene& scene, std::string_view key) : scene_(&scene), key_(key) {}
+  Inspector(const Scene& scene, std::string_view key, bool allows_repeats = false)
+      : scene_(&scene), key_(key), allows_repeats_(allows_repeats) {}
 
   /// The syntax error in `text`, if it has one.
   std::optional<std::string> inspect(std::string_view text) {
@@ -47,7 +48,7 @@ class Inspector final : public nlohmann::json_sax<Json> {
   bool key(string_t& name) override {
     Level& level = levels_.back();
     level.current = name;
-    if (!level.keys.insert(name).second) fail("duplicate key: it appears twice");
+    if (!level.keys.insert(name).second && !allows_repeats_) fail("duplicate key: it appears twice");
     if (level.keys.size() > MAX_KEYS_PER_OBJECT) {
       fail(fmt::format("past the limit of {} keys in an object", MAX_KEYS_PER_OBJECT));
     }
@@ -98,6 +99,7 @@ class Inspector final : public nlohmann::json_sax<Json> {
 
   const Scene* scene_;
   std::string key_;
+  bool allows_repeats_;
   std::vector<Level> levels_;
   std::string error_;
   std::size_t error_position_ = 0;
@@ -123,11 +125,12 @@ Json& descend(const Scene& scene, Json& parent, std::string_view name, std::stri
 
 }  // namespace
 
-Document::Document(const Scene& scene, std::string_view text) : scene_(&scene) {
+Document::Document(const Scene& scene, std::string_view text, RepeatedKeys repeats) : scene_(&scene) {
   if (text.size() > MAX_SCENE_BYTES) {
     throw scene_error(scene, "", fmt::format("larger than the limit of {} MiB for a scene", MAX_SCENE_BYTES >> 20U));
   }
-  if (const auto error = Inspector(scene, "").inspect(text)) throw scene_error(scene, "", *error);
+  if (const auto error = Inspector(scene, "", repeats != RepeatedKeys::refused).inspect(text))
+    throw scene_error(scene, "", *error);
   json_ = std::make_unique<Json>(Json::parse(text, nullptr, true, IGNORE_COMMENTS));
 }
 

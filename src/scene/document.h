@@ -16,8 +16,10 @@ constexpr std::size_t MAX_KEYS_PER_OBJECT = 1000;
 /// A scene's text as JSON, before its keys mean anything.
 class Document {
  public:
+  enum class RepeatedKeys { refused, last_counts };
+
   /// `scene` gives errors their file name, and must outlive the document.
-  Document(const Scene& scene, std::string_view text);
+  Document(const Scene& scene, std::string_view text, RepeatedKeys repeats = RepeatedKeys::refused);
   ~Document();
 
   /// Applies `dotted.key=JSON`. A value that is not JSON is text.

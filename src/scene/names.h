@@ -17,7 +17,7 @@ constexpr auto SLIP_NAMES = std::to_array<std::string_view>({"auto", "none", "fr
 constexpr auto LOCK_NAMES = std::to_array<std::string_view>({"x", "y", "z", "rx", "ry", "rz"});
 constexpr auto PROBE_KIND_NAMES = std::to_array<std::string_view>(
     {"pressure", "velocity", "height", "elevation", "force", "torque", "position", "orientation"});
-constexpr auto PARTICLE_FORMAT_NAMES = std::to_array<std::string_view>({"vtu", "csv"});
+constexpr auto PARTICLE_FORMAT_NAMES = std::to_array<std::string_view>({"vtu", "csv", "bgeo"});
 constexpr auto STYLE_NAMES = std::to_array<std::string_view>({"particles", "water"});
 constexpr auto SURFACE_FORMAT_NAMES = std::to_array<std::string_view>({"ply", "obj"});
 constexpr auto FIELD_NAMES = std::to_array<std::string_view>({"speed", "pressure", "density", "material", "id"});

@@ -74,18 +74,23 @@ double emitted_volume(const Emitter& emitter, double duration) {
   return nozzle_area(emitter) * nozzle_travel(emitter, duration);
 }
 
+Vec3 rotation_onto(const std::array<Vec3, 3>& axes) {
+  const auto [x, y, z] = axes;
+  const double level = std::hypot(x.x, x.y);
+  // With x along z, the turns about x and z are one and the same.
+  const Vec3 radians = level > 1e-9 ? Vec3{std::atan2(y.z, z.z), std::atan2(-x.z, level), std::atan2(x.y, x.x)}
+                                    : Vec3{std::atan2(-z.y, y.y), std::atan2(-x.z, level), 0};
+  return radians * (180 / std::numbers::pi);
+}
+
 Shape nozzle_housing(const Emitter& emitter, double spacing) {
   const auto [x, y, z] = nozzle_axes(emitter);
   const double depth = HOUSING_DEPTH * spacing;
   if (!emitter.size) return {Cylinder{emitter.center - depth * z, emitter.center, emitter.radius.value_or(0)}};
 
   const auto [width, height] = *emitter.size;
-  const double level = std::hypot(x.x, x.y);
-  // With the width along z, the turns about x and z are one and the same.
-  const Vec3 radians = level > 1e-9 ? Vec3{std::atan2(y.z, z.z), std::atan2(-x.z, level), std::atan2(x.y, x.x)}
-                                    : Vec3{std::atan2(-z.y, y.y), std::atan2(-x.z, level), 0};
   return {.geometry = Box{{-width / 2, -height / 2, -depth}, {width / 2, height / 2, 0}},
-          .rotate = radians * (180 / std::numbers::pi),
+          .rotate = rotation_onto({x, y, z}),
           .translate = emitter.center};
 }
 

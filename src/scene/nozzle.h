@@ -35,6 +35,9 @@ double nozzle_travel(const Emitter& emitter, double time);
 /// From time 0 to `duration`, if nothing blocks it.
 double emitted_volume(const Emitter& emitter, double duration);
 
+/// The `rotate` of a shape that takes x, y and z to these.
+Vec3 rotation_onto(const std::array<Vec3, 3>& axes);
+
 Shape nozzle_housing(const Emitter& emitter, double spacing);
 
 }  // namespace octosph

@@ -1,10 +1,6 @@
 // Which keys a scene has and what type each is. Whether their values are possible is left to validate.cpp.
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <fstream>
-#include <system_error>
-
 #include "octosph/scene.h"
 #include "scene/document.h"
 #include "scene/names.h"
@@ -165,18 +161,6 @@ void read_scene(const Value& root, Scene& scene) {
 }
 
 }  // namespace
-
-Scene Scene::load(const fs::path& file, const std::vector<std::string>& overrides) {
-  // One byte more than the limit is enough for `parse` to refuse the file.
-  std::string text(MAX_SCENE_BYTES + 1, '\0');
-  std::ifstream stream(file, std::ios::binary);
-  stream.read(text.data(), std::streamsize(text.size()));
-  if (!stream.is_open() || stream.bad()) {
-    throw InputError(fmt::format("{}: cannot be read: {}", file.string(), std::generic_category().message(errno)));
-  }
-  text.resize(std::size_t(stream.gcount()));
-  return parse(text, file, overrides);
-}
 
 Scene Scene::parse(std::string_view text, const fs::path& source, const std::vector<std::string>& overrides) {
   Scene scene;

@@ -1,6 +1,7 @@
 // What the readers of text files share. None of it depends on the locale.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +20,12 @@ std::string_view take_word(std::string_view& text);
 
 /// Nothing unless all of `word` is one number. That may be NaN or infinite.
 std::optional<double> number_in(std::string_view word);
+
+/// As a scene writes it.
+inline std::string path_text(const std::filesystem::path& path) {
+  const std::u8string text = path.generic_u8string();
+  return {text.begin(), text.end()};
+}
 
 /// In quotes, and cut short and made printable for a message.
 std::string excerpt(std::string_view text);

@@ -80,6 +80,8 @@ std::vector<Value> Value::list(std::string_view name) const {
   return elements;
 }
 
+bool Value::is_null() const { return json_->is_null(); }
+
 bool Value::is_number() const { return json_->is_number(); }
 
 bool Value::is_list() const { return json_->is_array(); }

@@ -40,6 +40,8 @@ class Value {
   /// The elements of the list under `name`; none if it is absent.
   [[nodiscard]] std::vector<Value> list(std::string_view name) const;
 
+  [[nodiscard]] const std::string& key() const { return key_; }
+  [[nodiscard]] bool is_null() const;
   [[nodiscard]] bool is_number() const;
   [[nodiscard]] bool is_list() const;
   [[nodiscard]] bool is_object() const;

@@ -3,6 +3,7 @@
 #include "octosph/scene.h"
 #include "scene/names.h"
 #include "scene/shape_source.h"
+#include "scene/text.h"
 
 namespace octosph {
 namespace {
@@ -19,10 +20,7 @@ Json encode(const Cylinder& cylinder) {
   return {{"from", encode(cylinder.from)}, {"to", encode(cylinder.to)}, {"radius", cylinder.radius}};
 }
 
-Json encode(const fs::path& path) {
-  const std::u8string file = path.generic_u8string();
-  return std::string(file.begin(), file.end());
-}
+Json encode(const fs::path& path) { return path_text(path); }
 
 Json encode(const Mesh& mesh) { return {{"file", encode(mesh.file)}}; }
 

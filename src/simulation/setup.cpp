@@ -9,6 +9,7 @@
 #include "geometry/layout.h"
 #include "geometry/wall_builder.h"
 #include "scene/emission.h"
+#include "scene/names.h"
 #include "scene/problem.h"
 #include "scene/shape_source.h"
 #include "simulation/nozzles.h"
@@ -37,30 +38,18 @@ std::uint64_t device_bytes_per_particle(TreeBuilder builder) {
   return Solver::BYTES_PER_PARTICLE + (builder == TreeBuilder::host ? HostBuilder::DEVICE_BYTES_PER_PARTICLE : 0);
 }
 
-std::uint64_t particle_limit(const DeviceInfo& device, TreeBuilder builder) {
-  const std::uint64_t on_device = device_bytes_per_particle(builder) - (device.backend == "cuda" ? NARROW_SAVING : 0);
-  std::uint64_t on_host = HOST_BYTES_PER_PARTICLE;
-  if (device.backend == "cpu") on_host += on_device;
-  if (builder == TreeBuilder::host) on_host += HostBuilder::HOST_BYTES_PER_PARTICLE;
-  return std::min({device.backend == "d3d11" ? MAX_D3D11_PARTICLES : MAX_PARTICLES, device.memory_bytes / on_device,
-                   host_memory_bytes() / on_host});
-}
-
-uint material_named(const Scene& scene, const std::string& name) {
-  return uint(std::ranges::find(scene.materials, name, &Material::name) - scene.materials.begin());
-}
-
-std::vector<uint> used_materials(const Scene& scene) {
+std::vector<uint> used_materials(const Scene& scene, std::span<const std::string> later) {
   std::vector<uint> used;
-  used.reserve(scene.fluids.size() + scene.emitters.size());
+  used.reserve(scene.fluids.size() + scene.emitters.size() + later.size());
   for (const Fluid& fluid : scene.fluids) used.push_back(material_named(scene, fluid.material));
   for (const Emitter& emitter : scene.emitters) used.push_back(material_named(scene, emitter.material));
+  for (const std::string& name : later) used.push_back(material_named(scene, name));
   return used;
 }
 
-Units units_of(const Scene& scene, const Layout& layout) {
+Units units_of(const Scene& scene, const Layout& layout, std::span<const uint> used) {
   double lightest = HUGE_VAL;
-  for (const uint index : used_materials(scene)) lightest = std::min(lightest, scene.materials[index].density);
+  for (const uint index : used) lightest = std::min(lightest, scene.materials[index].density);
   const auto first = std::ranges::find_if(layout.particles, [](const auto& points) { return !points.empty(); });
   const Vec3 liquid = first != layout.particles.end() ? first->front() : scene.emitters.front().center;
   // Half a spacing keeps a lattice off the cells' faces.
@@ -68,9 +57,9 @@ Units units_of(const Scene& scene, const Layout& layout) {
 }
 
 // Materials that are not used stay empty, so that they cost nothing.
-std::vector<Liquid> liquids_of(const Scene& scene, const Units& units) {
+std::vector<Liquid> liquids_of(const Scene& scene, const Units& units, std::span<const uint> used) {
   std::vector<Liquid> liquids(scene.materials.size());
-  for (const uint index : used_materials(scene)) {
+  for (const uint index : used) {
     const Material& material = scene.materials[index];
     liquids[index] = {float(units.density / material.density), float(material.viscosity / units.pressure(1)),
                       float(material.surface_tension / (units.pressure(1) * units.spacing())), 0};
@@ -161,19 +150,40 @@ SceneReport report_of(const Layout& layout, const Bodies& bodies) {
 
 }  // namespace
 
-Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder) {
+std::uint64_t particle_limit(const DeviceInfo& device, TreeBuilder builder) {
+  const std::uint64_t on_device = device_bytes_per_particle(builder) - (device.backend == "cuda" ? NARROW_SAVING : 0);
+  std::uint64_t on_host = HOST_BYTES_PER_PARTICLE;
+  if (device.backend == "cpu") on_host += on_device;
+  if (builder == TreeBuilder::host) on_host += HostBuilder::HOST_BYTES_PER_PARTICLE;
+  return std::min({device.backend == "d3d11" ? MAX_D3D11_PARTICLES : MAX_PARTICLES, device.memory_bytes / on_device,
+                   host_memory_bytes() / on_host});
+}
+
+uint material_named(const Scene& scene, std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Material& material : scene.materials) {
+    if (material.name == name) return uint(names.size());
+    names.push_back(material.name);
+  }
+  throw InputError(fmt::format("unknown material \"{}\"{}", name, suggestion(name, names)));
+}
+
+Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder,
+             std::span<const std::string> later_materials) {
   scene.validate();
+  const std::vector<uint> used = used_materials(scene, later_materials);
   Layout layout = layout_at_start(scene, particle_limit(device, builder));
   clear_housings(scene, layout);
-  Problem problem{units_of(scene, layout), Bodies(scene, layout.surfaces)};
+  Problem problem{units_of(scene, layout, used), Bodies(scene, layout.surfaces)};
   SceneReport report = report_of(layout, problem.bodies);
+  report.warnings.insert(report.warnings.begin(), scene.import_notes.begin(), scene.import_notes.end());
   const Coordinates& coordinates = problem.units.coordinates;
 
   problem.gravity = coordinates.in_spacings(scene.gravity);
   problem.usual_gravity = EARTH_GRAVITY / scene.spacing;
   problem.bounds = bounds_of(scene, coordinates);
   problem.settings = scene.solver;
-  problem.liquids = liquids_of(scene, problem.units);
+  problem.liquids = liquids_of(scene, problem.units, used);
   problem.solids = solid_walls(scene, std::move(layout.surfaces), problem);
   problem.sinks = sink_walls(scene, coordinates);
   for (std::size_t index = 0; index < scene.emitters.size(); ++index) {

@@ -12,6 +12,13 @@ struct Setup {
 };
 
 /// Throws InputError for a scene that is invalid, or too large for `device`.
-Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder);
+Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder,
+             std::span<const std::string> later_materials = {});
+
+/// The most that the memory holds.
+std::uint64_t particle_limit(const DeviceInfo& device, TreeBuilder builder);
+
+/// Throws InputError if there is none.
+uint material_named(const Scene& scene, std::string_view name);
 
 }  // namespace octosph

@@ -9,6 +9,7 @@
 
 #include "backend/backends.h"
 #include "octosph/error.h"
+#include "simulation/exchange.h"
 #include "simulation/probes.h"
 #include "simulation/setup.h"
 #include "simulation/snapshot.h"
@@ -42,6 +43,7 @@ struct Simulation::State {
         units(setup.problem.units),
         report(std::move(setup.report)),
         device(open_device(options)),
+        exchange(*device, scene, setup.problem.liquids, options),
         solver(*device, std::move(setup.problem), options.tree) {
     if (options.profile) device->start_profile();
   }
@@ -50,6 +52,7 @@ struct Simulation::State {
   Units units;
   SceneReport report;
   std::unique_ptr<Device> device;
+  Exchange exchange;
   Solver solver;
   double time = 0;
   std::uint64_t iterations = 0;
@@ -62,8 +65,10 @@ SceneReport check(const Scene& scene, const BackendOptions& options) {
   return set_up(scene, describe_device(options), options.tree).report;
 }
 
-Simulation::Simulation(const Scene& scene, const BackendOptions& options)
-    : state_(std::make_unique<State>(scene, set_up(scene, describe_device(options), options.tree), options)) {}
+Simulation::Simulation(const Scene& scene, const BackendOptions& options) : Simulation(scene, options, {}) {}
+Simulation::Simulation(const Scene& scene, const BackendOptions& options, std::span<const std::string> later_materials)
+    : state_(std::make_unique<State>(scene, set_up(scene, describe_device(options), options.tree, later_materials),
+                                     options)) {}
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
@@ -114,6 +119,23 @@ Frame Simulation::frame() const {
   Frame frame;
   snapshot.convert_into(frame);
   return frame;
+}
+
+DeviceArray Simulation::device_array(ParticleField field) const { return state_->exchange.read(state_->solver, field); }
+
+std::uint32_t Simulation::add_liquid(const VectorsView& positions, const VectorsView& velocities,
+                                     std::string_view material) {
+  return state_->exchange.add(state_->solver, positions, velocities, material);
+}
+
+void Simulation::remove_liquid(const MaskView& chosen) { state_->exchange.remove(state_->solver, chosen); }
+
+void Simulation::set_positions(const VectorsView& positions) {
+  state_->exchange.set_positions(state_->solver, positions);
+}
+
+void Simulation::set_velocities(const VectorsView& velocities) {
+  state_->exchange.set_velocities(state_->solver, velocities);
 }
 
 Pose Simulation::pose(std::string_view solid) const {

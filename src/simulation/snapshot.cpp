@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "sph/readings.h"
 #include "sph/solver.h"
 
 namespace octosph {
@@ -26,7 +27,7 @@ void Snapshot::take(const Simulation& simulation) {
   units_ = solver.units();
   zero_pressure_ = solver.zero_pressure();
   ids_ = solver.ids();
-  materials_ = simulation.scene().materials;
+  densities_ = rest_densities(simulation.scene());
   poses_ = poses_of(simulation);
   solver.read_into(cells_, CELLS);
   solver.read_into(places_, PLACES);
@@ -43,17 +44,15 @@ void Snapshot::convert_into(Frame& frame) const {
     column.resize(order.size());
     std::ranges::transform(order, column.begin(), value_at);
   };
-  const auto material_at = [&](uint i) { return material_in(details_[i]); };
-  fill(frame.ids, [&](uint i) { return cells_[i].w; });
-  fill(frame.positions, [&](uint i) { return units_.coordinates.metres(position_in(cells_[i], places_[i])); });
-  fill(frame.velocities, [&](uint i) {
-    const Vec3 velocity = units_.velocity(vector_in(velocities_[i]));
-    return std::array{float(velocity.x), float(velocity.y), float(velocity.z)};
-  });
-  fill(frame.densities, [&](uint i) { return float(equations_[i].density * materials_[material_at(i)].density); });
-  fill(frame.pressures, [&](uint i) { return float(units_.pressure(asfloat(places_[i].w) - zero_pressure_)); });
-  fill(frame.materials, material_at);
-  fill(frame.foam, [&](uint i) { return foam_in(details_[i]); });
+  const Readings readings{units_,         zero_pressure_,     densities_.data(), cells_.data(),
+                          places_.data(), velocities_.data(), details_.data(),   equations_.data()};
+  fill(frame.ids, [&](uint i) { return readings.id(i); });
+  fill(frame.positions, [&](uint i) { return readings.position(i); });
+  fill(frame.velocities, [&](uint i) { return readings.velocity(i); });
+  fill(frame.densities, [&](uint i) { return readings.density(i); });
+  fill(frame.pressures, [&](uint i) { return readings.pressure(i); });
+  fill(frame.materials, [&](uint i) { return readings.material(i); });
+  fill(frame.foam, [&](uint i) { return readings.foam(i); });
 }
 
 // For each id in turn, where that particle is stored. While ids are dense this needs no sort.

@@ -35,7 +35,7 @@ class Snapshot {
   Units units_{Coordinates(1)};
   float zero_pressure_ = 0;
   std::uint64_t ids_ = 0;
-  std::vector<Material> materials_;
+  std::vector<double> densities_;
   std::vector<Pose> poses_;
   std::pmr::vector<uint4> cells_;
   std::pmr::vector<uint4> places_;

@@ -8,12 +8,6 @@
 
 BEGIN_SHARED
 
-// Slots of Drift's tallies. Three peaks from HIGH_CELL_PEAK give the last cell, and three from LOW_CELL_PEAK the
-// first, negated.
-CONSTANT int HIGH_CELL_PEAK = 0;
-CONSTANT int LOW_CELL_PEAK = 3;
-CONSTANT int SPEED_PEAK = 6;
-
 // A move beyond this could overflow a cell number, and means that the run has blown up.
 CONSTANT float LONGEST_MOVE = 1e8f;
 
@@ -139,12 +133,7 @@ PASS(Drift)
       tally.sum[REMOVED_SUM] = 1.0f;
       return;
     }
-    tally.peak[HIGH_CELL_PEAK] = position.cell.x;
-    tally.peak[HIGH_CELL_PEAK + 1] = position.cell.y;
-    tally.peak[HIGH_CELL_PEAK + 2] = position.cell.z;
-    tally.peak[LOW_CELL_PEAK] = -position.cell.x;
-    tally.peak[LOW_CELL_PEAK + 1] = -position.cell.y;
-    tally.peak[LOW_CELL_PEAK + 2] = -position.cell.z;
+    tally_cell(tally, position.cell);
   }
 END_PASS
 

@@ -31,6 +31,9 @@ class Emitters {
   [[nodiscard]] std::span<Body> parts() { return parts_; }
   [[nodiscard]] std::uint64_t next_id() const { return next_id_; }
 
+  /// For particles that come from elsewhere.
+  void take_ids(uint count) { next_id_ += count; }
+
   /// The particles that will have come out by `end`, each with the pressure that is now ahead of it.
   Particles due_in(double now, double end, const PressuresAt& pressures_at);
 

@@ -38,9 +38,13 @@ PAIR_FUNCTION real inverse_length(real3 offset) { return rsqrt(squared_distance(
 
 PAIR_FUNCTION real pair_distance(real3 offset) { return squared_distance(offset) * inverse_length(offset); }
 
+// Packed places do not tell which way a pair this near points. With its whole gradient, the two halves of a round would
+// disagree, and a heap would blow up.
+CONSTANT float FADING_DISTANCE = 0.02f;
+
 // The kernel's gradient is this times the offset.
 PAIR_FUNCTION real kernel_slope(real3 offset) {
-  return kernel_derivative(pair_distance(offset)) * inverse_length(offset);
+  return kernel_derivative(pair_distance(offset)) * min(inverse_length(offset), 1.0f / FADING_DISTANCE);
 }
 
 // The kernel summed over a layer of particles at distance z.

@@ -11,10 +11,13 @@
 #include "sph/drain.h"
 #include "sph/drift.h"
 #include "sph/ease_pressure.h"
+#include "sph/edit_particles.h"
 #include "sph/find_surface.h"
 #include "sph/forces.h"
+#include "sph/list_ids.h"
 #include "sph/list_touches.h"
 #include "sph/look_ahead.h"
+#include "sph/measure_records.h"
 #include "sph/pressure_push.h"
 #include "sph/pressure_relax.h"
 #include "sph/push_bodies.h"
@@ -50,11 +53,11 @@ namespace octosph {
 template <class... Passes>
 struct PassList {};
 
-using PlainPasses =
-    PassList<CurveKeys, Permute, MarkCells, ListCells, MarkNodes, LinkNodes, TouchWalls, LookAhead, Drift, Commit,
-             Survey, WallForce, WettedArea, SamplePoints, ListTouches, SumTouches, PushBodies, CopyRecords, Drain,
-             ShearDescend, ShearTurn, EasePressure, ColorLiquids, WeighSurface, WetWalls, DragContactLines,
-             TensionOnWall, TensionOnTouches, RadiusPeaks, NodeRadii, PushLiquid>;
+using PlainPasses = PassList<CurveKeys, Permute, MarkCells, ListCells, MarkNodes, LinkNodes, TouchWalls, LookAhead,
+                             Drift, Commit, Survey, WallForce, WettedArea, SamplePoints, ListTouches, SumTouches,
+                             PushBodies, CopyRecords, Drain, ShearDescend, ShearTurn, EasePressure, ColorLiquids,
+                             WeighSurface, WetWalls, DragContactLines, TensionOnWall, TensionOnTouches, RadiusPeaks,
+                             NodeRadii, PushLiquid, ListIds, EditParticles, MeasureRecords>;
 using PairPasses = PassList<Density, Forces, PressureRelax, PressurePush, ShearSpin, ShearForce, FindSurface,
                             SmoothAreas, SurfacePull, SpreadPull, CalmSurface, Aerate>;
 

@@ -145,6 +145,29 @@ void Solver::push_liquid(Vec3 center, double radius, Vec3 velocity) {
   if (speed > 0) control_.shorten({.closing_speed = speed});
 }
 
+void Solver::add_liquid(const DeviceParticles& particles, uint count) {
+  emitters_.take_ids(count);
+  work_.add(particles, count);
+  take_in_changes();
+}
+
+void Solver::edit_liquid(const DeviceParticles& given, uint change) {
+  device_.run(EditParticles{change, work_.id_order(), given[CELLS].data(), given[PLACES].data(),
+                            given[VELOCITIES].data(), data(CELLS), data(PLACES), data(VELOCITIES), data(DETAILS)},
+              work_.count());
+  take_in_changes();
+}
+
+void Solver::take_in_changes() {
+  device_.run(MeasureRecords{data(CELLS), data(VELOCITIES)}, work_.stored);
+  const Totals totals = device_.take_totals();
+  fastest_ = totals.float_peak(SPEED_PEAK);
+  work_.take_extent(totals);
+  work_.build_tree();
+  control_.shorten({.closing_speed = measure_afresh().closing_speed});
+  if (seal_.holds) survey();
+}
+
 // Before the walls are found, since their friction differs. The next step may be longer than this one.
 void Solver::choose_viscosity() { timing_.explicit_viscosity = control_.longest_next() > viscous_step_ ? 0 : 1; }
 
@@ -281,7 +304,7 @@ void Solver::move_solids(const StepSpan& span) {
 }
 
 void Solver::drift(StepResult& result) {
-  Extent& extent = work_.extent;
+  const Extent& extent = work_.extent;
   device_.run(Drift{work_.space, timing_, bounds_, work_.solids.data(), work_.trials.data(), work_.equations.data(),
                     data(CELLS), data(PLACES), work_.loads.data(), work_.walls.data(), data(VELOCITIES), data(DETAILS)},
               extent.count);
@@ -293,11 +316,7 @@ void Solver::drift(StepResult& result) {
   const Totals totals = device_.take_totals();
   fastest_ = totals.float_peak(SPEED_PEAK);
   result.finite = fastest_ * timing_.dt < LONGEST_MOVE;
-  extent.count -= uint(std::lround(totals.sum[REMOVED_SUM]));
-  if (extent.count == 0) return;
-  const auto cell_at = [&](int slot) { return int3(totals.peak[slot], totals.peak[slot + 1], totals.peak[slot + 2]); };
-  extent.low = -cell_at(LOW_CELL_PEAK);
-  extent.high = cell_at(HIGH_CELL_PEAK);
+  work_.take_extent(totals);
 }
 
 void Solver::start_density(const Round& first_round) {

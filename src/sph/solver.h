@@ -37,6 +37,13 @@ class Solver {
   /// As `Simulation::push`, in SI units.
   void push_liquid(Vec3 center, double radius, Vec3 velocity);
 
+  /// These two change the liquid between steps. The first takes new ids, and the second is as `EditParticles`.
+  void add_liquid(const DeviceParticles& particles, uint count);
+  void edit_liquid(const DeviceParticles& given, uint change);
+
+  /// For reading the particles on the device.
+  [[nodiscard]] Workspace& workspace() { return work_; }
+
   [[nodiscard]] double next_step(double now) const { return control_.shortened(limits_of_solids(now)); }
   [[nodiscard]] bool is_sealed() const { return seal_.holds; }
   /// The pressure that is reported as zero.
@@ -69,6 +76,7 @@ class Solver {
   void settle();
   void take_up_weight();
   StepLimits measure_afresh();
+  void take_in_changes();
   void choose_viscosity();
   void apply_forces();
   void open_step(StepResult& result);

@@ -113,6 +113,21 @@ CONSTANT int REMOVED_SUM = 0;
 CONSTANT int TOUCH_SUM = 0;
 CONSTANT int SQUARED_PRESSURE_SUM = 1;
 
+// Slots of the tallies of a move. Three peaks from HIGH_CELL_PEAK give the last cell, and three from LOW_CELL_PEAK the
+// first, negated.
+CONSTANT int HIGH_CELL_PEAK = 0;
+CONSTANT int LOW_CELL_PEAK = 3;
+CONSTANT int SPEED_PEAK = 6;
+
+FUNCTION void tally_cell(INOUT(Tally) tally, int3 cell) {
+  tally.peak[HIGH_CELL_PEAK] = cell.x;
+  tally.peak[HIGH_CELL_PEAK + 1] = cell.y;
+  tally.peak[HIGH_CELL_PEAK + 2] = cell.z;
+  tally.peak[LOW_CELL_PEAK] = -cell.x;
+  tally.peak[LOW_CELL_PEAK + 1] = -cell.y;
+  tally.peak[LOW_CELL_PEAK + 2] = -cell.z;
+}
+
 END_SHARED
 
 #endif

@@ -1,6 +1,9 @@
 #include "sph/workspace.h"
 
+#include <cmath>
+
 #include "sph/copy_records.h"
+#include "sph/list_ids.h"
 
 namespace octosph {
 namespace {
@@ -27,10 +30,14 @@ void Workspace::reserve(std::size_t particles) {
   equations.reserve(particles);
 }
 
+void Workspace::make_room(uint added) {
+  if (stored + added > capacity()) reserve(std::size_t(GROWTH * (stored + added)));
+}
+
 void Workspace::add(const Particles& particles) {
   const Extent added = extent_of(particles[CELLS]);
   if (added.count == 0) return;
-  if (stored + added.count > capacity()) reserve(std::size_t(GROWTH * (stored + added.count)));
+  make_room(added.count);
   for (int records = 0; records < CARRIED_COUNT; ++records) {
     trials.assign(particles[records]);
     device.run(CopyRecords{stored, trials.data(), carried[records].data()}, added.count);
@@ -41,8 +48,34 @@ void Workspace::add(const Particles& particles) {
   extent.count += added.count;
 }
 
+void Workspace::add(const DeviceParticles& particles, uint added) {
+  make_room(added);
+  for (int records = 0; records < CARRIED_COUNT; ++records) {
+    device.run(CopyRecords{stored, particles[records].data(), carried[records].data()}, added);
+  }
+  stored += added;
+  extent.count += added;
+}
+
+void Workspace::take_extent(const Totals& totals) {
+  extent.count -= uint(std::lround(totals.sum[REMOVED_SUM]));
+  if (extent.count == 0) return;
+  const auto cell_at = [&](int slot) { return int3(totals.peak[slot], totals.peak[slot + 1], totals.peak[slot + 2]); };
+  extent.low = -cell_at(LOW_CELL_PEAK);
+  extent.high = cell_at(HIGH_CELL_PEAK);
+}
+
+const uint* Workspace::id_order() {
+  if (count() == 0) return nullptr;
+  for (Buffer<uint>* buffer : {&ids_, &id_order_, &spare_ids_, &spare_order_}) buffer->reserve(capacity());
+  device.run(ListIds{data(CELLS), ids_.data(), id_order_.data()}, count());
+  device.sort_pairs(ids_, id_order_, spare_ids_, spare_order_, count(), 32);
+  return id_order_.data();
+}
+
 void Workspace::build_tree() {
-  tree.build(space, extent, {stored, carried[CELLS], carried[PLACES], std::span(carried).subspan(PLACES + 1), trials});
+  tree.build(space, extent,
+             {stored, carried[CELLS], carried[PLACES], std::span<Buffer<uint4>>(carried).subspan(PLACES + 1), trials});
   stored = count();
   ++tree_builds;
 }

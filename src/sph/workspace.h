@@ -22,6 +22,12 @@ inline void add_particle(Particles& particles, uint id, const Position& position
   particles[DETAILS].emplace_back(material, 0, 0, 0);
 }
 
+/// The same on a device.
+struct DeviceParticles : std::array<Buffer<uint4>, CARRIED_COUNT> {
+  explicit DeviceParticles(Device& device)
+      : array{Buffer<uint4>(device), Buffer<uint4>(device), Buffer<uint4>(device), Buffer<uint4>(device)} {}
+};
+
 struct Workspace {
   Workspace(Device& device, const Space& space, const Particles& particles, TreeBuilder builder);
 
@@ -36,6 +42,15 @@ struct Workspace {
   /// Between a move and the next sort. What lasts for one solve is lost.
   void add(const Particles& particles);
 
+  /// The same, but it leaves the extent to `take_extent`, with no bounds for the new ones.
+  void add(const DeviceParticles& particles, uint added);
+
+  /// From the tallies of a pass that has seen every particle.
+  void take_extent(const Totals& totals);
+
+  /// For each id in turn, where that particle is stored. It lasts until the next call.
+  [[nodiscard]] const uint* id_order();
+
   /// Drops the removed particles, sorts the rest and lists their neighbors.
   void build_tree();
 
@@ -47,8 +62,7 @@ struct Workspace {
   Octree tree;
   std::uint64_t tree_builds = 0;
 
-  std::array<Buffer<uint4>, CARRIED_COUNT> carried{Buffer<uint4>(device), Buffer<uint4>(device), Buffer<uint4>(device),
-                                                   Buffer<uint4>(device)};
+  DeviceParticles carried{device};
   Buffer<Liquid> liquids{device};
   Buffer<uint4> solids{device};
   Buffer<uint4> trials{device};
@@ -62,6 +76,12 @@ struct Workspace {
 
  private:
   void reserve(std::size_t particles);
+  void make_room(uint added);
+
+  Buffer<uint> ids_{device};
+  Buffer<uint> id_order_{device};
+  Buffer<uint> spare_ids_{device};
+  Buffer<uint> spare_order_{device};
 };
 
 }  // namespace octosph

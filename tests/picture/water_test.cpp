@@ -27,7 +27,8 @@ const std::uint8_t* pixel_at(const Picture& picture, int column, int row) {
 }
 
 double light_in_middle(const Picture& picture, int channel) {
-  const double value = pixel_at(picture, picture.width / 2, picture.height / 2)[channel] / 255.0;
+  const std::uint8_t* middle = pixel_at(picture, picture.width / 2, picture.height / 2);
+  const double value = middle[channel] / 255.0;
   return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
 }
 

@@ -1,4 +1,4 @@
-octosph_test(simulation SOURCES features_test.cpp parallel_test.cpp simulation_test.cpp LINK octosph_simulation)
+octosph_test(simulation SOURCES edit_test.cpp features_test.cpp parallel_test.cpp simulation_test.cpp LINK octosph_simulation)
 octosph_test(water SLOW
   SOURCES
     coupling_test.cpp flow_test.cpp friction_test.cpp leak_test.cpp liquids_test.cpp sealed_test.cpp sources_test.cpp

@@ -139,13 +139,17 @@ TEST_P(Walls, ABowlOfOneSheetHolds) {
 TEST_P(Walls, NothingCrossesEvenWhenAFixedStepIsFarTooLong) {
   const Box box{{}, {0.3, 0.3, 0.3}};
   Scene scene = liquid_alone({Box{{0.1, 0.1, 0.1}, {0.2, 0.2, 0.2}}});
-  scene.fluids[0].velocity = {-30, -41, 23};
   scene.solver.fixed_step = 0.004;
   scene.solids = {tank(box)};
-  Simulation simulation(scene, options());
-  watch_until(simulation, 0.1, [&](const Frame& frame) {
-    for (const Vec3& position : frame.positions) ASSERT_TRUE(holds(box, position));
-  });
+  // All of it lands in one corner, and what comes of such a heap hangs on rounding.
+  for (int turn = 0; turn < 6; ++turn) {
+    scene.fluids[0].velocity = {-30.0 - turn, -41, 23.0 + turn};
+    Simulation simulation(scene, options());
+    watch_until(simulation, 0.1, [&](const Frame& frame) {
+      for (const Vec3& position : frame.positions) ASSERT_TRUE(holds(box, position));
+    });
+    EXPECT_LT(simulation.statistics().max_density_error, 1);
+  }
 }
 
 TEST_P(Walls, APlungerThatCrushesLiquidPushesNoneOutOfItsTank) {

@@ -1,14 +1,12 @@
 import subprocess
 from collections.abc import Iterator
-from pathlib import Path
 
 import pytest
 from driver import has_window
 
 
 @pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.chdir(tmp_path)
+def no_display(monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
 
@@ -26,7 +24,7 @@ def x_server() -> Iterator[str]:
 
 
 @pytest.fixture
-def display(in_an_empty_folder: None, request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> None:
+def display(no_display: None, request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> None:
     """A display of the tests' own, so that no key goes to anyone's desktop."""
     if not has_window():
         pytest.skip("this build has no window")

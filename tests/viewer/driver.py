@@ -13,8 +13,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageGrab
-
-from tests.cli.program import PROGRAM
+from program import PROGRAM
 
 T = TypeVar("T")
 Pixels = NDArray[np.int16]

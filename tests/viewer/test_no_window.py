@@ -1,8 +1,7 @@
 import subprocess
 
 from driver import has_window
-
-from tests.cli.program import PROGRAM, octosph, save_scene
+from program import PROGRAM, octosph, save_scene
 
 
 def test_view_says_what_it_lacks() -> None:

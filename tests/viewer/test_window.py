@@ -16,8 +16,7 @@ from driver import (
     xdotool,
 )
 from PIL import Image
-
-from tests.cli.program import TANK, octosph, save_scene
+from program import TANK, octosph, save_scene
 
 pytestmark = pytest.mark.usefixtures("display")
 

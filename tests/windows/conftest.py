@@ -16,8 +16,3 @@ def wine_server() -> Iterator[None]:
         yield
     finally:
         subprocess.run(["wineserver", "--kill"], env=ENVIRONMENT)
-
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.chdir(tmp_path)

@@ -40,7 +40,8 @@ class Viewer:
         return xdotool("getwindowname", self.window)
 
     def seconds(self) -> float:
-        return float(self.title().split(" - ")[1].split()[0])
+        time_shown = self.title().split(" - ")[1]
+        return 0 if time_shown.startswith("setting") else float(time_shown.split()[0])
 
     def press(self, key: str) -> None:
         xdotool("windowfocus", "--sync", self.window, "key", key)

@@ -25,7 +25,7 @@ def widest_gap(frame: Table, spacing: float, width: float) -> float:
 
 
 def measure(harness: Harness) -> list[Figure]:
-    spacing = 1 / (25 if harness.quick else 50)
+    spacing = 1 / (32 if harness.quick else 50)  # The error grows with the spacing, and reaches its limit at 1/25.
     width = 5 * spacing
     probes = [{"name": f"u{s}", "velocity": [0.5, s, width / 2]} for s in LINE]
     probes += [{"name": f"v{s}", "velocity": [s, 0.5, width / 2]} for s in LINE]

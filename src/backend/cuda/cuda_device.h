@@ -6,6 +6,8 @@
 
 namespace octosph {
 
+class Porter;
+
 namespace water {
 class Painter;
 }
@@ -14,7 +16,8 @@ class Painter;
 DeviceInfo describe_cuda();
 std::unique_ptr<Device> open_cuda();
 
-/// For a device that `open_cuda` gave.
+/// These two are for a device that `open_cuda` gave.
 std::unique_ptr<water::Painter> cuda_painter(Device& cuda);
+std::unique_ptr<Porter> cuda_porter(Device& cuda);
 
 }  // namespace octosph

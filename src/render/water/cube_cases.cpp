@@ -43,7 +43,7 @@ void add_fan(std::vector<Ends> loop, CubeTriangles& triangles) {
   const auto is_in_a_face = [&](Ends end) { return share_a_face(loop[0], end); };
   for (std::size_t turn = 0; turn < loop.size() && std::any_of(loop.begin() + 2, loop.end() - 1, is_in_a_face);
        ++turn) {
-    std::ranges::rotate(loop, loop.begin() + 1);
+    std::rotate(loop.begin(), loop.begin() + 1, loop.end());
   }
   for (std::size_t i = 2; i < loop.size(); ++i) {
     triangles.push_back({edge_with(loop[0]), edge_with(loop[i - 1]), edge_with(loop[i])});

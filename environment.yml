@@ -1,0 +1,23 @@
+# All that building OctoSPH needs, without apt or root:
+#   conda env create -f environment.yml && conda activate octosph && pip install .
+name: octosph
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.10
+  - pip
+  - numpy
+  - cxx-compiler
+  - cmake
+  - ninja
+  - assimp
+  - cereal  # For its copy of RapidXML.
+  - cli11
+  - fmt
+  - font-ttf-dejavu-sans-mono  # It has DejaVu Sans too.
+  - imgui  # For its copy of stb_truetype.
+  - libhwy
+  - nlohmann_json
+  - zlib
+  - ffmpeg

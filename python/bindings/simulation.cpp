@@ -1,0 +1,158 @@
+#include "octosph/simulation.h"
+
+#include <chrono>
+
+#include "bindings.h"
+#include "octosph/renderer.h"
+#include "octosph/surface.h"
+
+namespace octosph::python {
+namespace {
+
+// Python sees Ctrl-C between two of these.
+constexpr std::chrono::milliseconds SPELL{50};
+
+void step_for_a_spell(Simulation& simulation, double until) {
+  const auto end = std::chrono::steady_clock::now() + SPELL;
+  do {
+    simulation.step(until);
+  } while (simulation.time() < until && std::chrono::steady_clock::now() < end);
+}
+
+nb::object field_of(const Frame& frame, ParticleField field) {
+  if (field == ParticleField::ids) return numpy_of<std::uint32_t>(frame.ids);
+  if (field == ParticleField::positions) return numpy_of<double>(frame.positions);
+  if (field == ParticleField::velocities) return numpy_of<float>(frame.velocities);
+  if (field == ParticleField::densities) return numpy_of<float>(frame.densities);
+  if (field == ParticleField::pressures) return numpy_of<float>(frame.pressures);
+  if (field == ParticleField::materials) return numpy_of<std::uint32_t>(frame.materials);
+  return numpy_of<float>(frame.foam);
+}
+
+nb::dict statistics_of(const Simulation& simulation) {
+  const Statistics statistics = simulation.statistics();
+  nb::dict named;
+  named["particles"] = statistics.particles;
+  named["particles_emitted"] = statistics.particles_emitted;
+  named["particles_removed"] = statistics.particles_removed;
+  named["steps"] = statistics.steps;
+  named["unconverged_steps"] = statistics.unconverged_steps;
+  named["solver_s"] = statistics.solver_seconds;
+  named["mean_iterations"] = statistics.mean_iterations;
+  named["max_density_error"] = statistics.max_density_error;
+  named["peak_memory_bytes"] = statistics.peak_memory_bytes;
+  return named;
+}
+
+void bind_liquid(nb::class_<Simulation>& type) {
+  type.def("frame", &Simulation::frame, WithoutGil())
+      .def("device_array", &Simulation::device_array, WithoutGil())
+      .def(
+          "add_liquid",
+          [](Simulation& self, const AnyArray& positions, const std::optional<AnyArray>& velocities,
+             std::string_view material) {
+            return self.add_liquid(vectors_view(positions, "positions"),
+                                   velocities ? vectors_view(*velocities, "velocities") : VectorsView{}, material);
+          },
+          nb::arg(), nb::arg().none(), nb::arg(), WithoutGil())
+      .def(
+          "remove_liquid", [](Simulation& self, const AnyArray& mask) { self.remove_liquid(mask_view(mask)); },
+          WithoutGil())
+      .def(
+          "set_positions",
+          [](Simulation& self, const AnyArray& array) { self.set_positions(vectors_view(array, "positions")); },
+          WithoutGil())
+      .def(
+          "set_velocities",
+          [](Simulation& self, const AnyArray& array) { self.set_velocities(vectors_view(array, "velocities")); },
+          WithoutGil())
+      .def(
+          "push",
+          [](Simulation& self, const Triple& center, double radius, const Triple& velocity) {
+            self.push(vector_of(center), radius, vector_of(velocity));
+          },
+          WithoutGil());
+}
+
+void bind_solids(nb::class_<Simulation>& type) {
+  type.def("pose",
+           [](const Simulation& self, std::string_view solid) {
+             const auto [at, turn] = self.pose(solid);
+             return std::array{at.x, at.y, at.z, turn.w, turn.x, turn.y, turn.z};
+           })
+      .def(
+          "drive",
+          [](Simulation& self, std::string_view solid, const Triple& position, const std::array<double, 4>& turn,
+             double seconds) {
+            self.drive(solid, {vector_of(position), {turn[0], turn[1], turn[2], turn[3]}}, seconds);
+          },
+          WithoutGil())
+      .def(
+          "force_on", [](const Simulation& self, std::string_view solid) { return triple_of(self.force_on(solid)); },
+          WithoutGil())
+      .def(
+          "torque_on", [](const Simulation& self, std::string_view solid) { return triple_of(self.torque_on(solid)); },
+          WithoutGil());
+}
+
+void bind_pictures(nb::module_& module) {
+  nb::class_<Renderer>(module, "Renderer")
+      .def(
+          "__init__",
+          [](Renderer* self, const Simulation& simulation, const Frame& first, const BackendOptions& options) {
+            new (self) Renderer(simulation.scene(), simulation.report().centers, first, options);
+          },
+          WithoutGil())
+      .def(
+          "look", [](Renderer& self, const Scene& scene) { self.look(scene.camera, scene.output); }, WithoutGil())
+      .def("draw", [](const Renderer& self, const Frame& frame) {
+        Picture picture = without_gil([&] { return self.draw(frame); });
+        return numpy_of<std::uint8_t>(std::move(picture.pixels),
+                                      {std::size_t(picture.height), std::size_t(picture.width), 3});
+      });
+  nb::class_<SurfaceMesher>(module, "SurfaceMesher")
+      .def(
+          "__init__",
+          [](SurfaceMesher* self, const Simulation& simulation, int threads) {
+            new (self) SurfaceMesher(simulation.scene(), simulation.report().centers, threads);
+          },
+          WithoutGil())
+      .def("mesh", [](const SurfaceMesher& self, const Frame& frame) {
+        Surface surface = without_gil([&] { return self.mesh(frame); });
+        return nb::make_tuple(
+            numpy_of<double>(std::move(surface.vertices)), numpy_of<std::uint32_t>(std::move(surface.triangles)),
+            numpy_of<float>(std::move(surface.normals)), numpy_of<float>(std::move(surface.velocities)));
+      });
+}
+
+}  // namespace
+
+void bind_simulation(nb::module_& module) {
+  nb::enum_<ParticleField>(module, "Field")
+      .value("ids", ParticleField::ids)
+      .value("positions", ParticleField::positions)
+      .value("velocities", ParticleField::velocities)
+      .value("densities", ParticleField::densities)
+      .value("pressures", ParticleField::pressures)
+      .value("materials", ParticleField::materials)
+      .value("foam", ParticleField::foam);
+  nb::class_<Frame>(module, "Frame").def("field", field_of);
+
+  nb::class_<Simulation> type(module, "Simulation");
+  type.def(nb::init<const Scene&, const BackendOptions&, const std::vector<std::string>&>(), WithoutGil())
+      .def("time", &Simulation::time)
+      .def("next_time", &Simulation::next_time)
+      .def("step", &Simulation::step, WithoutGil())
+      .def("step_for_a_spell", step_for_a_spell, WithoutGil())
+      .def("probe_columns", &Simulation::probe_columns)
+      .def("probe_values", &Simulation::probe_values, WithoutGil())
+      .def("state_hash", &Simulation::state_hash, WithoutGil())
+      .def("statistics", statistics_of)
+      .def("device", &Simulation::device)
+      .def("warnings", [](const Simulation& self) { return self.report().warnings; });
+  bind_liquid(type);
+  bind_solids(type);
+  bind_pictures(module);
+}
+
+}  // namespace octosph::python

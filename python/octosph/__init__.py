@@ -1,0 +1,24 @@
+"""A fast simulator of incompressible liquids, in SI units with y up."""
+
+from octosph._arrays import DeviceArray
+from octosph._core import DeviceInfo, Error, InputError, devices
+from octosph._core import version as __version__
+from octosph._neighbors import neighbors
+from octosph._scene import Scene, SceneWarning, run
+from octosph._simulation import Pose, Simulation, Surface
+
+__all__ = [
+    "DeviceArray",
+    "DeviceInfo",
+    "Error",
+    "InputError",
+    "Pose",
+    "Scene",
+    "SceneWarning",
+    "Simulation",
+    "Surface",
+    "__version__",
+    "devices",
+    "neighbors",
+    "run",
+]

@@ -1,0 +1,43 @@
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from octosph import _core
+from octosph._arrays import Doubles, numbers, packed_rows
+from octosph._options import Backend, backend_options
+
+
+def _radii(radius: ArrayLike, name: str, points: Doubles) -> Doubles:
+    radii = numbers(radius, name)
+    if radii.ndim > 1:
+        raise _core.InputError(f"{name}: must be a number or have the shape (n,), not {radii.shape}")
+    return np.full(len(points), radii) if radii.ndim == 0 else radii
+
+
+def neighbors(
+    points: ArrayLike,
+    radius: ArrayLike,
+    *,
+    queries: ArrayLike | None = None,
+    query_radius: ArrayLike | None = None,
+    backend: Backend = "auto",
+    threads: int = 0,
+) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    """Returns `offsets, indices`. The neighbors of point i are `indices[offsets[i]:offsets[i + 1]]`, in no order.
+
+    They are exactly the other points at a distance under `radius`, or under the larger of two radii if it is an array.
+    With `queries`, the lists are theirs, and hold points. A query has no radius of its own unless it is given one.
+    """
+    options = backend_options(backend, threads)
+    points = packed_rows(points, "points")
+    seekers = None if queries is None else packed_rows(queries, "queries")
+    if seekers is None and query_radius is not None:
+        raise _core.InputError("query_radius: needs queries")
+    radius = numbers(radius, "radius")
+    if radius.ndim == 0 and query_radius is None:
+        return _core.neighbors(options, points, float(radius), seekers)
+    radii = _radii(radius, "radius", points)
+    if seekers is None:
+        return _core.neighbors_by_radii(options, points, radii)
+    if query_radius is None:
+        query_radius = radii.min() if len(radii) > 0 else 1
+    return _core.neighbors_of_queries(options, points, radii, seekers, _radii(query_radius, "query_radius", seekers))

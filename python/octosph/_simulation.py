@@ -1,0 +1,268 @@
+import functools
+import math
+import threading
+import warnings
+from collections.abc import Callable, Mapping
+from typing import Any, Concatenate, Literal, NamedTuple, ParamSpec, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from octosph import _core
+from octosph._arrays import DeviceArray, Doubles, SupportsDLPack, as_numpy, is_on_cuda, numbers, rows_anywhere, vector
+from octosph._options import Backend, Tree, backend_options, chosen
+from octosph._scene import Scene, SceneWarning, assignments, core_of
+
+Field = Literal["ids", "positions", "velocities", "densities", "pressures", "materials", "foam"]
+Floats = NDArray[np.float32]
+Indices = NDArray[np.uint32]
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class Pose(NamedTuple):
+    position: Doubles
+    """Of the solid's center of mass."""
+    orientation: Doubles
+    """The turn from its pose in the scene, as a quaternion w, x, y, z."""
+
+
+class Surface(NamedTuple):
+    """Closed, and wound anticlockwise as seen from outside the liquid."""
+
+    vertices: Doubles
+    triangles: Indices
+    normals: Floats
+    velocities: Floats
+
+
+def _in_turn(
+    method: Callable[Concatenate["Simulation", Arguments], Result],
+) -> Callable[Concatenate["Simulation", Arguments], Result]:
+    """The module works without the GIL, so threads must take turns."""
+
+    @functools.wraps(method)
+    def locked(self: "Simulation", /, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        with self._lock:
+            return method(self, *arguments, **named)
+
+    return locked
+
+
+class Simulation:
+    """A scene in motion. Its arrays are in the order of the particles' ids, and each is the caller's own copy."""
+
+    def __init__(self, scene: Scene, backend: Backend = "auto", *, threads: int = 0, tree: Tree = "device") -> None:
+        self._options = backend_options(backend, threads, tree)
+        self._core = _core.Simulation(core_of(scene), self._options, scene.materials[1:])
+        self.scene = scene
+        self._threads = threads
+        self._lock = threading.RLock()
+        self._frame: _core.Frame | None = None
+        self._goals: dict[str, tuple[list[float], list[float]]] = {}
+        self._renderer: _core.Renderer | None = None
+        self._look: list[str] = []
+        self._mesher: _core.SurfaceMesher | None = None
+        for warning in self._core.warnings():
+            warnings.warn(warning, SceneWarning, stacklevel=2)
+
+    @_in_turn
+    def advance(self, seconds: float) -> None:
+        """Steps until exactly that much time has passed. After Ctrl-C it stands at the end of a step."""
+        if not 0 <= seconds < math.inf:
+            raise _core.InputError(f"cannot advance by {seconds} s: the time must be finite and not negative")
+        until = self.time + float(seconds)
+        self._begin_steps(until)
+        while self.time < until:
+            self._frame = None
+            self._core.step_for_a_spell(until)
+
+    @_in_turn
+    def step(self) -> float:
+        """Takes one step, of the length that the solver chooses, and returns that length."""
+        start = self.time
+        until = self._core.next_time(math.inf) if self._goals else math.inf
+        self._begin_steps(until)
+        self._frame = None
+        self._core.step(until)
+        return self.time - start
+
+    def _begin_steps(self, until: float) -> None:
+        while self._goals and until > self.time:
+            solid, (position, orientation) = self._goals.popitem()
+            self.drive(solid, position, orientation, seconds=until - self.time)
+
+    @property
+    @_in_turn
+    def time(self) -> float:
+        return self._core.time()
+
+    def _frame_now(self) -> _core.Frame:
+        if self._frame is None:
+            self._frame = self._core.frame()
+        return self._frame
+
+    @_in_turn
+    def _field(self, field: Field) -> NDArray[Any]:
+        return self._frame_now().field(_core.Field[field])
+
+    @property
+    def ids(self) -> Indices:
+        return self._field("ids")
+
+    @property
+    def positions(self) -> Doubles:
+        """Of shape (n, 3). Assign to it to move the particles; changing the array does not."""
+        return self._field("positions")
+
+    @positions.setter
+    def positions(self, positions: ArrayLike | SupportsDLPack) -> None:
+        self._change(self._core.set_positions, rows_anywhere(positions, "positions"))
+
+    @property
+    def velocities(self) -> Floats:
+        """Of shape (n, 3). It can be assigned to."""
+        return self._field("velocities")
+
+    @velocities.setter
+    def velocities(self, velocities: ArrayLike | SupportsDLPack) -> None:
+        self._change(self._core.set_velocities, rows_anywhere(velocities, "velocities"))
+
+    @property
+    def densities(self) -> Floats:
+        return self._field("densities")
+
+    @property
+    def pressures(self) -> Floats:
+        return self._field("pressures")
+
+    @property
+    def materials(self) -> Indices:
+        """Indices into `scene.materials`."""
+        return self._field("materials")
+
+    @property
+    def foam(self) -> Floats:
+        return self._field("foam")
+
+    @_in_turn
+    def device_array(self, field: Field) -> DeviceArray:
+        """A copy of that field for DLPack. On CUDA it never touches the host."""
+        return DeviceArray(self._core.device_array(chosen(_core.Field, field, "field")))
+
+    def _change(self, change: Callable[..., Result], *arguments: Any) -> Result:
+        with self._lock:
+            self._frame = None
+            return change(*arguments)
+
+    def add_liquid(
+        self,
+        positions: ArrayLike | SupportsDLPack,
+        velocities: ArrayLike | SupportsDLPack | None = None,
+        material: str | None = None,
+    ) -> Indices:
+        """Adds a particle at each position, and returns their ids. Keep them a spacing from all else.
+
+        `velocities` has a row for each, or is one vector for all. The material is the first fluid's by default.
+        """
+        rows = rows_anywhere(positions, "positions")
+        if velocities is not None and not is_on_cuda(velocities) and numbers(velocities, "velocities").shape == (3,):
+            velocities = np.tile(numbers(velocities, "velocities"), (_core.rows_in(rows), 1))
+        speeds = None if velocities is None else rows_anywhere(velocities, "velocities")
+        first = self._change(self._core.add_liquid, rows, speeds, material or "")
+        return np.arange(first, first + _core.rows_in(rows), dtype=np.uint32)
+
+    @_in_turn
+    def remove_liquid(self, which: ArrayLike | SupportsDLPack) -> None:
+        """Removes the particles that a mask of bools chooses, or those with these ids. On CUDA it must be a mask."""
+        mask: Any = which if is_on_cuda(which) else as_numpy(which)
+        if not is_on_cuda(mask) and mask.dtype != bool:
+            if mask.size > 0 and mask.dtype.kind not in "iu":
+                raise _core.InputError(f"which: must be bools or ids, not {mask.dtype}")
+            ids = self.ids
+            if len(unknown := np.setdiff1d(mask, ids)) > 0:
+                raise _core.InputError(f"which: no particle has the id {unknown[0]}")
+            mask = np.isin(ids, mask)
+        self._change(self._core.remove_liquid, mask)
+
+    def push(self, center: ArrayLike, radius: float, velocity: ArrayLike) -> None:
+        """Blends the velocity of the liquid within `radius` towards `velocity`, and wholly so at the center."""
+        self._change(self._core.push, vector(center, "center"), float(radius), vector(velocity, "velocity"))
+
+    @_in_turn
+    def pose(self, solid: str) -> Pose:
+        pose = self._core.pose(solid)
+        return Pose(np.array(pose[:3]), np.array(pose[3:]))
+
+    def _goal(self, solid: str, position: ArrayLike, orientation: ArrayLike | None) -> tuple[list[float], list[float]]:
+        now = self.pose(solid)
+        turn = vector(now.orientation if orientation is None else orientation, "orientation", 4)
+        if not any(turn):
+            raise _core.InputError("orientation: must not be zero")
+        return vector(position, "position"), turn
+
+    @_in_turn
+    def set_pose(self, solid: str, position: ArrayLike, orientation: ArrayLike | None = None) -> None:
+        """Takes any solid there at a steady speed during the next `advance` or `step`. It then stays there."""
+        self._goals[solid] = self._goal(solid, position, orientation)
+
+    @_in_turn
+    def drive(self, solid: str, position: ArrayLike, orientation: ArrayLike | None = None, *, seconds: float) -> None:
+        """As `set_pose`, but over the next `seconds`."""
+        self._change(self._core.drive, solid, *self._goal(solid, position, orientation), float(seconds))
+        self._goals.pop(solid, None)
+
+    @_in_turn
+    def force_on(self, solid: str) -> Doubles:
+        """The liquid's, in newtons and the world's axes."""
+        return np.array(self._core.force_on(solid))
+
+    @_in_turn
+    def torque_on(self, solid: str) -> Doubles:
+        """The liquid's, about the solid's center of mass."""
+        return np.array(self._core.torque_on(solid))
+
+    @property
+    @_in_turn
+    def probes(self) -> dict[str, float]:
+        """The scene's probes now, named as the columns of `probes.csv` are."""
+        return dict(zip(self._core.probe_columns(), self._core.probe_values(), strict=True))
+
+    @_in_turn
+    def render(self, /, camera: Mapping[str, Any] | None = None, **output: Any) -> NDArray[np.uint8]:
+        """A picture of shape (height, width, 3), in sRGB.
+
+        `camera` replaces the scene's, and so do `width`, `height`, `style`, `color` and `color_range`. Without any
+        camera, the first call frames the liquid as it then is.
+        """
+        if output.keys() & {"color", "color_range"}:
+            output.setdefault("style", "particles")
+        changes = {f"output.{key}": value for key, value in output.items()} | ({"camera": camera} if camera else {})
+        if self._renderer is None:
+            self._renderer = _core.Renderer(self._core, self._frame_now(), self._options)
+        if (look := assignments(changes)) != self._look:
+            self._renderer.look(core_of(self.scene).with_look(look))
+            self._look = look
+        return self._renderer.draw(self._frame_now())
+
+    @_in_turn
+    def surface(self) -> Surface:
+        """The liquid's surface as triangles, with a normal and a velocity for each vertex."""
+        if self._mesher is None:
+            self._mesher = _core.SurfaceMesher(self._core, self._threads)
+        return Surface(*self._mesher.mesh(self._frame_now()))
+
+    @property
+    @_in_turn
+    def statistics(self) -> dict[str, float]:
+        """Counts and costs so far, mostly named as in `summary.json`."""
+        return self._core.statistics()
+
+    @property
+    @_in_turn
+    def state_hash(self) -> str:
+        return self._core.state_hash()
+
+    @property
+    def device(self) -> _core.DeviceInfo:
+        return self._core.device()

@@ -1,0 +1,126 @@
+// A nozzle gets the area that gives the same flow at the same speed.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "import/parts.h"
+#include "scene/nozzle.h"
+#include "scene/text.h"
+
+namespace octosph::splish {
+namespace {
+
+constexpr double WIDEST_NOZZLE = 1e4;
+constexpr double USUAL_PARTICLE_CAP = 10'000;
+
+// Of a square lattice this wide, the points in the circle that it holds.
+double points_in_circle(int width) {
+  double count = 0;
+  for (int row = 0; row < width; ++row) {
+    const double height = row - (width - 1) / 2.0;
+    const double half_chord = std::sqrt(width * width / 4.0 - height * height);
+    count += width % 2 == 0 ? 2 * std::floor(half_chord + 0.5) : 2 * std::floor(half_chord) + 1;
+  }
+  return count;
+}
+
+double particles_across(const Settings& source, std::string_view name) {
+  const double count = std::floor(source.number(name, 5));
+  if (const auto value = source.find(name))
+    value->expect(count >= 1 && count <= WIDEST_NOZZLE, "from 1 to 10000 particles");
+  return count;
+}
+
+Emitter emitter_of(Import& import, const Settings& source) {
+  const Quaternion turn = source.rotation({0, 0, 1});
+  Emitter emitter{source.vector("translation"), turn * Vec3{1, 0, 0}};
+  // Before 2019, it was given as a vector.
+  if (source.has("direction") && !source.has("rotationAngle")) emitter.direction = source.vector("direction");
+  const double pitch = import.diameter * std::sqrt(VOLUME_SHARE);
+  const double width = particles_across(source, "width");
+  if (source.choice("type", 0, 1) == 1) {
+    emitter.radius = pitch * std::sqrt(points_in_circle(int(width)) / std::numbers::pi);
+  } else {
+    emitter.size = {width * pitch, particles_across(source, "height") * pitch};
+    if (!are_parallel(emitter.direction, turn * Vec3{0, 1, 0})) emitter.up = turn * Vec3{0, 1, 0};
+  }
+  const auto velocity = source.find("velocity");
+  emitter.speed = {
+      {0, velocity && velocity->is_list() ? length(source.vector("velocity")) : source.number("velocity", 1)}};
+  emitter.start = std::max(source.number("emitStartTime", 0), 0.0);
+  // Files that a program wrote have the largest float for no end.
+  if (const auto end = source.find("emitEndTime"); end && end->as<double>() < 1e12) {
+    emitter.end = std::max(end->as<double>(), emitter.start);
+  }
+  emitter.material = import.material_of(source);
+  return emitter;
+}
+
+// Liquid outside its box would be emitted again there. Here it is removed, which needs the box to hold all else.
+bool import_reuse(Import& import, const Settings& material) {
+  if (!material.flag("emitterReuseParticles")) return false;
+  const Box box{material.vector("emitterBoxMin", {-1, -1, -1}), material.vector("emitterBoxMax", {1, 1, 1})};
+  const auto holds = [&](Vec3 point) { return overlaps(box, {point, point}); };
+  if (import.phases.size() > 1 || !holds(import.extent.min) || !holds(import.extent.max)) {
+    import.notes.add("emitterReuseParticles: ignored, as its box does not hold all liquid and emitters");
+    return false;
+  }
+  import.scene.json["bounds"] = encoded(box);
+  import.notes.add("emitterReuseParticles: liquid that leaves its box is removed, and the emitters never run out");
+  return true;
+}
+
+void end_at_cap(Import& import, const std::string& phase, std::vector<Emitter>& emitters) {
+  const auto is_its = [name = import.material_named_for(phase)](const Emitter& one) { return one.material == name; };
+  if (std::ranges::none_of(emitters, is_its)) return;
+  const Settings material = import.settings_of(phase);
+  if (import_reuse(import, material)) return;
+  const double cap = material.number("maxEmitterParticles", USUAL_PARTICLE_CAP);
+  const auto is_over_cap = [&](double time) {
+    double volume = 0;
+    for (const Emitter& emitter : emitters) volume += is_its(emitter) ? emitted_volume(emitter, time) : 0;
+    return volume > cap * std::pow(import.spacing(), 3);
+  };
+  // Not only within the duration, which the user may lengthen.
+  Interval end{0, 1e6};
+  if (!is_over_cap(end.max)) return;
+  while (end.max - end.min > 1e-9) {
+    const double time = (end.min + end.max) / 2;
+    (is_over_cap(time) ? end.max : end.min) = time;
+  }
+  for (Emitter& emitter : emitters) {
+    if (is_its(emitter)) emitter.end = std::max(std::min(emitter.end.value_or(end.min), end.min), emitter.start);
+  }
+  import.notes.add(fmt::format("maxEmitterParticles: the emitters of {} end at {:.4g} s, with about {:g} particles out",
+                               excerpt(phase), end.min, cap));
+}
+
+Json encoded_emitter(const Emitter& emitter) {
+  Json json{{"center", encoded(emitter.center)}, {"direction", encoded(emitter.direction)}};
+  if (emitter.radius) json["radius"] = *emitter.radius;
+  if (emitter.size) json["size"] = *emitter.size;
+  if (emitter.up) json["up"] = encoded(*emitter.up);
+  json["speed"] = emitter.speed[0].speed;
+  json["start"] = emitter.start;
+  if (emitter.end) json["end"] = *emitter.end;
+  json["material"] = emitter.material;
+  return json;
+}
+
+}  // namespace
+
+void import_emitters(Import& import) {
+  std::vector<Emitter> emitters;
+  for (const Settings& source : import.root.list("Emitters")) {
+    const Emitter& emitter = emitters.emplace_back(emitter_of(import, source));
+    import.nozzles.push_back(emitter.center);
+    grow(import.extent, emitter.center);
+    import.notes.add(
+        "Emitters: each has the same speed and flow, from a nozzle 11 % narrower and with no cup around it");
+  }
+  for (const std::string& phase : import.phases) end_at_cap(import, phase, emitters);
+  for (const Emitter& emitter : emitters) import.scene.json["emitters"].push_back(encoded_emitter(emitter));
+}
+
+}  // namespace octosph::splish

@@ -1,0 +1,41 @@
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "import/splishsplash.h"
+#include "octosph/error.h"
+#include "scene/document.h"
+
+namespace octosph {
+
+std::string read_scene_file(const std::filesystem::path& file) {
+  std::string text(MAX_SCENE_BYTES + 1, '\0');
+  std::ifstream stream(file, std::ios::binary);
+  stream.read(text.data(), std::streamsize(text.size()));
+  if (!stream.is_open() || stream.bad()) {
+    throw InputError(fmt::format("{}: cannot be read: {}", file.string(), std::generic_category().message(errno)));
+  }
+  text.resize(std::size_t(stream.gcount()));
+  return text;
+}
+
+Scene ImportedScene::to_scene(const std::filesystem::path& source, const std::vector<std::string>& overrides) const {
+  Scene scene = Scene::parse(json.dump(), source, overrides);
+  for (Fluid& fluid : scene.fluids) {
+    auto* given = std::get_if<Points>(&fluid.shape.geometry);
+    if (given == nullptr) continue;
+    if (const auto made = points.find(given->file); made != points.end()) *given = made->second;
+  }
+  for (const std::string& note : notes) scene.import_notes.push_back(fmt::format("import: {}", note));
+  return scene;
+}
+
+Scene Scene::load(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  const std::string text = read_scene_file(file);
+  if (const auto imported = import_splishsplash(text, file, file)) return imported->to_scene(file, overrides);
+  return parse(text, file, overrides);
+}
+
+}  // namespace octosph

@@ -1,0 +1,65 @@
+// The stages of an import, in their order.
+#pragma once
+
+#include <cmath>
+
+#include "geometry/bounds.h"
+#include "import/settings.h"
+#include "import/splishsplash.h"
+#include "octosph/error.h"
+#include "scene/read_parts.h"
+
+namespace octosph::splish {
+
+using Json = nlohmann::ordered_json;
+
+/// A particle's volume there, over the cube of its diameter.
+constexpr double VOLUME_SHARE = 0.8;
+
+struct Import {
+  const Scene& origin;  ///< It has only a `source`, for messages.
+  std::filesystem::path target;
+  Notes& notes;
+  Settings root;
+  Settings configuration = root.child("Configuration");
+  double diameter = 2 * configuration.positive("particleRadius", 0.025);
+  double step = 0;  ///< The longest that it would take there.
+  ImportedScene scene{};
+
+  std::vector<std::string> phases{};  ///< The ids in use, in their order there.
+  std::vector<Vec3> nozzles{};
+  Box extent = empty_bounds();  ///< Of all liquid, nozzles and solids.
+  bool walls_drag = false;
+  bool has_container = false;
+
+  [[nodiscard]] double spacing() const { return diameter * std::cbrt(VOLUME_SHARE); }
+
+  /// Of a block, a model or an emitter: the name of its material here.
+  std::string material_of(const Settings& source);
+  [[nodiscard]] std::string material_named_for(const std::string& phase) const;
+
+  /// Its entry in `Materials`, or what an older dialect has in place of one.
+  [[nodiscard]] Settings settings_of(const std::string& phase) const;
+};
+
+inline Json encoded(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
+inline Json encoded(const Box& box) { return {{"min", encoded(box.min)}, {"max", encoded(box.max)}}; }
+inline Vec3 scaled(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+
+/// What `read` makes of the file that `name` names. Its errors get the key and the file.
+template <class Read>
+auto read_named_file(const Import& import, const Value& name, const Read& read) {
+  const std::filesystem::path file = read_path(name, import.origin.source.parent_path());
+  try {
+    return read(file);
+  } catch (const InputError& error) {
+    name.fail(file.string() + ": " + error.what());
+  }
+}
+
+void import_fluids(Import& import);
+void import_emitters(Import& import);
+void import_materials(Import& import);
+void import_bodies(Import& import);
+
+}  // namespace octosph::splish

@@ -1,0 +1,111 @@
+#include "import/settings.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "scene/problem.h"
+#include "scene/text.h"
+
+namespace octosph::splish {
+namespace {
+
+using KeysBySection = std::map<std::string, std::set<std::string>>;
+
+// A section is named without its place in a list, so that a key which every body has is named once.
+void collect_unread(const Value& object, const std::string& section, const Notes& notes, KeysBySection& unread) {
+  for (const auto& [name, value] : object.members()) {
+    if (value.is_null()) continue;
+    if (!notes.read_keys.contains(value.key())) {
+      unread[section].insert(excerpt(name));
+    } else if (value.is_object()) {
+      collect_unread(value, section.empty() ? excerpt(name) : section, notes, unread);
+    } else if (value.is_list() && section.empty()) {
+      for (const Value& element : object.list(name)) {
+        if (element.is_object()) collect_unread(element, excerpt(name), notes, unread);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void Notes::add(std::string line) {
+  if (std::ranges::count(lines, line) == 0) lines.push_back(std::move(line));
+}
+
+std::optional<Value> Settings::peek(std::string_view name) const {
+  std::optional<Value> value = object_ ? object_->find(name) : std::nullopt;
+  if (value && value->is_null()) return std::nullopt;
+  return value;
+}
+
+std::optional<Value> Settings::find(std::string_view name) const {
+  std::optional<Value> value = peek(name);
+  if (value) notes_->read_keys.insert(value->key());
+  return value;
+}
+
+Settings Settings::child(std::string_view name) const { return {find(name), *notes_}; }
+
+std::vector<Settings> Settings::list(std::string_view name) const {
+  std::vector<Settings> elements;
+  if (!find(name)) return elements;
+  for (const Value& element : object_->list(name)) elements.emplace_back(element, *notes_);
+  return elements;
+}
+
+double Settings::number(std::string_view name, double otherwise) const {
+  const auto value = find(name);
+  if (!value) return otherwise;
+  value->expect(std::abs(value->as<double>()) <= LARGEST_NUMBER, fmt::format("at most {:g} in size", LARGEST_NUMBER));
+  return value->as<double>();
+}
+
+double Settings::positive(std::string_view name, double otherwise) const {
+  const double found = number(name, otherwise);
+  if (const auto value = peek(name)) value->expect(found >= SMALLEST_NUMBER, "positive");
+  return found;
+}
+
+int Settings::choice(std::string_view name, int otherwise, int highest) const {
+  const auto value = find(name);
+  if (!value) return otherwise;
+  value->expect(value->as<int>() <= highest, fmt::format("from 0 to {}", highest));
+  return value->as<int>();
+}
+
+bool Settings::flag(std::string_view name) const {
+  const auto value = find(name);
+  return value && (value->is_number() ? value->as<double>() != 0 : value->as<bool>());
+}
+
+Vec3 Settings::vector(std::string_view name, Vec3 otherwise) const {
+  const auto value = find(name);
+  if (!value) return otherwise;
+  value->expect(length(value->as<Vec3>()) <= LARGEST_NUMBER, fmt::format("at most {:g} in size", LARGEST_NUMBER));
+  return value->as<Vec3>();
+}
+
+std::string Settings::text(std::string_view name, std::string otherwise) const {
+  const auto value = find(name);
+  return value ? value->as<std::string>() : std::move(otherwise);
+}
+
+Quaternion Settings::rotation(Vec3 usual_axis) const {
+  const Vec3 axis = vector("rotationAxis", usual_axis);
+  const double angle = number("rotationAngle", 0);
+  return length(axis) > 0 ? turn_by(axis * (angle / length(axis))) : Quaternion{};
+}
+
+void Settings::note_unread_keys() const {
+  KeysBySection unread;
+  collect_unread(*object_, "", *notes_, unread);
+  for (const auto& [section, keys] : unread) {
+    notes_->add(fmt::format("ignored{}: {}", section.empty() ? "" : " in " + section, fmt::join(keys, ", ")));
+  }
+}
+
+}  // namespace octosph::splish

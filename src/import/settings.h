@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scene/value.h"
+
+namespace octosph::splish {
+
+/// What an import has to tell its user.
+struct Notes {
+  std::set<std::string> read_keys;
+  std::vector<std::string> lines;
+
+  /// A line is kept once.
+  void add(std::string line);
+};
+
+/// An object of a SPlisHSPlasH scene, which may be absent. As there, null is no value and a number may be a flag.
+/// It notes each key that is read.
+class Settings {
+ public:
+  Settings(std::optional<Value> object, Notes& notes) : object_(std::move(object)), notes_(&notes) {}
+
+  explicit operator bool() const { return object_.has_value(); }
+  [[nodiscard]] const Value& value() const { return *object_; }
+
+  /// This one does not count as reading it.
+  [[nodiscard]] bool has(std::string_view name) const { return peek(name).has_value(); }
+  [[nodiscard]] std::optional<Value> find(std::string_view name) const;
+  [[nodiscard]] Settings child(std::string_view name) const;
+  [[nodiscard]] std::vector<Settings> list(std::string_view name) const;
+
+  [[nodiscard]] double number(std::string_view name, double otherwise) const;
+  [[nodiscard]] double positive(std::string_view name, double otherwise) const;
+  [[nodiscard]] int choice(std::string_view name, int otherwise, int highest) const;
+  [[nodiscard]] bool flag(std::string_view name) const;
+  [[nodiscard]] Vec3 vector(std::string_view name, Vec3 otherwise = {}) const;
+  [[nodiscard]] std::string text(std::string_view name, std::string otherwise = {}) const;
+
+  /// Of `rotationAxis` and `rotationAngle`.
+  [[nodiscard]] Quaternion rotation(Vec3 usual_axis = {1, 0, 0}) const;
+
+  /// Adds a note for each section that has keys which were never read.
+  void note_unread_keys() const;
+
+ private:
+  [[nodiscard]] std::optional<Value> peek(std::string_view name) const;
+
+  std::optional<Value> object_;
+  Notes* notes_;
+};
+
+}  // namespace octosph::splish

@@ -1,0 +1,153 @@
+#include "import/splishsplash.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "import/parts.h"
+#include "scene/document.h"
+#include "scene/names.h"
+#include "scene/problem.h"
+
+namespace octosph {
+namespace splish {
+namespace {
+
+constexpr double USUAL_DURATION = 5;
+constexpr double FIELD_OF_VIEW = 40;
+constexpr int DFSPH = 4;
+
+constexpr auto SECTIONS = std::to_array<std::string_view>(
+    {"Configuration", "Materials", "FluidBlocks", "FluidModels", "RigidBodies", "Emitters"});
+
+struct Method {
+  std::string_view name;
+  bool bounds_density_error;
+};
+constexpr auto SOLVERS = std::to_array<Method>({{"WCSPH", false},
+                                                {"PCISPH", true},
+                                                {"PBF", true},
+                                                {"IISPH", true},
+                                                {"DFSPH", true},
+                                                {"Projective Fluids", false},
+                                                {"ICSPH", true}});
+
+void refuse_what_is_lacking(const Import& import) {
+  std::vector<std::string> lacking;
+  const Settings& root = import.root;
+  if (import.configuration.flag("sim2D")) lacking.emplace_back("2D simulation (sim2D)");
+  if (!import.configuration.text("scriptFile").empty()) lacking.emplace_back("scripts (scriptFile)");
+  if (!root.list("AnimationFields").empty()) lacking.emplace_back("animation fields (AnimationFields)");
+
+  bool is_elastic = false;
+  for (const char* sources : {"FluidBlocks", "FluidModels", "Emitters"}) {
+    for (const Settings& source : root.list(sources)) {
+      is_elastic = is_elastic || import.settings_of(source.text("id", "Fluid")).number("elasticityMethod", 0) != 0;
+    }
+  }
+  if (is_elastic) lacking.emplace_back("elastic solids (elasticityMethod)");
+
+  // There too, the rest is read only if a body is free.
+  if (std::ranges::any_of(root.list("RigidBodies"), [](const Settings& body) { return body.flag("isDynamic"); })) {
+    for (const auto& [name, value] : root.value().members()) {
+      const bool is_joint = name.ends_with("Joints") || name == "RigidBodySprings";
+      const bool is_soft = name == "TriangleModels" || name == "TetModels";
+      if (!(is_joint || is_soft) || root.list(name).empty()) continue;
+      lacking.push_back(fmt::format("{} ({})", is_joint ? "joints" : "cloth or elastic solids", name));
+    }
+  }
+  if (lacking.empty()) return;
+  throw scene_error(import.origin, "",
+                    fmt::format("this SPlisHSPlasH scene needs what OctoSPH lacks: {}", fmt::join(lacking, "; ")));
+}
+
+void import_run(Import& import) {
+  const Settings& settings = import.configuration;
+  double duration = settings.number("stopAt", -1);
+  if (duration <= 0 && settings.number("pauseAt", -1) > 0) {
+    duration = settings.number("pauseAt", -1);
+    import.notes.add(fmt::format("pauseAt: the run ends there, at {:g} s", duration));
+  } else if (duration <= 0) {
+    duration = USUAL_DURATION;
+    import.notes.add(
+        fmt::format("the scene has no end, so it gets {:g} s; choose another with --set duration=", duration));
+  }
+  import.scene.json = {{"version", SCENE_VERSION}, {"spacing", import.spacing()}, {"duration", duration}, {
+                         "gravity",
+                         encoded(settings.vector("gravitation", {0, -9.81, 0}))
+                       }};
+}
+
+void import_solver(Import& import) {
+  const Settings& settings = import.configuration;
+  const double number = settings.number("simulationMethod", DFSPH);
+  const Method& method = SOLVERS[number >= 0 && number < double(SOLVERS.size()) ? std::size_t(number) : DFSPH];
+  if (method.name != SOLVERS[DFSPH].name)
+    import.notes.add(fmt::format("simulationMethod: DFSPH stands in for {}", method.name));
+  Json& solver = import.scene.json["solver"];
+  const Settings nested = settings.child(method.name);
+  const Settings& errors = nested.has("maxError") ? nested : settings;
+  if (method.bounds_density_error && errors.has("maxError")) solver["tolerance"] = errors.positive("maxError", 0) / 100;
+
+  const bool is_fixed = settings.choice("cflMethod", 1, 2) == 0;
+  import.step = is_fixed ? settings.positive("timeStepSize", 0.001) : settings.positive("cflMaxTimeStepSize", 0.005);
+  solver["max_step"] = import.step;
+  if (is_fixed) import.notes.add("timeStepSize: it is the longest step, and a violent flow takes shorter ones");
+}
+
+void import_output(Import& import) {
+  const Settings& settings = import.configuration;
+  Json& json = import.scene.json;
+  if (settings.has("cameraPosition") || settings.has("cameraLookat")) {
+    json["camera"] = {{"position", encoded(settings.vector("cameraPosition", {0, 3, 8}))},
+                      {"target", encoded(settings.vector("cameraLookat"))},
+                      {"fov", FIELD_OF_VIEW}};
+  }
+  for (const char* rate : {"partioFPS", "particleFPS", "dataExportFPS"}) {
+    if (settings.has(rate)) json["output"]["fps"] = settings.positive(rate, 0);
+  }
+  if (settings.flag("enablePartioExport")) json["output"]["particles"] = {"vtu", "bgeo"};
+  if (settings.flag("enableVTKExport")) import.notes.add("enableVTKExport: particles are written as VTU files");
+}
+
+// Or jets that nothing catches would slow the run without end.
+void bound_open_scene(Import& import) {
+  Json& json = import.scene.json;
+  if (import.nozzles.empty() || import.has_container || json.contains("bounds")) return;
+  const double camera = length(import.configuration.vector("cameraPosition", {0, 3, 8}) - middle(import.extent));
+  const double margin = std::max({camera, 2 * longest_side(import.extent), 100 * import.diameter});
+  json["bounds"] = encoded(padded(import.extent, margin));
+  import.notes.add(fmt::format("nothing holds the emitted liquid, so it is removed {:.3g} m from the scene", margin));
+}
+
+}  // namespace
+}  // namespace splish
+
+std::optional<ImportedScene> import_splishsplash(std::string_view text, const std::filesystem::path& source,
+                                                 const std::filesystem::path& target) {
+  using namespace splish;
+  const Scene origin{.source = source};
+  const Document document(origin, text, Document::RepeatedKeys::last_counts);
+  const Value root = document.root();
+  const auto has = [&](std::string_view name) { return root.find(name).has_value(); };
+  if (!root.is_object() || has("version") || has("spacing") || std::ranges::none_of(SECTIONS, has)) return std::nullopt;
+
+  Notes notes;
+  Import import{origin, target, notes, Settings(root, notes)};
+  refuse_what_is_lacking(import);
+  import_run(import);
+  import_solver(import);
+  import_fluids(import);
+  import_emitters(import);
+  if (import.phases.empty()) root.fail("the scene has no liquid: no FluidBlocks, FluidModels or Emitters give any");
+  import_materials(import);
+  import_bodies(import);
+  bound_open_scene(import);
+  import_output(import);
+  import.root.note_unread_keys();
+  import.scene.notes = notes.lines;
+  return std::move(import.scene);
+}
+
+}  // namespace octosph

@@ -1,0 +1,169 @@
+#include "simulation/exchange.h"
+
+#include <fmt/core.h>
+
+#include "backend/backends.h"
+#include "octosph/error.h"
+#include "simulation/setup.h"
+#include "sph/edit_particles.h"
+
+namespace octosph {
+namespace {
+
+using ArrayKind = ReadArray::Kind;
+
+constexpr uint NO_ROW = ~0u;
+
+std::string_view name_of(ArrayKind kind) {
+  return kind == ArrayKind::positions ? "positions" : kind == ArrayKind::velocities ? "velocities" : "the mask";
+}
+
+void expect_rows(ArrayKind kind, std::size_t rows, std::size_t particles) {
+  if (rows == particles) return;
+  throw InputError(
+      fmt::format("{}: must have a row for each of the {} particles, not {}", name_of(kind), particles, rows));
+}
+
+ReadArray reader_of(ArrayKind kind, const Solver& solver, const VectorsView& view) {
+  if (view.number == Number::uint32) throw InputError(fmt::format("{}: must be float32 or float64", name_of(kind)));
+  return {kind,           solver.units().coordinates, view.data, view.number == Number::float64, view.strides[0],
+          view.strides[1]};
+}
+
+DeviceArray shape_of(ParticleField field, uint count) {
+  if (field == ParticleField::positions) return {nullptr, count, 3, Number::float64};
+  if (field == ParticleField::velocities) return {nullptr, count, 3, Number::float32};
+  const bool is_whole = field == ParticleField::ids || field == ParticleField::materials;
+  return {nullptr, count, 1, is_whole ? Number::uint32 : Number::float32};
+}
+
+}  // namespace
+
+Exchange::Exchange(Device& device, const Scene& scene, std::vector<Liquid> liquids, const BackendOptions& options)
+    : device_(device),
+      scene_(scene),
+      liquids_(std::move(liquids)),
+      particle_limit_(particle_limit(device.info(), options.tree)),
+      porter_(gpu_porter(device)) {}
+
+DeviceArray Exchange::read(Solver& solver, ParticleField field) {
+  if (device_.info().backend == "d3d11") throw InputError("the d3d11 back end cannot share its memory; take a frame");
+  Workspace& work = solver.workspace();
+  DeviceArray array = shape_of(field, work.count());
+  const std::size_t bytes =
+      std::max<std::size_t>(array.count, 1) * array.columns * (array.number == Number::float64 ? 8 : 4);
+  array.data = porter_ ? porter_->allocate(bytes) : std::make_shared<double[]>(bytes / sizeof(double) + 1);
+  if (rest_densities_.capacity() == 0) rest_densities_.assign(rest_densities(scene_));
+  const WriteField transfer{{solver.units(), solver.zero_pressure(), rest_densities_.data(), work.data(CELLS),
+                             work.data(PLACES), work.data(VELOCITIES), work.data(DETAILS), work.equations.data()},
+                            work.id_order(),
+                            field,
+                            array.data.get()};
+  if (porter_) {
+    array.cuda_device = porter_->cuda_device();
+    porter_->run(transfer, work.count());
+  } else {
+    for (uint row = 0; row < work.count(); ++row) transfer(row);
+  }
+  return array;
+}
+
+uint Exchange::add(Solver& solver, const VectorsView& positions, const VectorsView& velocities,
+                   std::string_view material) {
+  const uint index = ready_material(material);
+  const std::size_t count = positions.count;
+  if (count > particle_limit_ || solver.extent().count + count > particle_limit_) {
+    throw InputError(fmt::format("cannot add {} particles: memory holds at most {} in all", count, particle_limit_));
+  }
+  if (solver.ids() + count > REMOVED) throw InputError(fmt::format("all {} particle ids are used up", REMOVED));
+  const auto first_id = uint(solver.ids());
+  const Vec3 rest;
+  VectorsView given = velocities;
+  if (velocities.data == nullptr && velocities.count == 0) {
+    given.data = &rest;
+    given.count = count;
+    given.strides = {0, 1};
+  }
+  expect_rows(ArrayKind::velocities, given.count, count);
+  if (count == 0) return first_id;
+
+  for (const auto& [kind, view] : {std::pair{ArrayKind::positions, positions}, {ArrayKind::velocities, given}}) {
+    ReadArray transfer = reader_of(kind, solver, view);
+    transfer.first_id = first_id;
+    transfer.material = index;
+    transfer.traits = traits_of(liquids_[index]);
+    stage(transfer, count, view.cuda_device);
+  }
+  solver.add_liquid(given_, uint(count));
+  return first_id;
+}
+
+void Exchange::remove(Solver& solver, const MaskView& chosen) {
+  expect_rows(ArrayKind::mask, chosen.count, solver.extent().count);
+  stage({ArrayKind::mask, solver.units().coordinates, chosen.data, false, chosen.stride, 0}, chosen.count,
+        chosen.cuda_device);
+  solver.edit_liquid(given_, EDIT_REMOVALS);
+}
+
+void Exchange::set_positions(Solver& solver, const VectorsView& positions) {
+  expect_rows(ArrayKind::positions, positions.count, solver.extent().count);
+  stage(reader_of(ArrayKind::positions, solver, positions), positions.count, positions.cuda_device);
+  solver.edit_liquid(given_, EDIT_POSITIONS);
+}
+
+void Exchange::set_velocities(Solver& solver, const VectorsView& velocities) {
+  expect_rows(ArrayKind::velocities, velocities.count, solver.extent().count);
+  stage(reader_of(ArrayKind::velocities, solver, velocities), velocities.count, velocities.cuda_device);
+  solver.edit_liquid(given_, EDIT_VELOCITIES);
+}
+
+void Exchange::stage(ReadArray transfer, std::size_t count, std::optional<int> cuda_device) {
+  if (cuda_device && (!porter_ || porter_->cuda_device() != *cuda_device)) {
+    throw InputError(fmt::format("{}: the array is on CUDA device {}, and the simulation is not",
+                                 name_of(transfer.kind), *cuda_device));
+  }
+  for (Buffer<uint4>& records : given_) records.reserve(count);
+  const uint bad_row = cuda_device ? run_on_gpu(transfer, uint(count)) : run_on_host(transfer, uint(count));
+  if (bad_row == NO_ROW) return;
+  throw InputError(fmt::format("{}: row {} must be finite, and {}", name_of(transfer.kind), bad_row,
+                               transfer.kind == ArrayKind::positions ? "within two billion spacings of the first liquid"
+                                                                     : "under a billion spacings a second"));
+}
+
+uint Exchange::run_on_host(ReadArray transfer, uint count) {
+  Particles staged;
+  const auto room = [&](Carried records, bool is_written) {
+    staged[records].resize(is_written ? count : 0);
+    return staged[records].data();
+  };
+  transfer.cells = room(CELLS, transfer.kind != ArrayKind::velocities);
+  transfer.places = room(PLACES, transfer.kind == ArrayKind::positions);
+  transfer.velocities = room(VELOCITIES, transfer.kind == ArrayKind::velocities);
+  transfer.details = room(DETAILS, transfer.kind == ArrayKind::positions);
+  uint bad_row = NO_ROW;
+  transfer.first_bad_row = &bad_row;
+  for (uint row = 0; row < count; ++row) transfer(row);
+  for (int records = 0; records < CARRIED_COUNT; ++records) given_[records].assign(staged[records]);
+  return bad_row;
+}
+
+uint Exchange::run_on_gpu(ReadArray transfer, uint count) {
+  transfer.cells = given_[CELLS].data();
+  transfer.places = given_[PLACES].data();
+  transfer.velocities = given_[VELOCITIES].data();
+  transfer.details = given_[DETAILS].data();
+  first_bad_row_.assign(std::array{NO_ROW});
+  transfer.first_bad_row = first_bad_row_.data();
+  porter_->run(transfer, count);
+  return first_bad_row_.read(1)[0];
+}
+
+uint Exchange::ready_material(std::string_view name) const {
+  if (name.empty()) name = scene_.fluids.empty() ? scene_.emitters.front().material : scene_.fluids.front().material;
+  const uint index = material_named(scene_, name);
+  if (liquids_[index].inverse_mass > 0) return index;
+  throw InputError(fmt::format(
+      "cannot add \"{}\": no fluid or emitter has it, and it was not among the simulation's later materials", name));
+}
+
+}  // namespace octosph

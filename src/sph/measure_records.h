@@ -1,0 +1,27 @@
+// Tallies what Drift would, for particles that a program has changed.
+#ifndef OCTOSPH_SPH_MEASURE_RECORDS_H
+#define OCTOSPH_SPH_MEASURE_RECORDS_H
+
+#include "sph/state.h"
+
+BEGIN_SHARED
+
+PASS(MeasureRecords)
+  READS(uint4) cells;
+  READS(uint4) velocities;
+  TALLIES(1, 7)
+
+  FUNCTION void run(uint i, TALLY tally) {
+    uint4 cell = gather(cells, i);
+    if (cell.w == REMOVED) {
+      tally.sum[REMOVED_SUM] = 1.0f;
+      return;
+    }
+    tally.peak[SPEED_PEAK] = asint(length(vector_in(gather(velocities, i))));
+    tally_cell(tally, cell_in(cell));
+  }
+END_PASS
+
+END_SHARED
+
+#endif

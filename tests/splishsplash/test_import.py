@@ -1,0 +1,155 @@
+import json
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+from manual import examples
+from program import octosph as command
+from program import snapshot, summary
+from their_scenes import BLOCK, SCENE, TANK, imported, save, start
+
+import octosph
+
+D = 0.05
+
+
+def test_a_block_has_their_count_and_volume():
+    sim, _ = start(save(FluidBlocks=[{"end": [1, 1, 1]}], RigidBodies=[]))
+    assert len(sim.ids) == 19**3
+    assert len(sim.ids) * sim.scene.spacing**3 == pytest.approx(0.6859)
+    assert sim.positions[:2] == pytest.approx(np.array([[D, D, D], [D, D, 2 * D]]))
+
+
+def test_a_block_spins_about_its_middle():
+    sim, _ = start(save(FluidBlocks=[BLOCK | {"initialVelocity": [1, 0, 0], "initialAngularVelocity": [0, 2, 0]}]))
+    arms = sim.positions - sim.positions.mean(axis=0)
+    assert sim.velocities == pytest.approx(np.cross([0, 2, 0], arms) + [1, 0, 0], abs=1e-6)
+
+
+@pytest.mark.parametrize(("mode", "cell"), [(0, 1), (1, 3**0.5 / 2), (2, 0.5**0.5)])
+def test_a_mesh_is_filled_and_placed(mode, cell):
+    model = {"particleFile": "box.obj", "scale": [2, 1, 1], "translation": [0, 5, 0], "denseMode": mode}
+    turn = {"rotationAxis": [0, 0, 3], "rotationAngle": np.pi / 2}
+    sim, _ = start(save(FluidBlocks=[], FluidModels=[model | turn], RigidBodies=[]))
+    assert len(sim.ids) * cell * D**3 == pytest.approx(2, rel=0.08)
+    assert sim.positions.min(axis=0) == pytest.approx([-0.5, 4, -0.5], abs=1.01 * D)
+
+
+@pytest.mark.parametrize(
+    "dialect",
+    [
+        {"Materials": [{"id": "Fluid", "viscosityMethod": 6, "viscosity": 9, "Weiler et al. 2018": {"viscosity": 2}}]},
+        {"Materials": [{"id": "Fluid", "viscosityMethod": 6, "viscosity": 2, "xsph": 0}]},
+        {"Materials": [{"id": "Fluid", "viscosityMethod": 7, "viscosity": 2, "density0": None}]},
+        {"Materials": None, "Fluid": {"viscosityMethod": 7, "viscosity": 2}},
+        {"Materials": None, "Configuration": {"viscosityMethod": 7, "viscosity": 2}},
+    ],
+)
+def test_every_dialect_gives_the_same_liquid(dialect):
+    assert imported(**dialect)["materials"] == {"water": {"density": 1000, "viscosity": 2000, "surface_tension": 0}}
+
+
+def test_an_ambiguous_method_says_how_to_choose_the_other():
+    old = imported(Materials=None, Fluid={"viscosityMethod": 2, "viscosity": 0.1})["materials"]["water"]["viscosity"]
+    _, notes = start(save(Materials=[{"id": "Fluid", "viscosityMethod": 2, "viscosity": 0.1}]))
+    assert f"it means XSPH, so use --set materials.water.viscosity={old:.3g}" in notes
+
+
+@pytest.mark.parametrize("method", range(7))
+def test_every_solver_viscosity_and_tension_runs(method):
+    material = {"id": "Fluid", "viscosityMethod": method, "surfaceTensionMethod": method % 6}
+    sim, _ = start(save(Configuration={"simulationMethod": method}, Materials=[material]))
+    sim.advance(0.2)
+    assert np.abs(sim.positions - TANK["translation"]).max(axis=0) == pytest.approx([0.47, 0.47, 0.1], abs=0.035)
+
+
+@pytest.mark.parametrize(("shape", "layer"), [({"width": 6, "height": 5}, 30), ({"type": 1, "width": 7.5}, 37)])
+def test_an_emitter_has_their_flow_direction_and_cap(shape, layer):
+    emitter = shape | {"rotationAngle": np.pi / 2, "velocity": 2, "emitStartTime": 0.1, "emitEndTime": 3.4e38}
+    material = {"id": "Fluid", "maxEmitterParticles": 1000}
+    weightless = {"gravitation": [0, 0, 0]}
+    sim, notes = start(
+        save(Configuration=weightless, Emitters=[emitter], Materials=[material], FluidBlocks=[], RigidBodies=[])
+    )
+    sim.advance(0.6)
+    assert len(sim.ids) == pytest.approx(layer * 0.5 * 2 / D, rel=0.05)
+    assert sim.velocities.mean(axis=0) == pytest.approx([0, 2, 0], abs=0.1)
+    sim.advance(0.6)
+    assert len(sim.ids) == pytest.approx(1000, rel=0.05)
+    assert "maxEmitterParticles" in notes
+
+
+def test_boundary_particles_hold_liquid_without_a_side():
+    old_tank = {key: value for key, value in TANK.items() if key != "mapInvert"}
+    solids = imported(RigidBodies=[old_tank, old_tank | {"translation": [5, 0, 0]}])["solids"]
+    assert [solid["container"] for solid in solids] == [True, False]
+
+
+def test_a_free_body_keeps_its_pose_and_motion():
+    body = {
+        "geometryFile": "box.obj",
+        "isDynamic": 1,
+        "density": 300,
+        "scale": [0.4, 0.2, 0.2],
+        "translation": [3, 0, 0],
+    }
+    body |= {"rotationAxis": [1, 1, 1], "rotationAngle": 2 * np.pi / 3, "angularVelocity": [0, np.pi, 0]}
+    solid = imported(RigidBodies=[body])["solids"][0]
+    assert (solid["density"], solid["box"]["max"], solid["spin"]) == (300, [0.2, 0.1, 0.1], [0, 180, 0])
+    assert solid["rotate"] == pytest.approx([90, 0, 90], abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"Configuration": {"sim2D": True}}, "2D"),
+        ({"Configuration": {"scriptFile": "move.py"}}, "scripts"),
+        ({"AnimationFields": [{}]}, "animation fields"),
+        ({"Materials": [{"id": "Fluid", "elasticityMethod": 2}]}, "elastic solids"),
+        ({"RigidBodies": [TANK | {"isDynamic": True}], "HingeJoints": [{}]}, "joints (HingeJoints)"),
+        ({"FluidBlocks": []}, "no liquid"),
+        ({"FluidBlocks": [{"end": [1e4, 1e4, 1e4]}]}, "FluidBlocks.0: has about 8e+15 particles"),
+        ({"FluidBlocks": [{"end": [1, 1]}]}, "FluidBlocks.0.end: must be three numbers"),
+        ({"Configuration": {"particleRadius": 0}}, "particleRadius: must be positive"),
+        ({"RigidBodies": [{"geometryFile": "gone.obj"}]}, "RigidBodies.0.geometryFile: gone.obj"),
+        ({"FluidModels": [{"particleFile": "gone.bgeo"}]}, "gone.bgeo: cannot be read"),
+        ({"Materials": [{"viscosityMethod": 8}]}, "from 0 to 7"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_writes_nothing(changes, cause):
+    file = save(**changes)
+    before = snapshot()
+    assert cause in command("run", file, status=2).stderr
+    assert cause in command("import", file, "-o", "ours.json", status=2).stderr
+    assert snapshot() == before
+
+
+def test_what_is_ignored_is_listed_once_and_stays_text():
+    bodies = [TANK | {"mapResolution": [9, 9, 9], "a\nb": 1}] * 2
+    file = Path(save(RigidBodies=bodies, comment="x", HingeJoints=[{}]))
+    file.write_text(file.read_text().replace('"stopAt": 0.2', '"stopAt": 9, "stopAt": 0.2'))
+    notes = command("import", str(file), "-o", "ours.json").stderr
+    assert [notes.count(key) for key in ("mapResolution", "comment", "HingeJoints", "particleRadius")] == [1, 1, 1, 0]
+    assert octosph.Scene.load("ours.json").duration == 0.2
+
+
+def test_an_imported_file_runs_as_the_original_from_anywhere():
+    Path("wedge.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n")
+    file = save(RigidBodies=[TANK, {"geometryFile": "wedge.obj", "scale": [0.3] * 3, "translation": [0.6, 0, 0]}])
+    command("import", file, "-o", "new folder/ours.json")
+    for scene, folder in (file, "a"), ("new folder/ours.json", "b"), ("a/resolved/scene.json", "c"):
+        command("run", scene, "-o", folder, "--set=output.images=false", "--set=materials.water.viscosity=1")
+    assert summary("a")["state_hash"] == summary("b")["state_hash"] == summary("c")["state_hash"]
+    assert "already exists" in command("import", file, "-o", "new folder/ours.json", status=2).stderr
+    command("import", file, "-o", file, "--overwrite", status=2)
+    assert json.loads(Path(file).read_text())["Configuration"] == SCENE["Configuration"]
+    assert "not a SPlisHSPlasH scene" in command("import", "new folder/ours.json", "-o", "x.json", status=2).stderr
+
+
+def test_the_manuals_example_runs():
+    Path("drop.json").write_text(examples("docs/splishsplash.md", "json")[0])
+    for line in examples("docs/splishsplash.md", "sh")[0].splitlines():
+        command(*shlex.split(line, comments=True)[1:])
+    assert summary()["particles_start"] == 7**3
+    assert Path("out/particles/frame_00001.bgeo").is_file()

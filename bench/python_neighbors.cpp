@@ -15,7 +15,8 @@ double speedup_over_scipy(const PeerScript& script) {
   const nlohmann::json seconds = script.run({{"radius", CLOUD_RADIUS}, {"turns", 5}});
   const double ours = seconds.at("ours");
   const double theirs = seconds.at("theirs");
-  fmt::print("    {} points: SciPy {:.2f} s, OctoSPH {:.3f} s\n", points.size(), theirs, ours);
+  fmt::print("    {} points: SciPy {:.2f} s, OctoSPH {:.3f} s, and {:.3f} s the first time\n", points.size(), theirs,
+             ours, double(seconds.at("first")));
   return theirs / ours;
 }
 

@@ -29,7 +29,7 @@ def main(folder: Path) -> None:
         if 2 * len(pairs) != len(indices):
             sys.exit("SciPy found other pairs")
         del pairs, indices
-    result = {"ours": statistics.median(ours), "theirs": statistics.median(theirs)}
+    result = {"first": ours[0], "ours": statistics.median(ours), "theirs": statistics.median(theirs)}
     (folder / "result.json").write_text(json.dumps(result))
 
 

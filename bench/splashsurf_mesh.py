@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import math
 import os
 import statistics
 import sys
@@ -22,10 +23,11 @@ def main(folder: Path) -> None:
     seconds = []
     for _ in range(case["turns"]):
         start = time.perf_counter()
-        surface = pysplashsurf.reconstruct_surface(
-            points, particle_radius=radius, smoothing_length=2 * radius, cube_size=radius
-        )
+        # These two are in radii, whatever its help says.
+        surface = pysplashsurf.reconstruct_surface(points, particle_radius=radius, smoothing_length=2, cube_size=1)
         seconds.append(time.perf_counter() - start)
+    if not math.isclose(surface.grid.cell_size, radius, rel_tol=1e-4):
+        sys.exit("this version of splashsurf took another size of cube")
     result = {"seconds": statistics.median(seconds), "triangles": len(surface.mesh.triangles)}
     (folder / "result.json").write_text(json.dumps(result))
 

@@ -36,8 +36,8 @@ std::span<const double> span_of(const PackedRadii& radii) { return {radii.data()
 
 // Signed, since NumPy will not count with unsigned 64-bit numbers. No index reaches the sign bit.
 template <class... Arguments>
-nb::tuple find_neighbors(const BackendOptions& options, const Arguments&... arguments) {
-  Neighbors found = without_gil([&] { return NeighborSearch(options).find(arguments...); });
+nb::tuple find_neighbors(NeighborSearch& search, const Arguments&... arguments) {
+  Neighbors found = without_gil([&] { return search.find(arguments...); });
   return nb::make_tuple(numpy_of<std::int64_t>(std::move(found.offsets)),
                         numpy_of<std::int32_t>(std::move(found.indices)));
 }
@@ -69,23 +69,25 @@ void bind_arrays(nb::module_& module) {
   nb::class_<DeviceArray>(module, "DeviceArray").def("dlpack", dlpack_of);
   module.def("rows_in", [](const AnyArray& array) { return vectors_view(array, "positions").count; });
 
-  module.def(
-      "neighbors",
-      [](const BackendOptions& options, const PackedPoints& points, double radius,
-         const std::optional<PackedPoints>& queries) {
-        return queries ? find_neighbors(options, span_of(points), span_of(*queries), radius)
-                       : find_neighbors(options, span_of(points), radius);
-      },
-      nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
-  module.def("neighbors_by_radii",
-             [](const BackendOptions& options, const PackedPoints& points, const PackedRadii& radii) {
-               return find_neighbors(options, span_of(points), span_of(radii));
-             });
-  module.def("neighbors_of_queries",
-             [](const BackendOptions& options, const PackedPoints& points, const PackedRadii& radii,
-                const PackedPoints& queries, const PackedRadii& query_radii) {
-               return find_neighbors(options, span_of(points), span_of(radii), span_of(queries), span_of(query_radii));
-             });
+  nb::class_<NeighborSearch>(module, "NeighborSearch")
+      .def(nb::init<const BackendOptions&>(), WithoutGil())
+      .def("peak_memory_bytes", &NeighborSearch::peak_memory_bytes)
+      .def(
+          "find",
+          [](NeighborSearch& self, const PackedPoints& points, double radius,
+             const std::optional<PackedPoints>& queries) {
+            return queries ? find_neighbors(self, span_of(points), span_of(*queries), radius)
+                           : find_neighbors(self, span_of(points), radius);
+          },
+          nb::arg(), nb::arg(), nb::arg().none())
+      .def("find_by_radii",
+           [](NeighborSearch& self, const PackedPoints& points, const PackedRadii& radii) {
+             return find_neighbors(self, span_of(points), span_of(radii));
+           })
+      .def("find_for_queries", [](NeighborSearch& self, const PackedPoints& points, const PackedRadii& radii,
+                                  const PackedPoints& queries, const PackedRadii& query_radii) {
+        return find_neighbors(self, span_of(points), span_of(radii), span_of(queries), span_of(query_radii));
+      });
 }
 
 }  // namespace octosph::python

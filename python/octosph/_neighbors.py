@@ -1,9 +1,25 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from octosph import _core
 from octosph._arrays import Doubles, numbers, packed_rows
 from octosph._options import Backend, backend_options
+
+_MOST_KEPT_BYTES = 512 << 20
+_kept: dict[tuple[Backend, int], _core.NeighborSearch] = {}
+
+
+@contextmanager
+def _search(backend: Backend, threads: int) -> Iterator[_core.NeighborSearch]:
+    """Fresh memory can take as long as the search, so the last one is kept. One in use is not there to be taken."""
+    search = _kept.pop((backend, threads), None) or _core.NeighborSearch(backend_options(backend, threads))
+    yield search
+    _kept.clear()
+    if search.peak_memory_bytes() <= _MOST_KEPT_BYTES:
+        _kept[backend, threads] = search
 
 
 def _radii(radius: ArrayLike, name: str, points: Doubles) -> Doubles:
@@ -27,17 +43,17 @@ def neighbors(
     They are exactly the other points at a distance under `radius`, or under the larger of two radii if it is an array.
     With `queries`, the lists are theirs, and hold points. A query has no radius of its own unless it is given one.
     """
-    options = backend_options(backend, threads)
     points = packed_rows(points, "points")
     seekers = None if queries is None else packed_rows(queries, "queries")
     if seekers is None and query_radius is not None:
         raise _core.InputError("query_radius: needs queries")
     radius = numbers(radius, "radius")
-    if radius.ndim == 0 and query_radius is None:
-        return _core.neighbors(options, points, float(radius), seekers)
-    radii = _radii(radius, "radius", points)
-    if seekers is None:
-        return _core.neighbors_by_radii(options, points, radii)
-    if query_radius is None:
-        query_radius = radii.min() if len(radii) > 0 else 1
-    return _core.neighbors_of_queries(options, points, radii, seekers, _radii(query_radius, "query_radius", seekers))
+    with _search(backend, threads) as search:
+        if radius.ndim == 0 and query_radius is None:
+            return search.find(points, float(radius), seekers)
+        radii = _radii(radius, "radius", points)
+        if seekers is None:
+            return search.find_by_radii(points, radii)
+        if query_radius is None:
+            query_radius = radii.min() if len(radii) > 0 else 1
+        return search.find_for_queries(points, radii, seekers, _radii(query_radius, "query_radius", seekers))

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 namespace octosph {
 
@@ -10,5 +11,13 @@ std::uint64_t host_memory_bytes();
 
 /// Asks for large pages, where the system has them. They spare a sweep over a big array most of its address lookups.
 void prefer_huge_pages(void* memory, std::size_t bytes);
+
+/// Fresh memory costs a fault for each page, which with small pages takes longer than filling it.
+template <class T>
+void resize_in_huge_pages(std::vector<T>& values, std::size_t count) {
+  values.reserve(count);
+  prefer_huge_pages(values.data(), count * sizeof(T));
+  values.resize(count);
+}
 
 }  // namespace octosph

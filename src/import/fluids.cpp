@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <numeric>
+#include <random>
 
 #include "core/host_memory.h"
 #include "geometry/mesh_file.h"
@@ -163,6 +164,21 @@ void import_fluids(Import& import) {
     add_fluid(import, block, {.positions = block_points(import, block)});
   for (const Settings& model : import.root.list("FluidModels"))
     add_fluid(import, model, {.positions = model_points(import, model)});
+}
+
+void roughen_fluids(Import& import, const std::string& material) {
+  constexpr double MOST_SHIFT = 0.05;
+  std::mt19937 engine;
+  const auto shift = [&] { return (double(engine()) * 0x1p-31 - 1) * MOST_SHIFT * import.diameter; };
+  for (const Json& fluid : import.scene.json.value("fluids", Json::array())) {
+    if (fluid["material"] != material) continue;
+    const auto file = fluid["points"].get<std::string>();
+    for (Vec3& point :
+         import.scene.points.at(import.target.parent_path() / std::u8string(file.begin(), file.end())).positions) {
+      point += Vec3{shift(), shift(), shift()};
+    }
+    import.notes.add("liquid with surface tension starts up to a twentieth of a diameter off its lattice");
+  }
 }
 
 }  // namespace octosph::splish

@@ -180,7 +180,9 @@ Settings Import::settings_of(const std::string& phase) const {
 
 void import_materials(Import& import) {
   for (const std::string& id : import.phases) {
-    import.scene.json["materials"][import.material_named_for(id)] = Phase(import, id).material();
+    const std::string name = import.material_named_for(id);
+    const Json& material = import.scene.json["materials"][name] = Phase(import, id).material();
+    if (material.contains("surface_tension")) roughen_fluids(import, name);
   }
 }
 

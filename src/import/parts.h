@@ -1,4 +1,4 @@
-// The stages of an import, in their order.
+// What the stages of an import share.
 #pragma once
 
 #include <cmath>
@@ -58,6 +58,8 @@ auto read_named_file(const Import& import, const Value& name, const Read& read) 
 }
 
 void import_fluids(Import& import);
+/// Surface tension draws a perfect lattice out into spikes along its axes.
+void roughen_fluids(Import& import, const std::string& material);
 void import_emitters(Import& import);
 void import_materials(Import& import);
 void import_bodies(Import& import);

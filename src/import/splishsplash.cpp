@@ -18,6 +18,10 @@ constexpr double USUAL_DURATION = 5;
 constexpr double FIELD_OF_VIEW = 40;
 constexpr int DFSPH = 4;
 
+// Ours also counts expansion, and a step does not give up at 100 rounds. So theirs of 0.01 % can cost ten times as
+// much.
+constexpr double TIGHTEST_TOLERANCE = 0.05 / 100;
+
 constexpr auto SECTIONS = std::to_array<std::string_view>(
     {"Configuration", "Materials", "FluidBlocks", "FluidModels", "RigidBodies", "Emitters"});
 
@@ -88,7 +92,14 @@ void import_solver(Import& import) {
   Json& solver = import.scene.json["solver"];
   const Settings nested = settings.child(method.name);
   const Settings& errors = nested.has("maxError") ? nested : settings;
-  if (method.bounds_density_error && errors.has("maxError")) solver["tolerance"] = errors.positive("maxError", 0) / 100;
+  if (method.bounds_density_error && errors.has("maxError")) {
+    const double tolerance = errors.positive("maxError", 0) / 100;
+    solver["tolerance"] = std::max(tolerance, TIGHTEST_TOLERANCE);
+    if (tolerance < TIGHTEST_TOLERANCE) {
+      import.notes.add(fmt::format("maxError: eased to {:g} %; to keep it, use --set solver.tolerance={:g}",
+                                   100 * TIGHTEST_TOLERANCE, tolerance));
+    }
+  }
 
   const bool is_fixed = settings.choice("cflMethod", 1, 2) == 0;
   import.step = is_fixed ? settings.positive("timeStepSize", 0.001) : settings.positive("cflMaxTimeStepSize", 0.005);

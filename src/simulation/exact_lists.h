@@ -20,6 +20,7 @@ struct SortedSet {
 
   std::span<const uint> ids;
   std::vector<Ball> balls;
+  std::vector<std::uint8_t> is_sure;  ///< For seekers: whether the list needs no test.
 };
 
 /// `lists` has one for each seeker, and its entries count through `points`.

@@ -15,6 +15,10 @@ namespace {
 
 constexpr std::size_t MAX_POINTS = std::size_t(1) << 31;
 
+// On the host, room that is not used costs nothing. Random points need more of it than liquid does.
+constexpr uint ROOMY_ROWS = 20;
+constexpr uint MOST_ROOMY_LISTS = 1 << 22;
+
 // Their squares neither overflow nor vanish.
 constexpr Interval RADII{1e-150, 1e150};
 
@@ -75,6 +79,7 @@ struct NeighborSearch::State {
     if (points.points.empty()) return no_neighbors(points);
     const SearchCells cells(points);
     point_records.assign(cells, points, threads);
+    prepare_lists(cells, points, sorted_points);
     tree.build(cells.space(), point_records.extent(), point_records.records(), points.kind());
     sorted_points.assign(points, point_records.read_ids(), threads);
     return sift_lists_of(sorted_points);
@@ -85,11 +90,21 @@ struct NeighborSearch::State {
     const SearchCells cells(points, queries);
     point_records.assign(cells, points, threads);
     query_records.assign(cells, queries, threads);
+    prepare_lists(cells, queries, sorted_queries);
     tree.build_for_seekers(cells.space(), point_records.extent(), point_records.records(), query_records.extent(),
                            query_records.records(), points.kind());
     sorted_points.assign(points, point_records.read_ids(), threads);
     sorted_queries.assign(queries, query_records.read_ids(), threads);
     return sift_lists_of(sorted_queries);
+  }
+
+  void prepare_lists(const SearchCells& cells, const PointSet& seekers, SortedSet& sorted) {
+    const auto count = uint(seekers.points.size());
+    sorted.is_sure.assign(count, 0);
+    // Points that a fold has brought together only seem near.
+    const bool can_mark = lists_are_on_host && seekers.kind() == Radii::same && cells.space().periodic == 0;
+    tree.mark_sure_lists(can_mark ? sorted.is_sure.data() : nullptr);
+    if (lists_are_on_host && count <= MOST_ROOMY_LISTS) tree.reserve_lists(count, ROOMY_ROWS);
   }
 
   [[nodiscard]] Neighbors sift_lists_of(const SortedSet& seekers) const {

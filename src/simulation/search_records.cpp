@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/host_memory.h"
 #include "octosph/error.h"
 #include "simulation/slices.h"
 #include "tree/search_job.h"
@@ -74,25 +75,27 @@ float SearchCells::search_radius(double radius) const {
 
 void SearchRecords::assign(const SearchCells& cells, const PointSet& set, int threads) {
   const std::size_t count = set.points.size();
-  host_cells_.resize(count);
-  host_places_.resize(count);
+  for (Buffer<uint4>* records : {&cells_, &places_, &spare_}) records->reserve(count);
+  for (std::vector<uint4>* copy : {&host_cells_, &host_places_}) resize_in_huge_pages(*copy, is_on_host_ ? 0 : count);
+  uint4* cell_records = is_on_host_ ? cells_.data() : host_cells_.data();
+  uint4* place_records = is_on_host_ ? places_.data() : host_places_.data();
   for_slices(threads, count, [&](std::size_t begin, std::size_t end) {
     for (std::size_t index = begin; index < end; ++index) {
       const Position position = cells.position(set.points[index]);
-      host_cells_[index] = cell_record(position, uint(index));
-      host_places_[index] = place_record(position, set.radii.empty() ? 0 : cells.search_radius(set.radii[index]));
+      cell_records[index] = cell_record(position, uint(index));
+      place_records[index] = place_record(position, set.radii.empty() ? 0 : cells.search_radius(set.radii[index]));
     }
   });
-  extent_ = extent_of(host_cells_);
+  extent_ = extent_of({cell_records, count});
   cells_.assign(host_cells_);
   places_.assign(host_places_);
-  spare_.reserve(count);
 }
 
 std::span<const uint> SearchRecords::read_ids() {
-  cells_.read_into(host_cells_, extent_.count);
-  ids_.resize(extent_.count);
-  std::ranges::transform(host_cells_, ids_.begin(), &uint4::w);
+  if (!is_on_host_) cells_.read_into(host_cells_, extent_.count);
+  const std::span records(is_on_host_ ? cells_.data() : host_cells_.data(), extent_.count);
+  resize_in_huge_pages(ids_, extent_.count);
+  std::ranges::transform(records, ids_.begin(), &uint4::w);
   return ids_;
 }
 

@@ -41,7 +41,8 @@ class SearchCells {
 /// A PointSet on a device. A cell record's id is the point's index.
 class SearchRecords {
  public:
-  explicit SearchRecords(Device& device) : cells_(device), places_(device), spare_(device) {}
+  explicit SearchRecords(Device& device)
+      : is_on_host_(device.info().backend == "cpu"), cells_(device), places_(device), spare_(device) {}
 
   void assign(const SearchCells& cells, const PointSet& set, int threads);
 
@@ -52,6 +53,7 @@ class SearchRecords {
   std::span<const uint> read_ids();
 
  private:
+  bool is_on_host_;
   Extent extent_{};
   Buffer<uint4> cells_;
   Buffer<uint4> places_;

@@ -74,7 +74,7 @@ void Octree::list_neighbors(const Space& space, const ParticleRecords& records, 
   if (count == 0) return;
   first_rows_.reserve(chunk_count(count));
   counts_.reserve(std::size_t(chunk_count(count)) * CHUNK);
-  batches_.reserve(std::size_t(chunk_count(count)) * device_.usual_list_rows() * CHUNK);
+  reserve_lists(count, device_.usual_list_rows());
   while (true) {
     const auto capacity = uint(std::min<std::uint64_t>(batches_.capacity() / CHUNK, MAX_ROWS));
     const SearchJob job{.space = space,
@@ -86,7 +86,8 @@ void Octree::list_neighbors(const Space& space, const ParticleRecords& records, 
                         .lists = lists(),
                         .seeker_cells = seekers.cells.data(),
                         .seeker_places = seekers.places.data(),
-                        .node_radii = radii == Radii::varied ? node_radii_.data() : nullptr};
+                        .node_radii = radii == Radii::varied ? node_radii_.data() : nullptr,
+                        .is_sure = is_sure_};
     std::uint64_t rows = 0;
     device_.timed("Search", [&] { rows = device_.find_neighbors(job); });
     if (rows > MAX_ROWS) {

@@ -44,6 +44,12 @@ class Octree {
   void build_for_seekers(const Space& space, const Extent& extent, const ParticleRecords& records,
                          const Extent& seeker_extent, const ParticleRecords& seekers, Radii radii);
 
+  /// For later builds, as SearchJob says.
+  void mark_sure_lists(std::uint8_t* is_sure) { is_sure_ = is_sure; }
+
+  /// Lists that outgrow their room are searched for twice.
+  void reserve_lists(uint count, uint rows) { batches_.reserve(std::size_t(chunk_count(count)) * rows * CHUNK); }
+
   [[nodiscard]] const Buffer<Node>& nodes() const { return nodes_; }
   /// The root and eight for each inner node. They start at ROOT.
   [[nodiscard]] uint node_count() const { return node_count_; }
@@ -74,6 +80,7 @@ class Octree {
   Buffer<uint4> batches_{device_};
   Buffer<uint> first_rows_{device_};
   Buffer<uint> counts_{device_};
+  std::uint8_t* is_sure_ = nullptr;
   uint node_count_ = 0;
   std::size_t row_count_ = 0;
 };

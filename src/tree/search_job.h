@@ -9,6 +9,9 @@ namespace octosph {
 /// Lists hold every particle nearer than SUPPORT. The margin covers rounding, so they may hold a few more.
 constexpr float SEARCH_RADIUS = SUPPORT * 1.0005f;
 
+/// What the search finds within this is within SUPPORT, whatever the rounding.
+constexpr float SURE_RADIUS = 2 * SUPPORT - SEARCH_RADIUS;
+
 /// List, for each seeker, the tree's particles within SEARCH_RADIUS, in an order that depends on the tree alone.
 struct SearchJob {
   Space space;
@@ -27,6 +30,10 @@ struct SearchJob {
   /// If radii vary: for each node, the largest of its particles' radii. Then every place's w is a radius in spacings,
   /// margin included, and a pair is listed within the larger of its two. Otherwise null.
   const float* node_radii;
+
+  /// Optional, and only for the CPU and one radius. Each seeker's is set to whether all of its list is nearer than
+  /// SURE_RADIUS.
+  std::uint8_t* is_sure = nullptr;
 
   [[nodiscard]] FUNCTION bool seeks_own() const { return seeker_cells == cells; }
 };

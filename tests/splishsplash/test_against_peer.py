@@ -9,6 +9,8 @@ import pytest
 from program import octosph as command
 from their_scenes import SAMPLES, needs_samples, save, start
 
+import octosph
+
 PEER = [sys.executable, Path(__file__).with_name("peer.py")]
 
 
@@ -69,6 +71,16 @@ def test_their_scenes_start_with_their_counts_and_stay_in_their_tanks(name, part
     for solid in sim.scene.to_dict()["solids"]:
         if solid["container"]:
             assert np.all(np.abs(sim.positions - solid["translate"]) < solid["box"]["max"])
+
+
+@needs_samples
+def test_their_weightless_cube_becomes_one_ball():
+    scene = octosph.Scene.load(SAMPLES / "SurfaceTension_NoGravCube_ZR2020.json", {"solver.max_step": 0.01})
+    with pytest.warns(octosph.SceneWarning):
+        sim = octosph.Simulation(scene, "cpu")
+    sim.advance(5)
+    radius = np.cbrt(len(sim.ids) * 3 / (4 * np.pi)) * scene.spacing
+    assert np.linalg.norm(sim.positions, axis=1).max() < 1.1 * radius
 
 
 @needs_samples

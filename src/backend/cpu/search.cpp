@@ -30,7 +30,7 @@ constexpr uint MOST_CACHED_LISTS = 1 << 18;
 
 constexpr uint RING = std::tuple_size_v<decltype(SearchScratch::lists)>;
 
-template <bool RADII_VARY>
+template <bool RADII_VARY, bool MARKS_SURE = false>
 class BlockSearch {
  public:
   BlockSearch(const SearchJob& job, std::atomic<std::uint64_t>& next_row, SearchScratch& scratch)
@@ -139,6 +139,7 @@ class BlockSearch {
     Wide limits[SEEKERS];
     WideBits itself[SEEKERS];
     uint* ends[SEEKERS];
+    Wide farthest[SEEKERS];  // The greatest excess in the list.
     HWY_UNROLL(8)
     for (uint n = 0; n < SEEKERS; ++n) {
       const float3 at = position_of(first + n);
@@ -147,6 +148,7 @@ class BlockSearch {
       limits[n] = radius_of(first + n) * radius_of(first + n) - dot(at, at);
       itself[n] = job_.seeks_own() ? first + n : REMOVED;
       ends[n] = list_with_room(first + n, all.size());
+      farthest[n] = -FAR_AWAY;
     }
     for (std::size_t next = 0; next < all.size(); next += WIDTH) {
       const CandidateVector candidates = all.from(next);
@@ -159,12 +161,21 @@ class BlockSearch {
             squared + minus_twice_at[n].x * at.x + minus_twice_at[n].y * at.y + minus_twice_at[n].z * at.z;
         const Wide limit = RADII_VARY ? max(limits[n], candidates.squared_radius - squared_at[n]) : limits[n];
         const auto is_itself = hn::Eq(indices.v, itself[n].v);
-        ends[n] +=
-            store_packed(indices, hn::AndNot(is_itself, hn::RebindMask(BitsTag(), hn::Lt(excess.v, limit.v))), ends[n]);
+        const auto is_near = hn::Lt(excess.v, limit.v);
+        ends[n] += store_packed(indices, hn::AndNot(is_itself, hn::RebindMask(BitsTag(), is_near)), ends[n]);
+        if constexpr (MARKS_SURE)
+          farthest[n].v = hn::IfThenElse(is_near, hn::Max(farthest[n].v, excess.v), farthest[n].v);
       }
     }
     HWY_UNROLL(8)
     for (uint n = 0; n < SEEKERS; ++n) counts_[(first + n) % RING] = uint(ends[n] - lists_[(first + n) % RING].data());
+    if constexpr (MARKS_SURE) {
+      HWY_UNROLL(8)
+      for (uint n = 0; n < SEEKERS; ++n) {
+        const Wide sure_limit = Wide(SURE_RADIUS * SURE_RADIUS) - squared_at[n];
+        job_.is_sure[first + n] = hn::AllTrue(FloatTag(), hn::Lt(farthest[n].v, sure_limit.v));
+      }
+    }
     return first + SEEKERS;
   }
 
@@ -233,6 +244,7 @@ class BlockSearch {
 HWY_FLATTEN void search_chunks(const SearchJob& job, uint begin, uint end, std::atomic<std::uint64_t>& next_row,
                                SearchScratch& scratch) {
   if (job.node_radii != nullptr) return BlockSearch<true>(job, next_row, scratch).run(begin, end);
+  if (job.is_sure != nullptr) return BlockSearch<false, true>(job, next_row, scratch).run(begin, end);
   BlockSearch<false>(job, next_row, scratch).run(begin, end);
 }
 

@@ -1,5 +1,5 @@
 // The CPU's search on one thread, against nanoflann's k-d tree.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nanoflann.hpp>
 

@@ -1,6 +1,6 @@
 // The search on CUDA: rebuild and lists, on points that are in the order of the last search, as in a running
 // simulation.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>

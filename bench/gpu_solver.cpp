@@ -1,5 +1,5 @@
 // Whole steps on CUDA.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,5 +1,5 @@
 // How well the CPU back end uses its cores.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
 
 #include <algorithm>

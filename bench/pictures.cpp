@@ -1,5 +1,5 @@
 // The water style.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

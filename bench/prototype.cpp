@@ -1,6 +1,6 @@
 #include "prototype.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "command.h"
 #include "octosph/error.h"

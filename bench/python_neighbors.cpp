@@ -1,5 +1,5 @@
 // The Python package's search against SciPy's, on one thread.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "clouds.h"
 #include "embedded.h"

@@ -1,5 +1,5 @@
 // Meshing a million particles on the CPU against splashsurf, both with cubes of half a spacing.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
 
 #include <algorithm>

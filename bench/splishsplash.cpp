@@ -1,5 +1,5 @@
 // The CPU back end against SPlisHSPlasH's DFSPH, which a Python script runs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
 
 #include <array>

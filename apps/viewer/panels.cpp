@@ -1,6 +1,6 @@
 #include "viewer/panels.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

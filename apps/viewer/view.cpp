@@ -1,6 +1,6 @@
 #include "viewer/view.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "octosph/error.h"
 

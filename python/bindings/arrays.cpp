@@ -1,5 +1,5 @@
 // Arrays in and out, and the search, which is no more than that.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bindings.h"
 #include "octosph/error.h"

@@ -82,6 +82,9 @@ class Scene:
                     holder[key] = str(folder / holder[key])
         return keys
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Scene.from_dict, (self.to_dict(),)
+
     @property
     def spacing(self) -> float:
         return self._core.spacing

@@ -72,25 +72,22 @@ class Simulation:
         if not 0 <= seconds < math.inf:
             raise _core.InputError(f"cannot advance by {seconds} s: the time must be finite and not negative")
         until = self.time + float(seconds)
-        self._begin_steps(until)
+        while self._goals and until > self.time:
+            solid, (position, orientation) = self._goals.popitem()
+            self.drive(solid, position, orientation, seconds=until - self.time)
         while self.time < until:
             self._frame = None
             self._core.step_for_a_spell(until)
 
     @_in_turn
     def step(self) -> float:
-        """Takes one step, of the length that the solver chooses, and returns that length."""
+        """Takes one step, and returns its length. After `set_pose` it may be split, to suit the solid's speed."""
         start = self.time
-        until = self._core.next_time(math.inf) if self._goals else math.inf
-        self._begin_steps(until)
-        self._frame = None
-        self._core.step(until)
+        if self._goals:
+            self.advance(self._core.next_time(math.inf) - start)
+        else:
+            self._change(self._core.step, math.inf)
         return self.time - start
-
-    def _begin_steps(self, until: float) -> None:
-        while self._goals and until > self.time:
-            solid, (position, orientation) = self._goals.popitem()
-            self.drive(solid, position, orientation, seconds=until - self.time)
 
     @property
     @_in_turn
@@ -159,12 +156,17 @@ class Simulation:
         self,
         positions: ArrayLike | SupportsDLPack,
         velocities: ArrayLike | SupportsDLPack | None = None,
-        material: str | None = None,
+        material: str | int | None = None,
     ) -> Indices:
         """Adds a particle at each position, and returns their ids. Keep them a spacing from all else.
 
-        `velocities` has a row for each, or is one vector for all. The material is the first fluid's by default.
+        `velocities` has a row for each, or is one vector on the host. The material, a name or an index, is the first
+        fluid's by default.
         """
+        if material is not None and not isinstance(material, str):
+            if material not in range(len(self.scene.materials)):
+                raise _core.InputError(f"material: must be one of {self.scene.materials} or its index, not {material}")
+            material = self.scene.materials[material]
         rows = rows_anywhere(positions, "positions")
         if velocities is not None and not is_on_cuda(velocities) and numbers(velocities, "velocities").shape == (3,):
             velocities = np.tile(numbers(velocities, "velocities"), (_core.rows_in(rows), 1))
@@ -180,6 +182,8 @@ class Simulation:
             if mask.size > 0 and mask.dtype.kind not in "iu":
                 raise _core.InputError(f"which: must be bools or ids, not {mask.dtype}")
             ids = self.ids
+            if len(np.unique(mask)) < mask.size:
+                raise _core.InputError("which: an id is repeated; if this is a mask, pass it as bools")
             if len(unknown := np.setdiff1d(mask, ids)) > 0:
                 raise _core.InputError(f"which: no particle has the id {unknown[0]}")
             mask = np.isin(ids, mask)

@@ -1,6 +1,6 @@
 #include "backend/backends.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backend/cpu/cpu_device.h"
 #include "backend/cuda/cuda_device.h"

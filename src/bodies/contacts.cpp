@@ -1,6 +1,6 @@
 #include "bodies/contacts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "geometry/bgeo_points.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <bit>

@@ -1,6 +1,6 @@
 #include "geometry/mesh_formats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

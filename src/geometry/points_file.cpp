@@ -1,6 +1,6 @@
 #include "geometry/points_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

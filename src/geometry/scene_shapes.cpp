@@ -1,6 +1,6 @@
 #include "geometry/scene_shapes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

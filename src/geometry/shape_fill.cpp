@@ -1,6 +1,6 @@
 #include "geometry/shape_fill.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

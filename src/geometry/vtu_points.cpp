@@ -1,6 +1,6 @@
 #include "geometry/vtu_points.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -63,11 +63,11 @@ std::vector<RigidBody> read_bodies(Import& import) {
       });
     }
     const Quaternion turn = body.rotation();
-    const Shape shape{Mesh{model->file}, body.vector("scale", {1, 1, 1}),
+    const Shape shape{Mesh{model->file}, body.scale(),
                       rotation_onto({turn * Vec3{1, 0, 0}, turn * Vec3{0, 1, 0}, turn * Vec3{0, 0, 1}}),
                       body.vector("translation")};
     if (const auto scale = body.find("scale"))
-      scale->expect(shape.scale.x * shape.scale.y * shape.scale.z != 0, "three numbers but zero");
+      scale->expect(shape.scale.x * shape.scale.y * shape.scale.z != 0, "three numbers, none of them zero");
     bodies.push_back({body, model, shape});
   }
   return bodies;
@@ -85,13 +85,14 @@ bool is_container(Import& import, const RigidBody& body) {
   if (body.settings.flag("mapInvert")) return true;
   if (has_maps && (body.settings.has("mapInvert") || import.configuration.has("boundaryHandlingMethod"))) return false;
   const Transform transform(body.shape);
-  bool holds_liquid = false;
-  for_liquid(import, [&](Vec3 point) {
-    holds_liquid = holds_liquid || body.model->interior.contains(transform.inverse_point(point));
-  });
-  if (holds_liquid)
-    import.notes.add("RigidBodies: one without mapInvert is taken for a container if liquid starts in it");
-  return holds_liquid;
+  const auto holds = [&](Vec3 point) { return body.model->interior.contains(transform.inverse_point(point)); };
+  const auto holds_most = [&](const auto& fluid) {
+    return 2 * std::size_t(std::ranges::count_if(fluid.second.positions, holds)) > fluid.second.positions.size();
+  };
+  if (std::ranges::none_of(import.nozzles, holds) && std::ranges::none_of(import.scene.points, holds_most))
+    return false;
+  import.notes.add(fmt::format("{}: taken for a container, as liquid starts in it", body.settings.value().key()));
+  return true;
 }
 
 // Particles rest a diameter from a wall there, and half a spacing from it here. A box's faces make up for that, as far
@@ -133,7 +134,7 @@ Json encoded_shape(Import& import, const RigidBody& body, bool container, std::s
   } else {
     const std::filesystem::path folder = import.target.parent_path();
     json["mesh"]["file"] = import.target == import.origin.source
-                               ? body.settings.text("geometryFile")
+                               ? path_text(path_in(*body.settings.find("geometryFile")))
                                : path_text(std::filesystem::proximate(body.model->file, folder.empty() ? "." : folder));
     json["scale"] = encoded(shape.scale);
   }
@@ -169,6 +170,8 @@ void import_bodies(Import& import) {
       if (body.is_free) free_corners.push_back(transform.point(vertex));
     }
   }
+  if (const Settings engine = import.root.child("Simulation"); engine && free_corners.empty())
+    engine.pass_over_all_keys();
   for (const RigidBody& body : bodies) {
     const bool container = is_container(import, body);
     import.has_container = import.has_container || container;

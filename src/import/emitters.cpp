@@ -48,6 +48,7 @@ Emitter emitter_of(Import& import, const Settings& source) {
   const auto velocity = source.find("velocity");
   emitter.speed = {
       {0, velocity && velocity->is_list() ? length(source.vector("velocity")) : source.number("velocity", 1)}};
+  if (velocity) velocity->expect(emitter.speed[0].speed >= 0, "0 or more");
   emitter.start = std::max(source.number("emitStartTime", 0), 0.0);
   // Files that a program wrote have the largest float for no end.
   if (const auto end = source.find("emitEndTime"); end && end->as<double>() < 1e12) {
@@ -73,10 +74,9 @@ bool import_reuse(Import& import, const Settings& material) {
 
 void end_at_cap(Import& import, const std::string& phase, std::vector<Emitter>& emitters) {
   const auto is_its = [name = import.material_named_for(phase)](const Emitter& one) { return one.material == name; };
-  if (std::ranges::none_of(emitters, is_its)) return;
   const Settings material = import.settings_of(phase);
-  if (import_reuse(import, material)) return;
   const double cap = material.number("maxEmitterParticles", USUAL_PARTICLE_CAP);
+  if (std::ranges::none_of(emitters, is_its) || import_reuse(import, material)) return;
   const auto is_over_cap = [&](double time) {
     double volume = 0;
     for (const Emitter& emitter : emitters) volume += is_its(emitter) ? emitted_volume(emitter, time) : 0;

@@ -44,7 +44,7 @@ std::vector<Vec3> block_points(const Import& import, const Settings& block) {
   const auto [row, layer] = close_pitches(diameter);
   const std::array pitch{mode == 2 ? layer : diameter, mode == 0 ? diameter : row, diameter};
   const std::array unusable{mode == 0 ? 0 : pitch[0], 0.0F, mode == 0 ? 0 : diameter};
-  const Vec3 scale = block.vector("scale", {1, 1, 1});
+  const Vec3 scale = block.scale();
   const Vec3 translation = block.vector("translation");
   const Vec3 start = block.vector("start");
   const Vec3 end = block.vector("end");
@@ -78,7 +78,7 @@ std::vector<Vec3> block_points(const Import& import, const Settings& block) {
 
 // Its lattices differ from a block's.
 std::vector<Vec3> mesh_points(const Import& import, const Settings& model, TriangleMesh mesh) {
-  const Vec3 scale = model.vector("scale", {1, 1, 1});
+  const Vec3 scale = model.scale();
   for (Vec3& vertex : mesh.vertices) vertex = scaled(scale, vertex);
   const MeshInterior interior(mesh, MeshInterior::Sheets::capped);
   const bool inverts = model.flag("invert");
@@ -117,7 +117,7 @@ std::vector<Vec3> mesh_points(const Import& import, const Settings& model, Trian
 
 std::vector<Vec3> model_points(Import& import, const Settings& model) {
   const auto name = model.find("particleFile");
-  if (!name) return {};
+  if (!name) model.value().fail("needs a particleFile");
   const std::string lower = lower_case(name->as<std::string>());
   std::vector<Vec3> points;
   if (lower.ends_with(".obj") || lower.ends_with(".ply") || lower.ends_with(".stl")) {
@@ -128,7 +128,7 @@ std::vector<Vec3> model_points(Import& import, const Settings& model) {
     points = read_named_file(import, *name, [&](const auto& file) {
                return read_points_file(file, room_left(import));
              }).positions;
-    const double scale = model.vector("scale", {1, 1, 1}).x;
+    const double scale = model.scale().x;
     for (Vec3& point : points) point = scale * point;
   }
   const Quaternion turn = model.rotation();

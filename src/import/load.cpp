@@ -1,4 +1,6 @@
-#include <fmt/core.h>
+#include "import/load.h"
+
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <fstream>
@@ -32,10 +34,14 @@ Scene ImportedScene::to_scene(const std::filesystem::path& source, const std::ve
   return scene;
 }
 
+Scene parse_any_scene(std::string_view text, const std::filesystem::path& source,
+                      const std::vector<std::string>& overrides) {
+  if (const auto imported = import_splishsplash(text, source, source)) return imported->to_scene(source, overrides);
+  return Scene::parse(text, source, overrides);
+}
+
 Scene Scene::load(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
-  const std::string text = read_scene_file(file);
-  if (const auto imported = import_splishsplash(text, file, file)) return imported->to_scene(file, overrides);
-  return parse(text, file, overrides);
+  return parse_any_scene(read_scene_file(file), file, overrides);
 }
 
 }  // namespace octosph

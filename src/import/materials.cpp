@@ -86,6 +86,17 @@ class Phase {
     return Viscosity(number);
   }
 
+  // Its older scenes have a thousand times the value of the same scenes today.
+  bool is_in_pascal_seconds(Viscosity method, double value) {
+    const bool is_flat = !settings_.has(VISCOSITY_NAMES[std::size_t(method)]) && !settings_.has("xsph");
+    if ((method != Viscosity::weiler && method != Viscosity::takahashi) || !is_flat || value < 100) return false;
+    import_.notes.add(
+        fmt::format("the viscosity of {} is read in Pa s, as in older files; if it is in m^2/s, use --set "
+                    "materials.{}.viscosity={:.3g}",
+                    label_, printable_name(), value * density_));
+    return true;
+  }
+
   double viscosity() {
     const Viscosity method = viscosity_method();
     const std::string_view name = VISCOSITY_NAMES[std::size_t(method)];
@@ -93,6 +104,7 @@ class Phase {
     double at_walls = coefficient("XSPH", "xsphBoundary", 0);
     if (method != Viscosity::none) {
       total = kinematic_viscosity(import_, method, coefficient(name, "viscosity", 0.01));
+      if (is_in_pascal_seconds(method, total)) total /= density_;
       at_walls += coefficient(name, "viscosityBoundary", 0);
     }
     if (const double xsph = coefficient("XSPH", "xsph", 0); xsph > 0) {
@@ -120,8 +132,8 @@ class Phase {
       return std::ranges::any_of(settings_.value().members(),
                                  [&](const auto& member) { return member.first.starts_with(start); });
     };
-    if (is_old_ || has_key_starting("surfTZR")) return Tension::zorilla;
     if (!has_key_starting("surfaceTensionVisc") && !has_key_starting("surfaceTensionMax")) {
+      if (is_old_ || has_key_starting("surfTZR")) return Tension::zorilla;
       import_.notes.add(fmt::format(
           "surfaceTensionMethod 4 of {} is read as Jeske's; if the file is from before version 2.13 it means "
           "Zorilla's, so use --set materials.{}.surface_tension={:.3g}",
@@ -174,11 +186,18 @@ Settings Import::settings_of(const std::string& phase) const {
     if (material.text("id", "Fluid") == phase) return material;
   }
   // The oldest files have one liquid, whose settings stand among the others.
-  if (materials.empty() && !root.has(phase) && configuration.has("viscosityMethod")) return configuration;
+  const auto is_there = [&](const char* key) { return configuration.has(key); };
+  const std::array keys{"viscosity", "viscosityMethod", "surfaceTensionMethod", "maxEmitterParticles"};
+  if (materials.empty() && !root.has(phase) && std::ranges::any_of(keys, is_there)) return configuration;
   return root.child(phase);
 }
 
 void import_materials(Import& import) {
+  for (const Settings& material : import.root.list("Materials")) {
+    if (std::ranges::count(import.phases, material.text("id", "Fluid")) > 0) continue;
+    material.pass_over_all_keys();
+    import.notes.add(fmt::format("{}: left out, as no liquid has its id", material.value().key()));
+  }
   for (const std::string& id : import.phases) {
     const std::string name = import.material_named_for(id);
     const Json& material = import.scene.json["materials"][name] = Phase(import, id).material();

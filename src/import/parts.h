@@ -1,13 +1,13 @@
 // What the stages of an import share.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "geometry/bounds.h"
 #include "import/settings.h"
 #include "import/splishsplash.h"
 #include "octosph/error.h"
-#include "scene/read_parts.h"
 
 namespace octosph::splish {
 
@@ -46,10 +46,17 @@ inline Json encoded(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
 inline Json encoded(const Box& box) { return {{"min", encoded(box.min)}, {"max", encoded(box.max)}}; }
 inline Vec3 scaled(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 
+/// Files from Windows may have its separator.
+inline std::filesystem::path path_in(const Value& name) {
+  auto text = name.as<std::string>();
+  std::ranges::replace(text, '\\', '/');
+  return std::u8string(text.begin(), text.end());
+}
+
 /// What `read` makes of the file that `name` names. Its errors get the key and the file.
 template <class Read>
 auto read_named_file(const Import& import, const Value& name, const Read& read) {
-  const std::filesystem::path file = read_path(name, import.origin.source.parent_path());
+  const std::filesystem::path file = import.origin.source.parent_path() / path_in(name);
   try {
     return read(file);
   } catch (const InputError& error) {

@@ -16,6 +16,7 @@ using KeysBySection = std::map<std::string, std::set<std::string>>;
 
 // A section is named without its place in a list, so that a key which every body has is named once.
 void collect_unread(const Value& object, const std::string& section, const Notes& notes, KeysBySection& unread) {
+  if (notes.passed_over.contains(object.key())) return;
   for (const auto& [name, value] : object.members()) {
     if (value.is_null()) continue;
     if (!notes.read_keys.contains(value.key())) {
@@ -93,6 +94,13 @@ std::string Settings::text(std::string_view name, std::string otherwise) const {
   const auto value = find(name);
   return value ? value->as<std::string>() : std::move(otherwise);
 }
+
+Vec3 Settings::scale() const {
+  const auto value = peek("scale");
+  return value && value->is_number() ? Vec3{1, 1, 1} * number("scale", 1) : vector("scale", {1, 1, 1});
+}
+
+void Settings::pass_over_all_keys() const { notes_->passed_over.insert(object_->key()); }
 
 Quaternion Settings::rotation(Vec3 usual_axis) const {
   const Vec3 axis = vector("rotationAxis", usual_axis);

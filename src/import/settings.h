@@ -13,6 +13,7 @@ namespace octosph::splish {
 /// What an import has to tell its user.
 struct Notes {
   std::set<std::string> read_keys;
+  std::set<std::string> passed_over;  ///< Whole objects.
   std::vector<std::string> lines;
 
   /// A line is kept once.
@@ -41,8 +42,14 @@ class Settings {
   [[nodiscard]] Vec3 vector(std::string_view name, Vec3 otherwise = {}) const;
   [[nodiscard]] std::string text(std::string_view name, std::string otherwise = {}) const;
 
+  /// One number or three.
+  [[nodiscard]] Vec3 scale() const;
+
   /// Of `rotationAxis` and `rotationAngle`.
   [[nodiscard]] Quaternion rotation(Vec3 usual_axis = {1, 0, 0}) const;
+
+  /// For keys that mean nothing there either.
+  void pass_over_all_keys() const;
 
   /// Adds a note for each section that has keys which were never read.
   void note_unread_keys() const;

@@ -24,7 +24,4 @@ struct ImportedScene {
 std::optional<ImportedScene> import_splishsplash(std::string_view text, const std::filesystem::path& source,
                                                  const std::filesystem::path& target);
 
-/// No more of it than it takes to refuse one that is too large. Throws InputError.
-std::string read_scene_file(const std::filesystem::path& file);
-
 }  // namespace octosph

@@ -1,7 +1,8 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <regex>
 
+#include "import/load.h"
 #include "import/splishsplash.h"
 #include "io/csv.h"
 #include "io/file.h"

@@ -1,6 +1,6 @@
 #include "scene/input_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <system_error>

@@ -1,7 +1,7 @@
 // What keyframes must obey, whether they come from a scene or from a motion file.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

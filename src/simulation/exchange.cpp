@@ -1,6 +1,6 @@
 #include "simulation/exchange.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backend/backends.h"
 #include "octosph/error.h"

@@ -1,6 +1,6 @@
 #include "octosph/neighbor_search.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
 
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "simulation/poor_fits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "simulation/search_records.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "octosph/simulation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "sph/emitters.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

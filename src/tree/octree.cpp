@@ -1,6 +1,6 @@
 #include "tree/octree.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

@@ -1,5 +1,5 @@
 // Faults in points files. What VTK and meshio write is read in tests/cli.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "geometry/shapes.h"
 #include "geometry/vtu_points.h"

@@ -46,7 +46,8 @@ def source():
 
 
 def pip(source, *arguments):
-    return call(Path("venv/bin/pip").absolute(), *arguments, env=os.environ | {"TMPDIR": str(source.parent)})
+    environment = {"CXX": "c++", **os.environ, "TMPDIR": str(source.parent)}  # CMake's compiler, and not Python's.
+    return call(Path("venv/bin/pip").absolute(), *arguments, env=environment)
 
 
 def try_the_package():

@@ -1,5 +1,6 @@
 import gc
 import json
+import pickle
 import signal
 import subprocess
 import sys
@@ -132,9 +133,9 @@ def test_a_solid_pushed_under_water_feels_its_buoyancy(backend):
         lifts.append(sim.force_on("ball")[1])
     assert sim.pose("ball").orientation == pytest.approx([0.5**0.5, 0, 0.5**0.5, 0])
     assert np.mean(lifts[70:]) == pytest.approx(9810 * 4 / 3 * np.pi * 0.08**3, rel=0.1)
-    sim.set_pose("ball", [0.151, 0.12, 0.15])
+    sim.set_pose("ball", [0.17, 0.12, 0.15])
     sim.step()
-    assert sim.pose("ball").position == pytest.approx([0.151, 0.12, 0.15])
+    assert sim.pose("ball").position == pytest.approx([0.17, 0.12, 0.15])
 
 
 def test_pictures_and_the_surface(backend):
@@ -166,6 +167,8 @@ def test_pictures_and_the_surface(backend):
         (lambda sim: sim.add_liquid([[0, 0.3j, 0]]), "real numbers"),
         (lambda sim: sim.add_liquid([[0, 0.3, 0]], material="oli"), "oil"),
         (lambda sim: sim.remove_liquid([5, 800]), "id 800"),
+        (lambda sim: sim.remove_liquid(sim.ids % 2), "as bools"),
+        (lambda sim: sim.add_liquid([[0, 0.3, 0]], material=2), "its index"),
         (lambda sim: sim.remove_liquid([0.5]), "bools or ids"),
         (lambda sim: sim.remove_liquid([True]), "each of the 800"),
         (lambda sim: setattr(sim, "positions", np.zeros((3, 3))), "each of the 800"),
@@ -190,7 +193,7 @@ def test_a_mistake_is_an_exception_and_changes_nothing(mistake, cause):
 def test_a_dict_may_hold_arrays_past_the_size_of_a_scene_file():
     points = lattice((50, 50, 50), np.pi)
     scene = octosph.Scene.from_dict(POOL | {"fluids": [{"points": points}], "gravity": np.zeros(3, np.float32)})
-    again = octosph.Scene.from_dict(scene.to_dict())
+    again = pickle.loads(pickle.dumps(scene))
     assert np.abs(octosph.Simulation(again, "cpu").positions - points).max() < 1e-8
 
 

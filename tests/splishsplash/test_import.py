@@ -42,6 +42,8 @@ def test_a_mesh_is_filled_and_placed(mode, cell):
         {"Materials": [{"id": "Fluid", "viscosityMethod": 6, "viscosity": 9, "Weiler et al. 2018": {"viscosity": 2}}]},
         {"Materials": [{"id": "Fluid", "viscosityMethod": 6, "viscosity": 2, "xsph": 0}]},
         {"Materials": [{"id": "Fluid", "viscosityMethod": 7, "viscosity": 2, "density0": None}]},
+        {"Materials": [{"id": "Fluid", "viscosityMethod": 7, "viscosity": 2000}, {"id": "unused", "density0": 5}]},
+        {"Materials": None, "Configuration": {"viscosity": 2}},
         {"Materials": None, "Fluid": {"viscosityMethod": 7, "viscosity": 2}},
         {"Materials": None, "Configuration": {"viscosityMethod": 7, "viscosity": 2}},
     ],
@@ -82,8 +84,23 @@ def test_an_emitter_has_their_flow_direction_and_cap(shape, layer):
 
 def test_boundary_particles_hold_liquid_without_a_side():
     old_tank = {key: value for key, value in TANK.items() if key != "mapInvert"}
-    solids = imported(RigidBodies=[old_tank, old_tank | {"translation": [5, 0, 0]}])["solids"]
+    solids = imported(RigidBodies=[old_tank, old_tank | {"translation": [0.5, -0.38, 0.15]}])["solids"]
     assert [solid["container"] for solid in solids] == [True, False]
+
+
+def test_jeskes_keys_outweigh_those_left_from_zorilla():
+    material = {"surfaceTensionMethod": 4, "surfaceTension": 100, "surfTZRd": 28}
+    tensions = [
+        imported(Materials=[material | more])["materials"]["water"]["surface_tension"]
+        for more in ({}, {"surfaceTensionMaxIter": 9})
+    ]
+    assert tensions == pytest.approx([0.17 * 100 / D**2, 6])
+
+
+def test_a_dict_with_a_windows_path_and_one_scale_is_imported():
+    save()
+    scene = octosph.Scene.from_dict(SCENE | {"RigidBodies": [TANK | {"geometryFile": ".\\box.obj", "scale": 1}]})
+    assert scene.to_dict()["solids"][0]["box"]["max"] == pytest.approx([0.475] * 3)
 
 
 def test_a_free_body_keeps_its_pose_and_motion():

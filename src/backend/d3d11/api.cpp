@@ -1,6 +1,6 @@
 #include "backend/d3d11/api.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #ifndef _WIN32
 #include <dlfcn.h>

@@ -1,6 +1,6 @@
 #include "backend/d3d11/buffers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

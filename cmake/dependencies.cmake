@@ -10,6 +10,12 @@ function(octosph_borrow_headers result name header)
   set(${result} ${folder} PARENT_SCOPE)
 endfunction()
 
+# With conda's compiler, the libraries are the environment's, and must not be mixed with the system's.
+if(DEFINED ENV{CONDA_PREFIX})
+  set(conda_prefix "$ENV{CONDA_PREFIX}")
+  cmake_path(IS_PREFIX conda_prefix "${CMAKE_CXX_COMPILER}" OCTOSPH_IN_CONDA)
+endif()
+
 set(missing_libraries "")
 macro(octosph_need is_found name debian conda)
   if(NOT ${is_found})

@@ -22,14 +22,19 @@ if(NOT SKBUILD)
   return()
 endif()
 
+install(TARGETS _core LIBRARY DESTINATION octosph)
+install(TARGETS octosph RUNTIME DESTINATION octosph/bin)
+if(OCTOSPH_IN_CONDA)
+  set_target_properties(_core octosph PROPERTIES INSTALL_RPATH "$ENV{CONDA_PREFIX}/lib")
+  return()
+endif()
+
 # A wheel bundles every library but the C and C++ runtimes. Unlike RUNPATH, RPATH also serves the libraries' own needs.
 set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
 set_target_properties(octosph PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 foreach(target _core octosph)
   target_link_options(${target} PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:--disable-new-dtags>")
 endforeach()
-install(TARGETS _core LIBRARY DESTINATION octosph)
-install(TARGETS octosph RUNTIME DESTINATION octosph/bin)
 install(CODE [[
   file(GET_RUNTIME_DEPENDENCIES MODULES "$<TARGET_FILE:_core>" EXECUTABLES "$<TARGET_FILE:octosph>"
     RESOLVED_DEPENDENCIES_VAR libraries PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|dl|gcc_s|m|mvec|pthread|rt|stdc[+][+])[.]so")

@@ -4,7 +4,7 @@ octosph_library(viewer SOURCES live_run.cpp painter.cpp replay.cpp session.cpp v
   LINK octosph_io nlohmann_json::nlohmann_json)
 octosph_optimise_lightly(octosph_viewer)
 target_include_directories(octosph_viewer PUBLIC ${PROJECT_SOURCE_DIR}/apps)
-if(WIN32 OR NOT OCTOSPH_WINDOW)
+if(WIN32 OR OCTOSPH_IN_CONDA OR NOT OCTOSPH_WINDOW)
   return()
 endif()
 

@@ -11,7 +11,8 @@ namespace octosph::viewer {
 class Hand {
  public:
   Hand(const Grip& grip, const Scene& scene) : place_(grip.start), target_(grip.target), radius_(grip.radius) {
-    const double gravity = length(scene.gravity) > 0 ? length(scene.gravity) : length(Scene{}.gravity);
+    const Scene usual;
+    const double gravity = length(length(scene.gravity) > 0 ? scene.gravity : usual.gravity);
     top_speed_ = std::sqrt(2 * gravity * HIGHEST_THROW * radius_);
   }
 

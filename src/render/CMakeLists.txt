@@ -11,3 +11,6 @@ octosph_library(render
   LINK octosph_bodies octosph_geometry octosph_walls fmt::fmt OpenMP::OpenMP_CXX ZLIB::ZLIB)
 set_target_properties(octosph_render PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 target_include_directories(octosph_render SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+# A picture need not round as written, and its rays are most of a small run's time.
+set_source_files_properties(water/cpu_painter.cpp PROPERTIES COMPILE_OPTIONS
+  "$<$<CXX_COMPILER_ID:GNU,Clang>:-fno-trapping-math;-fno-signed-zeros;-freciprocal-math;-fassociative-math>")

@@ -73,17 +73,15 @@ std::vector<RigidBody> read_bodies(Import& import) {
   return bodies;
 }
 
-template <class Visit>
-void for_liquid(const Import& import, const Visit& visit) {
-  for (const auto& fluid : import.scene.points) std::ranges::for_each(fluid.second.positions, visit);
-  std::ranges::for_each(import.nozzles, visit);
+bool has_maps(const Import& import) {
+  return import.configuration.number("boundaryHandlingMethod", 2) != BOUNDARY_PARTICLES;
 }
 
 // Boundary particles have no side, and files from before the maps have no mapInvert.
 bool is_container(Import& import, const RigidBody& body) {
-  const bool has_maps = import.configuration.number("boundaryHandlingMethod", 2) != BOUNDARY_PARTICLES;
   if (body.settings.flag("mapInvert")) return true;
-  if (has_maps && (body.settings.has("mapInvert") || import.configuration.has("boundaryHandlingMethod"))) return false;
+  if (has_maps(import) && (body.settings.has("mapInvert") || import.configuration.has("boundaryHandlingMethod")))
+    return false;
   const Transform transform(body.shape);
   const auto holds = [&](Vec3 point) { return body.model->interior.contains(transform.inverse_point(point)); };
   const auto holds_most = [&](const auto& fluid) {
@@ -107,15 +105,18 @@ double wall_shift(const Import& import, const RigidBody& body, const Box& box, s
         std::max({std::abs(offset.x) - half.x, std::abs(offset.y) - half.y, std::abs(offset.z) - half.z});
     shift = std::min(shift, std::max(std::abs(outside) - gap, 0.0));
   };
-  for_liquid(import, [&](Vec3 point) { keep_from(point, import.spacing() / 2); });
+  const double rest_gap = import.spacing() / 2;
+  for (const auto& fluid : import.scene.points) {
+    for (const Vec3 point : fluid.second.positions) keep_from(point, rest_gap);
+  }
+  for (const Vec3 nozzle : import.nozzles) keep_from(nozzle, rest_gap);
   for (const Vec3 corner : free_corners) keep_from(corner, 0);
   return shift;
 }
 
 Json encoded_shape(Import& import, const RigidBody& body, bool container, std::span<const Vec3> free_corners) {
   const Shape& shape = body.shape;
-  const bool has_maps = import.configuration.number("boundaryHandlingMethod", 2) != BOUNDARY_PARTICLES;
-  const double thickness = has_maps ? body.settings.number("mapThickness", 0) : 0;
+  const double thickness = has_maps(import) ? body.settings.number("mapThickness", 0) : 0;
   const bool is_box = body.model->is_box();
   Json json;
   if (is_box) {
@@ -130,17 +131,17 @@ Json encoded_shape(Import& import, const RigidBody& body, bool container, std::s
             "RigidBodies: a fixed box's faces move up to a radius towards the liquid, which then rests where it does "
             "there");
     }
-    json["box"] = encoded(box);
+    json["box"] = encode(box);
   } else {
     const std::filesystem::path folder = import.target.parent_path();
     json["mesh"]["file"] = import.target == import.origin.source
                                ? path_text(path_in(*body.settings.find("geometryFile")))
                                : path_text(std::filesystem::proximate(body.model->file, folder.empty() ? "." : folder));
-    json["scale"] = encoded(shape.scale);
+    json["scale"] = encode(shape.scale);
   }
   if (thickness != 0 && (!is_box || body.is_free)) import.notes.add("mapThickness: ignored, but for fixed boxes");
-  if (shape.rotate != Vec3{}) json["rotate"] = encoded(shape.rotate);
-  json["translate"] = encoded(shape.translate);
+  if (shape.rotate != Vec3{}) json["rotate"] = encode(shape.rotate);
+  json["translate"] = encode(shape.translate);
   return json;
 }
 
@@ -153,8 +154,8 @@ Json encoded_freedom(const RigidBody& body, bool container) {
   } else {
     json["density"] = density;
   }
-  json["velocity"] = encoded(body.settings.vector("velocity"));
-  json["spin"] = encoded(DEGREES * body.settings.vector("angularVelocity"));
+  json["velocity"] = encode(body.settings.vector("velocity"));
+  json["spin"] = encode(DEGREES * body.settings.vector("angularVelocity"));
   return json;
 }
 

@@ -67,7 +67,7 @@ bool import_reuse(Import& import, const Settings& material) {
     import.notes.add("emitterReuseParticles: ignored, as its box does not hold all liquid and emitters");
     return false;
   }
-  import.scene.json["bounds"] = encoded(box);
+  import.scene.json["bounds"] = encode(box);
   import.notes.add("emitterReuseParticles: liquid that leaves its box is removed, and the emitters never run out");
   return true;
 }
@@ -96,18 +96,6 @@ void end_at_cap(Import& import, const std::string& phase, std::vector<Emitter>& 
                                excerpt(phase), end.min, cap));
 }
 
-Json encoded_emitter(const Emitter& emitter) {
-  Json json{{"center", encoded(emitter.center)}, {"direction", encoded(emitter.direction)}};
-  if (emitter.radius) json["radius"] = *emitter.radius;
-  if (emitter.size) json["size"] = *emitter.size;
-  if (emitter.up) json["up"] = encoded(*emitter.up);
-  json["speed"] = emitter.speed[0].speed;
-  json["start"] = emitter.start;
-  if (emitter.end) json["end"] = *emitter.end;
-  json["material"] = emitter.material;
-  return json;
-}
-
 }  // namespace
 
 void import_emitters(Import& import) {
@@ -120,7 +108,7 @@ void import_emitters(Import& import) {
         "Emitters: each has the same speed and flow, from a nozzle 11 % narrower and with no cup around it");
   }
   for (const std::string& phase : import.phases) end_at_cap(import, phase, emitters);
-  for (const Emitter& emitter : emitters) import.scene.json["emitters"].push_back(encoded_emitter(emitter));
+  for (const Emitter& emitter : emitters) import.scene.json["emitters"].push_back(encode(emitter));
 }
 
 }  // namespace octosph::splish

@@ -152,7 +152,7 @@ void add_fluid(Import& import, const Settings& source, Points points) {
   std::filesystem::path file = import.target.stem();
   file += fmt::format("_fluid_{}.csv", fluids.size());
   Json fluid{{"points", path_text(file)}, {"material", import.material_of(source)}};
-  if (const Vec3 velocity = source.vector("initialVelocity"); velocity != Vec3{}) fluid["velocity"] = encoded(velocity);
+  if (const Vec3 velocity = source.vector("initialVelocity"); velocity != Vec3{}) fluid["velocity"] = encode(velocity);
   fluids.push_back(fluid);
   import.scene.points[import.target.parent_path() / file] = std::move(points);
 }

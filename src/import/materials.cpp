@@ -111,7 +111,7 @@ class Phase {
       total += kinematic_viscosity(import_, Viscosity::xsph, xsph);
       import_.notes.add("xsph: it is added to the viscosity");
     }
-    if (settings_.has("surfaceTensionMethod") && tension_method() == Tension::jeske) {
+    if (tension_method() == Tension::jeske) {
       total += coefficient(TENSION_NAMES[std::size_t(Tension::jeske)], "surfaceTensionViscosity", 0);
     }
     if (method > Viscosity::standard) {

@@ -8,6 +8,7 @@
 #include "import/settings.h"
 #include "import/splishsplash.h"
 #include "octosph/error.h"
+#include "scene/encode.h"
 
 namespace octosph::splish {
 
@@ -42,8 +43,6 @@ struct Import {
   [[nodiscard]] Settings settings_of(const std::string& phase) const;
 };
 
-inline Json encoded(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
-inline Json encoded(const Box& box) { return {{"min", encoded(box.min)}, {"max", encoded(box.max)}}; }
 inline Vec3 scaled(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 
 /// Files from Windows may have its separator.

@@ -79,7 +79,7 @@ void import_run(Import& import) {
   }
   import.scene.json = {{"version", SCENE_VERSION}, {"spacing", import.spacing()}, {"duration", duration}, {
                          "gravity",
-                         encoded(settings.vector("gravitation", {0, -9.81, 0}))
+                         encode(settings.vector("gravitation", {0, -9.81, 0}))
                        }};
 }
 
@@ -111,9 +111,8 @@ void import_output(Import& import) {
   const Settings& settings = import.configuration;
   Json& json = import.scene.json;
   if (settings.has("cameraPosition") || settings.has("cameraLookat")) {
-    json["camera"] = {{"position", encoded(settings.vector("cameraPosition", {0, 3, 8}))},
-                      {"target", encoded(settings.vector("cameraLookat"))},
-                      {"fov", FIELD_OF_VIEW}};
+    json["camera"] =
+        encode(Camera{settings.vector("cameraPosition", {0, 3, 8}), settings.vector("cameraLookat"), FIELD_OF_VIEW});
   }
   for (const char* rate : {"partioFPS", "particleFPS", "dataExportFPS"}) {
     if (settings.has(rate)) json["output"]["fps"] = settings.positive(rate, 0);
@@ -128,7 +127,7 @@ void bound_open_scene(Import& import) {
   if (import.nozzles.empty() || import.has_container || json.contains("bounds")) return;
   const double camera = length(import.configuration.vector("cameraPosition", {0, 3, 8}) - middle(import.extent));
   const double margin = std::max({camera, 2 * longest_side(import.extent), 100 * import.diameter});
-  json["bounds"] = encoded(padded(import.extent, margin));
+  json["bounds"] = encode(padded(import.extent, margin));
   import.notes.add(fmt::format("nothing holds the emitted liquid, so it is removed {:.3g} m from the scene", margin));
 }
 

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "octosph/scene.h"
+#include "scene/encode.h"
 #include "scene/names.h"
 #include "scene/shape_source.h"
 #include "scene/text.h"
@@ -10,10 +11,9 @@ namespace {
 
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
+using octosph::encode;
 
-Json encode(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
 Json encode(Interval interval) { return {interval.min, interval.max}; }
-Json encode(const Box& box) { return {{"min", encode(box.min)}, {"max", encode(box.max)}}; }
 Json encode(const Sphere& sphere) { return {{"center", encode(sphere.center)}, {"radius", sphere.radius}}; }
 
 Json encode(const Cylinder& cylinder) {
@@ -108,18 +108,6 @@ Json encode(const std::vector<SpeedAt>& table) {
   return json;
 }
 
-Json encode(const Emitter& emitter) {
-  Json json{{"center", encode(emitter.center)}, {"direction", encode(emitter.direction)}};
-  if (emitter.radius) json["radius"] = *emitter.radius;
-  if (emitter.size) json["size"] = *emitter.size;
-  if (emitter.up) json["up"] = encode(*emitter.up);
-  json["speed"] = encode(emitter.speed);
-  json["start"] = emitter.start;
-  if (emitter.end) json["end"] = *emitter.end;
-  json["material"] = emitter.material;
-  return json;
-}
-
 Json encode(const Probe& probe) {
   Json json{{"name", probe.name}};
   json[std::string(PROBE_KIND_NAMES[std::size_t(probe.kind)])] =
@@ -135,10 +123,6 @@ Json encode(const SolverSettings& solver) {
   json["min_iterations"] = solver.min_iterations;
   json["max_iterations"] = solver.max_iterations;
   return json;
-}
-
-Json encode(const Camera& camera) {
-  return {{"position", encode(camera.position)}, {"target", encode(camera.target)}, {"fov", camera.fov}};
 }
 
 Json encode(const Output& output) {
@@ -157,6 +141,26 @@ Json encode(const Output& output) {
 }
 
 }  // namespace
+
+Json encode(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
+
+Json encode(const Box& box) { return {{"min", encode(box.min)}, {"max", encode(box.max)}}; }
+
+Json encode(const Emitter& emitter) {
+  Json json{{"center", encode(emitter.center)}, {"direction", encode(emitter.direction)}};
+  if (emitter.radius) json["radius"] = *emitter.radius;
+  if (emitter.size) json["size"] = *emitter.size;
+  if (emitter.up) json["up"] = encode(*emitter.up);
+  json["speed"] = encode(emitter.speed);
+  json["start"] = emitter.start;
+  if (emitter.end) json["end"] = *emitter.end;
+  json["material"] = emitter.material;
+  return json;
+}
+
+Json encode(const Camera& camera) {
+  return {{"position", encode(camera.position)}, {"target", encode(camera.target)}, {"fov", camera.fov}};
+}
 
 std::string Scene::to_json() const {
   Json json{{"version", SCENE_VERSION},

@@ -26,7 +26,7 @@ include(cmake/targets.cmake)
 include(cmake/cuda.cmake)
 include(cmake/dependencies.cmake)
 
-foreach(folder core scene geometry import bodies tree sph render backend simulation io)
+foreach(folder core checkpoint scene geometry import bodies tree sph render backend simulation io)
   add_subdirectory(src/${folder})
 endforeach()
 add_library(octosph::octosph ALIAS octosph_io)

@@ -23,6 +23,7 @@ double output_overhead(bool has_cuda) {
   const Backend backend = has_cuda ? Backend::cuda : Backend::cpu;
   Scene silent = Scene::parse(embedded::SPEED_DAM_BREAK);
   if (!has_cuda) silent.spacing = SPACING_WITHOUT_GPU;
+  silent.output.checkpoints = false;
   Scene writing = silent;
   writing.output.fps = 30;
   writing.output.particles = {Output::ParticleFormat::vtu};

@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "command.h"
-#include "io/file.h"
+#include "core/file.h"
 #include "measure.h"
 #include "octosph/error.h"
 #include "temporary_folder.h"

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "examples.h"
-#include "io/file.h"
+#include "core/file.h"
 #include "io/output_folder.h"
 #include "octosph/error.h"
 #include "progress_line.h"
@@ -33,6 +33,10 @@ std::atomic<bool> stop_requested = false;  // A signal handler has no other way 
 void request_stop(int signal) {
   stop_requested = true;
   std::signal(signal, request_stop);  // Windows resets the handler.
+}
+
+void on_interrupt(void (*handler)(int)) {
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, handler);
 }
 
 std::string format_bytes(std::uint64_t bytes) {
@@ -112,14 +116,17 @@ FrameRange parse_frame_range(const std::string& text) {
   return range;
 }
 
-void exit_on_interrupt() {
-  std::signal(SIGINT, [](int /*signal*/) { std::_Exit(int(ExitStatus::interrupted)); });
+void handle_signals() {
+  on_interrupt([](int /*signal*/) { std::_Exit(int(ExitStatus::interrupted)); });
+#ifdef SIGXFSZ
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then an error like a full disk.
+#endif
 }
 
 ExitStatus render_run(const fs::path& run_folder, RenderOptions options) {
   ProgressLine line;
   options.on_start = [](const Scene& scene, std::uint64_t frames) {
-    std::signal(SIGINT, request_stop);
+    on_interrupt(request_stop);
     fmt::print(stderr, "Drawing {} at {} x {} in the {} style\n", count_frames(frames), scene.output.width,
                scene.output.height, STYLE_NAMES[std::size_t(scene.output.chosen_style())]);
   };
@@ -145,8 +152,10 @@ ExitStatus render_run(const fs::path& run_folder, RenderOptions options) {
 
 ExitStatus run_scene(const Scene& scene, RunOptions options) {
   ProgressLine line;
+  bool has_started = false;
   options.on_start = [&](const DeviceInfo& device, const SceneReport& report) {
-    std::signal(SIGINT, request_stop);
+    on_interrupt(request_stop);
+    has_started = true;
     print_start(scene, device, report);
   };
   options.on_progress = [&](const Progress& progress) { line.update(progress); };
@@ -155,9 +164,22 @@ ExitStatus run_scene(const Scene& scene, RunOptions options) {
     print_warning(warning);
   };
   options.should_stop = [] { return stop_requested.load(); };
-  const RunSummary summary = run(scene, options);
+  RunSummary summary;
+  constexpr std::string_view REMEDY = "{}\nOnce that is mended, go on with --resume.";
+  try {
+    summary = run(scene, options);
+  } catch (const InstabilityError&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    if (!has_started) throw;
+    throw Error(fmt::format(REMEDY, OUT_OF_MEMORY));
+  } catch (const std::exception& error) {
+    if (!has_started) throw;
+    throw Error(fmt::format(REMEDY, error.what()));
+  }
   line.end();
 
+  if (summary.resumed_from_seconds > 0) fmt::print("Resumed from {:.6g} s.\n", summary.resumed_from_seconds);
   fmt::print("{} {:.6g} s in {} steps, which took {}.\n", summary.interrupted ? "Interrupted after" : "Simulated",
              summary.simulated_seconds, summary.statistics.steps, format_duration(summary.wall_seconds));
   if (!scene.emitters.empty() || !scene.sinks.empty()) {
@@ -169,6 +191,7 @@ ExitStatus run_scene(const Scene& scene, RunOptions options) {
   if (scene.output.images) fmt::print(", with pictures in {}", (options.folder / "images").string());
   fmt::print("\n");
   print_plot_and_video(options.folder, scene.output.images && !scene.probes.empty(), summary.has_video);
+  if (summary.interrupted && scene.output.checkpoints) fmt::print("Go on with --resume.\n");
   return stop_requested ? ExitStatus::interrupted : ExitStatus::done;
 }
 

@@ -9,14 +9,16 @@ namespace octosph::cli {
 
 enum class ExitStatus { done = 0, failure = 1, bad_input = 2, interrupted = 130 };
 
+constexpr const char* OUT_OF_MEMORY = "out of memory";
+
 /// Tells a Windows console what other terminals assume.
 void print_as_utf8();
 
 /// From `N`, or `A:B` where either may be left out. Throws InputError.
 FrameRange parse_frame_range(const std::string& text);
 
-/// Makes Ctrl-C end the program at once, which is right until a run starts writing.
-void exit_on_interrupt();
+/// Makes Ctrl-C and SIGTERM end the program at once, which is right until a run starts writing.
+void handle_signals();
 
 ExitStatus render_run(const std::filesystem::path& run_folder, RenderOptions options);
 ExitStatus run_scene(const Scene& scene, RunOptions options);

@@ -85,13 +85,15 @@ ExitStatus dispatch(int argc, char** argv) {
   SceneArguments scene;
   std::string folder = RunOptions{}.folder.string();
   bool overwrite = false;
+  bool resume = false;
   bool close_at_end = false;
   std::string example;
 
   CLI::App* run = app.add_subcommand("run", "Simulates a scene and writes particles, probes and pictures");
   scene.add_to(*run);
   run->add_option("-o,--output", folder, "The folder to write to")->type_name("DIR")->capture_default_str();
-  run->add_flag("--overwrite", overwrite, "Replaces an earlier run in DIR");
+  run->add_flag("--resume", resume, "Goes on from the last checkpoint in DIR, or starts if there is none")
+      ->excludes(run->add_flag("--overwrite", overwrite, "Replaces an earlier run in DIR"));
   run->add_flag("--profile", scene.backend.profile, "Prints where the time went, by stage");
   CLI::App* view = app.add_subcommand("view", "Shows a scene live in a window, or replays the folder of a run");
   scene.add_to(*view);
@@ -117,7 +119,9 @@ ExitStatus dispatch(int argc, char** argv) {
     return app.exit(error) == 0 ? ExitStatus::done : ExitStatus::bad_input;
   }
 
-  if (run->parsed()) return run_scene(scene.load(), {as_path(folder), overwrite, scene.backend});
+  if (run->parsed()) {
+    return run_scene(scene.load(), {.folder = as_path(folder), .overwrite = overwrite, .backend = scene.backend, .resume = resume});
+  }
   if (render->parsed()) return render_run(as_path(drawing.run_folder), drawing.options);
   if (check->parsed()) {
     check_scene(scene.load(), scene.backend);
@@ -147,13 +151,13 @@ int fail(ExitStatus status, const char* message) {
 int main(int argc, char** argv) {
   using namespace octosph::cli;
   print_as_utf8();
-  exit_on_interrupt();
+  handle_signals();
   try {
     return int(dispatch(argc, argv));
   } catch (const octosph::InputError& error) {
     return fail(ExitStatus::bad_input, error.what());
   } catch (const std::bad_alloc&) {
-    return fail(ExitStatus::failure, "out of memory");
+    return fail(ExitStatus::failure, OUT_OF_MEMORY);
   } catch (const std::exception& error) {
     return fail(ExitStatus::failure, error.what());
   }

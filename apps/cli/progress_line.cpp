@@ -42,7 +42,7 @@ ProgressLine::~ProgressLine() { end(); }
 
 void ProgressLine::update(const Progress& progress) {
   if (progress.wall_seconds < due_ && progress.time < progress.duration) return;
-  const double speed = progress.time / progress.wall_seconds;
+  const double speed = (progress.time - progress.start_time) / progress.wall_seconds;
   const std::string line = fmt::format("{:3.0f} %  {:#.4g} of {:g} s  {:#.3g}x real time  {:.0f} steps/s  {} left",
                                        std::floor(100 * (progress.time / progress.duration)), progress.time,
                                        progress.duration, speed, double(progress.steps) / progress.wall_seconds,

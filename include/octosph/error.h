@@ -16,4 +16,10 @@ class InputError : public Error {
   using Error::Error;
 };
 
+/// A simulation that cannot go on, even with shorter steps. The message says when and where, and what may help.
+class InstabilityError : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace octosph

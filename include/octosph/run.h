@@ -18,7 +18,8 @@ struct Progress {
   double time = 0;  ///< Simulated, of `duration`.
   double duration = 0;
   double wall_seconds = 0;  ///< Since the first step began.
-  std::uint64_t steps = 0;
+  std::uint64_t steps = 0;  ///< Likewise.
+  double start_time = 0;    ///< Simulated, at that step. It is 0 unless the run has resumed.
 };
 
 /// Every callback is optional, and is called on the thread that called `run`.
@@ -30,7 +31,8 @@ struct RunOptions {
   std::function<void(const DeviceInfo&, const SceneReport&)> on_start{};
   std::function<void(const Progress&)> on_progress{};  ///< After every step.
   std::function<void(const std::string&)> on_warning{};
-  std::function<bool()> should_stop{};  ///< Before every step. A stopped run still writes its summary.
+  std::function<bool()> should_stop{};  ///< Before every step. A stopped run still writes its checkpoint and summary.
+  bool resume = false;                  ///< Goes on from the last checkpoint in `folder`, or starts if it has none.
 };
 
 /// What summary.json holds.
@@ -48,10 +50,11 @@ struct RunSummary {
   std::vector<StageTime> profile{};  ///< Nor is this.
   bool has_video = false;            ///< Nor this. If one was wanted, a warning has said why not.
   double draw_seconds = 0;           ///< Of the wall time, while a picture was being drawn. Steps go on meanwhile.
+  double resumed_from_seconds = 0;   ///< Simulated. All counts and wall times include the run up to there.
 };
 
-/// Throws InputError, with nothing written, for a scene that cannot run or a folder that holds an earlier run.
-/// After any later error the folder keeps the frames and probe rows up to that time.
+/// Throws InputError, with nothing written, for a scene that cannot run, a folder that holds an earlier run or is
+/// in use, or a run that cannot be resumed. After any later error the folder keeps its frames, rows and checkpoints.
 RunSummary run(const Scene& scene, const RunOptions& options = {});
 
 /// Writes a scene of SPlisHSPlasH's as one of ours, with a CSV file beside it for each fluid. Returns what it

@@ -182,6 +182,8 @@ struct Output {
   int height = 720;
   std::vector<SurfaceFormat> surface{};
   bool video = true;  ///< Of the images, if there are any.
+  bool checkpoints = true;
+  std::optional<double> checkpoint_interval{};  ///< In seconds of wall time. Without it, it follows from their cost.
 
   /// `automatic` is water, unless another field or a range of colours is asked for.
   [[nodiscard]] Style chosen_style() const {

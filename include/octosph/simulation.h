@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <limits>
 #include <memory>
 #include <span>
@@ -41,8 +42,10 @@ struct Statistics {
   std::uint64_t tree_builds = 0;
   bool sealed = false;                  ///< Whether the liquid has no free surface, so that its mean pressure is zero.
   std::uint64_t particles_emitted = 0;  ///< Or added.
+  std::uint64_t retried_steps = 0;      ///< Steps that failed, and were taken again shorter.
 };
 
+class Carrier;
 class Solver;
 
 class Simulation {
@@ -55,10 +58,17 @@ class Simulation {
   Simulation& operator=(Simulation&&) noexcept;
   ~Simulation();
 
-  /// The time at which `step(until)` will end.
+  /// Writes a checkpoint of all that the next step depends on. The file appears whole or not at all. Throws Error.
+  void save(const std::filesystem::path& file) const;
+
+  /// Goes on from a checkpoint of `scene`, or of one that differs only in its duration, probes, camera or output. With
+  /// the same build, device and tree builder it goes on bit for bit. Throws InputError, naming any other difference.
+  static Simulation load(const std::filesystem::path& file, const Scene& scene, const BackendOptions& options = {});
+
+  /// The time at which `step(until)` will end, unless it fails and is taken again shorter.
   [[nodiscard]] double next_time(double until = std::numeric_limits<double>::infinity()) const;
 
-  /// Takes one step. Repeated calls land exactly on `until`, and then do nothing.
+  /// Takes one step. Repeated calls land exactly on `until`, and then do nothing. Throws InstabilityError.
   void step(double until = std::numeric_limits<double>::infinity());
 
   /// Steps until exactly `seconds` have passed.
@@ -116,6 +126,7 @@ class Simulation {
 
  private:
   friend const Solver& solver_of(const Simulation& simulation);
+  friend void carry(const Simulation& simulation, Carrier& carrier);
 
   struct State;
   std::unique_ptr<State> state_;

@@ -9,6 +9,7 @@ NB_MODULE(_core, module) {
   module.attr("version") = OCTOSPH_VERSION;
 
   const nb::exception<Error> error(module, "Error", PyExc_RuntimeError);
+  const nb::exception<InstabilityError> instability_error(module, "InstabilityError", error);
   const nb::exception<InputError> input_error(module, "InputError",
                                               nb::make_tuple(error, nb::handle(PyExc_ValueError)));
 

@@ -13,7 +13,7 @@ namespace {
 constexpr std::chrono::milliseconds BETWEEN_SIGNAL_CHECKS{100};
 
 // Ctrl-C ends the run as it ends the program's, with whole files, and is raised after that.
-void run_scene(const Scene& scene, const std::filesystem::path& folder, bool overwrite, const BackendOptions& backend,
+void run_scene(const Scene& scene, const std::filesystem::path& folder, bool overwrite, bool resume, const BackendOptions& backend,
                const nb::callable& warn) {
   std::exception_ptr raised;
   const auto in_python = [&](const auto& work) {
@@ -24,7 +24,7 @@ void run_scene(const Scene& scene, const std::filesystem::path& folder, bool ove
       raised = std::current_exception();
     }
   };
-  RunOptions options{folder, overwrite, backend};
+  RunOptions options{.folder = folder, .overwrite = overwrite, .backend = backend, .resume = resume};
   options.on_warning = [&](const std::string& warning) { in_python([&] { warn(warning); }); };
   options.should_stop = [&, due = std::chrono::steady_clock::now()]() mutable {
     if (std::chrono::steady_clock::now() >= due) {

@@ -37,6 +37,7 @@ nb::dict statistics_of(const Simulation& simulation) {
   named["particles_removed"] = statistics.particles_removed;
   named["steps"] = statistics.steps;
   named["unconverged_steps"] = statistics.unconverged_steps;
+  named["retried_steps"] = statistics.retried_steps;
   named["solver_s"] = statistics.solver_seconds;
   named["mean_iterations"] = statistics.mean_iterations;
   named["max_density_error"] = statistics.max_density_error;
@@ -140,6 +141,8 @@ void bind_simulation(nb::module_& module) {
 
   nb::class_<Simulation> type(module, "Simulation");
   type.def(nb::init<const Scene&, const BackendOptions&, const std::vector<std::string>&>(), WithoutGil())
+      .def_static("load", Simulation::load, WithoutGil())
+      .def("save", &Simulation::save, WithoutGil())
       .def("time", &Simulation::time)
       .def("next_time", &Simulation::next_time)
       .def("step", &Simulation::step, WithoutGil())

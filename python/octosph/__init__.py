@@ -1,7 +1,7 @@
 """A fast simulator of incompressible liquids, in SI units with y up."""
 
 from octosph._arrays import DeviceArray
-from octosph._core import DeviceInfo, Error, InputError, devices
+from octosph._core import DeviceInfo, Error, InputError, InstabilityError, devices
 from octosph._core import version as __version__
 from octosph._neighbors import neighbors
 from octosph._scene import Scene, SceneWarning, run
@@ -12,6 +12,7 @@ __all__ = [
     "DeviceInfo",
     "Error",
     "InputError",
+    "InstabilityError",
     "Pose",
     "Scene",
     "SceneWarning",

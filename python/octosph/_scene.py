@@ -110,6 +110,7 @@ def run(
     folder: PathLike = "out",
     *,
     overwrite: bool = False,
+    resume: bool = False,
     backend: Backend = "auto",
     threads: int = 0,
     tree: Tree = "device",
@@ -119,6 +120,6 @@ def run(
     def warn(message: str) -> None:
         warnings.warn(message, SceneWarning, stacklevel=3)
 
-    _core.run(core_of(scene), folder, overwrite, backend_options(backend, threads, tree), warn)
+    _core.run(core_of(scene), folder, overwrite, resume, backend_options(backend, threads, tree), warn)
     summary: dict[str, Any] = json.loads(Path(folder, "summary.json").read_text(encoding="utf-8"))
     return summary

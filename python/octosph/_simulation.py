@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from octosph import _core
 from octosph._arrays import DeviceArray, Doubles, SupportsDLPack, as_numpy, is_on_cuda, numbers, rows_anywhere, vector
 from octosph._options import Backend, Tree, backend_options, chosen
-from octosph._scene import Scene, SceneWarning, assignments, core_of
+from octosph._scene import PathLike, Scene, SceneWarning, assignments, core_of
 
 Field = Literal["ids", "positions", "velocities", "densities", "pressures", "materials", "foam"]
 Floats = NDArray[np.float32]
@@ -53,8 +53,22 @@ class Simulation:
     """A scene in motion. Its arrays are in the order of the particles' ids, and each is the caller's own copy."""
 
     def __init__(self, scene: Scene, backend: Backend = "auto", *, threads: int = 0, tree: Tree = "device") -> None:
-        self._options = backend_options(backend, threads, tree)
-        self._core = _core.Simulation(core_of(scene), self._options, scene.materials[1:])
+        options = backend_options(backend, threads, tree)
+        self._adopt(_core.Simulation(core_of(scene), options, scene.materials[1:]), scene, options, threads)
+
+    @classmethod
+    def load(
+        cls, file: PathLike, scene: Scene, backend: Backend = "auto", *, threads: int = 0, tree: Tree = "device"
+    ) -> "Simulation":
+        """Goes on from a checkpoint of that scene, which `save` or a run wrote."""
+        options = backend_options(backend, threads, tree)
+        simulation = cls.__new__(cls)
+        simulation._adopt(_core.Simulation.load(file, core_of(scene), options), scene, options, threads)
+        return simulation
+
+    def _adopt(self, core: _core.Simulation, scene: Scene, options: _core.BackendOptions, threads: int) -> None:
+        self._options = options
+        self._core = core
         self.scene = scene
         self._threads = threads
         self._lock = threading.RLock()
@@ -64,7 +78,14 @@ class Simulation:
         self._look: list[str] = []
         self._mesher: _core.SurfaceMesher | None = None
         for warning in self._core.warnings():
-            warnings.warn(warning, SceneWarning, stacklevel=2)
+            warnings.warn(warning, SceneWarning, stacklevel=3)
+
+    @_in_turn
+    def save(self, file: PathLike) -> None:
+        """Writes a checkpoint. The file appears whole or not at all."""
+        if self._goals:
+            raise _core.InputError("cannot save between set_pose and the advance or step that carries it out")
+        self._core.save(file)
 
     @_in_turn
     def advance(self, seconds: float) -> None:

@@ -9,7 +9,7 @@
 #include "bodies/flight.h"
 #include "bodies/mass.h"
 #include "bodies/path.h"
-#include "bodies/scalars.h"
+#include "checkpoint/carrier.h"
 #include "geometry/scene_shapes.h"
 #include "scene/motion_file.h"
 #include "scene/problem.h"
@@ -149,29 +149,41 @@ double Bodies::coming_jolt(double now, double dt) const {
 }
 
 void Bodies::drive(std::size_t solid, const Pose& pose, double now, double arrival) {
-  Body& body = state_->bodies.at(solid);
+  follow(solid, {state_->bodies.at(solid).pose, {pose.position, normalized(pose.orientation)}, now, arrival});
+}
+
+void Bodies::follow(std::size_t solid, const Leg& leg) {
+  Body& body = state_->bodies[solid];
   std::vector<std::size_t>& moving = state_->moving;
   if (body.kind == Body::Kind::fixed) moving.insert(std::lower_bound(moving.begin(), moving.end(), solid), solid);
   body.kind = Body::Kind::driven;
   body.mobility = {};
   body.compliance = 0;
-  state_->drivers[solid] = {std::nullopt, Leg{body.pose, {pose.position, normalized(pose.orientation)}, now, arrival}};
+  state_->drivers[solid] = {std::nullopt, leg};
 }
 
-std::vector<double> Bodies::carried_scalars() const {
-  std::vector<double> scalars;
-  for (const std::size_t index : state_->moving) {
-    const Body& body = state_->bodies[index];
-    append(scalars, body.pose);
-    append(scalars, body.twist);
-    if (const std::optional<Leg>& leg = state_->drivers[index].leg) {
-      append(scalars, leg->from);
-      append(scalars, leg->to);
-      scalars.insert(scalars.end(), {leg->departure, leg->arrival});
+void Bodies::carry(Carrier& carrier) {
+  struct Order {
+    std::uint32_t solid = 0;
+    Leg leg;
+  };
+  std::vector<Order> orders;
+  for (std::uint32_t solid = 0; solid < state_->drivers.size(); ++solid) {
+    if (const std::optional<Leg>& leg = state_->drivers[solid].leg) orders.push_back({solid, *leg});
+  }
+  carrier.length("drives.count", orders);
+  carrier.each("drives.solid", orders, &Order::solid);
+  carrier.each("drives.leg", orders, &Order::leg);
+  if (carrier.restores()) {
+    for (const auto& [solid, leg] : orders) {
+      Carrier::require(solid < state_->bodies.size() && leg.arrival > leg.departure, "drives.leg");
+      follow(solid, leg);
     }
   }
-  if (const std::optional<Contacts>& contacts = state_->contacts) contacts->append_carried(scalars);
-  return scalars;
+  carrier.each("bodies.pose", state_->bodies, &Body::pose);
+  carrier.each("bodies.twist", state_->bodies, &Body::twist);
+  carrier.each("bodies.mobility", state_->bodies, &Body::mobility);
+  if (std::optional<Contacts>& contacts = state_->contacts) contacts->carry(carrier);
 }
 
 }  // namespace octosph

@@ -12,6 +12,9 @@
 
 namespace octosph {
 
+class Carrier;
+struct Leg;
+
 /// A step that is cut short solves for all of `dt`, and takes `share` of it.
 struct StepSpan {
   double start = 0;
@@ -52,10 +55,12 @@ class Bodies {
   /// ends by then is not shown the stop.
   void drive(std::size_t solid, const Pose& pose, double now, double arrival);
 
-  /// All that goes from step to step.
-  [[nodiscard]] std::vector<double> carried_scalars() const;
+  /// It restores only into bodies that were never told to `drive`.
+  void carry(Carrier& carrier);
 
  private:
+  void follow(std::size_t solid, const Leg& leg);
+
   struct State;
   std::unique_ptr<State> state_;
 };

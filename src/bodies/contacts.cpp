@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "bodies/scalars.h"
+#include "checkpoint/carrier.h"
 #include "geometry/scene_shapes.h"
 #include "scene/problem.h"
 
@@ -220,15 +220,22 @@ void Contacts::resolve(std::span<Body> bodies, double dt) {
   limit_step(bodies);
 }
 
-void Contacts::append_carried(std::vector<double>& scalars) const {
-  scalars.insert(scalars.end(), {horizon_, 1 / longest_step_});
-  for (const Twist& support : supports_) append(scalars, support);
+void Contacts::carry(Carrier& carrier) {
+  carrier("contacts.horizon", horizon_);
+  carrier("contacts.longest_step", longest_step_);
+  carrier.each("contacts.supports", supports_, std::identity{});
+  carrier.length("contacts.count", contacts_);
+  carrier.each("contacts.a", contacts_, [](Contact& contact) -> std::uint32_t& { return contact.pair.a; });
+  carrier.each("contacts.b", contacts_, [](Contact& contact) -> std::uint32_t& { return contact.pair.b; });
+  carrier.each("contacts.normal", contacts_, &Contact::normal);
+  carrier.each("contacts.lever_a", contacts_, &Contact::lever_a);
+  carrier.each("contacts.lever_b", contacts_, &Contact::lever_b);
+  carrier.each("contacts.gap", contacts_, &Contact::gap);
+  carrier.each("contacts.tolerance", contacts_, &Contact::tolerance);
+  carrier.each("contacts.friction", contacts_, &Contact::friction);
+  carrier.each("contacts.force", contacts_, &Contact::force);
   for (const Contact& contact : contacts_) {
-    if (contact.force == Vec3{}) continue;
-    append(scalars, contact.force);
-    append(scalars, contact.normal);
-    append(scalars, contact.lever_a);
-    scalars.insert(scalars.end(), {static_cast<double>(contact.pair.a), static_cast<double>(contact.pair.b)});
+    Carrier::require(std::max(contact.pair.a, contact.pair.b) < supports_.size(), "contacts.a");
   }
 }
 

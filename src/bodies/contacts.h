@@ -10,6 +10,8 @@
 
 namespace octosph {
 
+class Carrier;
+
 class Contacts {
  public:
   /// Throws InputError for a free body that starts deep in another solid.
@@ -28,7 +30,7 @@ class Contacts {
   [[nodiscard]] std::span<const Contact> all() const { return contacts_; }
 
   [[nodiscard]] double longest_step() const { return longest_step_; }
-  void append_carried(std::vector<double>& scalars) const;
+  void carry(Carrier& carrier);
 
  private:
   struct Neighbors {

@@ -7,7 +7,7 @@
 #include <iterator>
 #include <utility>
 
-#include "io/file.h"
+#include "core/file.h"
 #include "octosph/error.h"
 #include "render/probe_plot.h"
 #include "render/stage_set.h"
@@ -72,24 +72,41 @@ void write_csv(std::ostream& stream, const Points& points) {
   }
 }
 
-GrowingTable::GrowingTable(std::filesystem::path file, std::string_view header) : file_(std::move(file)) {
-  write_file(file_, header);
+GrowingTable::GrowingTable(std::filesystem::path file, std::string_view header, std::uint64_t kept_bytes)
+    : file_(std::move(file)), bytes_(kept_bytes > 0 ? kept_bytes : header.size()) {
+  if (kept_bytes == 0) write_file(file_, header);
+  std::error_code error;
+  std::filesystem::resize_file(file_, bytes_, error);
+  check_written(file_, error);
   stream_.open(file_, std::ios::binary | std::ios::app);
   check_written(file_, stream_);
 }
 
-void GrowingTable::append(std::string_view rows) {
-  stream_ << rows << std::flush;
-  check_written(file_, stream_);
+std::uint64_t GrowingTable::sync() {
+  sync_file(file_);
+  return bytes_;
 }
 
-ProbeTable::ProbeTable(std::filesystem::path file, std::span<const std::string> columns)
-    : table_(std::move(file), probe_header(columns)) {}
+void GrowingTable::append(std::string_view rows) {
+  try {
+    check_written(file_, stream_ << rows << std::flush);
+  } catch (const Error&) {
+    // A full disk may have taken half a row.
+    stream_.close();
+    std::error_code ignored;
+    std::filesystem::resize_file(file_, bytes_, ignored);
+    throw;
+  }
+  bytes_ += rows.size();
+}
+
+ProbeTable::ProbeTable(std::filesystem::path file, std::span<const std::string> columns, std::uint64_t kept_bytes)
+    : GrowingTable(std::move(file), probe_header(columns), kept_bytes) {}
 
 void ProbeTable::add_row(double time, std::span<const double> values) {
   std::string row = fmt::format("{}", time);
   for (const double value : values) fmt::format_to(std::back_inserter(row), ",{:.9g}", value);
-  table_.append(row + '\n');
+  append(row + '\n');
 }
 
 Picture plot_probe_table(const std::filesystem::path& file, const std::vector<Probe>& probes) {
@@ -104,7 +121,7 @@ Picture plot_probe_table(const std::filesystem::path& file, const std::vector<Pr
   ProbePlot plot(probes);
   std::vector<double> numbers(1 + plot.columns());
   double time = 0;
-  // A last row with no end was cut by a full disk.
+  // A last row with no end was cut by a loss of power.
   for (std::uint64_t row = 1; std::getline(stream, line) && !stream.eof(); ++row) {
     if (!read_numbers(line, numbers) || !(numbers[0] >= time && numbers[0] <= LARGEST_NUMBER)) {
       throw InputError(fmt::format("{}: row {} is damaged: {}", file.string(), row, excerpt(line)));
@@ -115,8 +132,8 @@ Picture plot_probe_table(const std::filesystem::path& file, const std::vector<Pr
   return plot.draw();
 }
 
-BodyTable::BodyTable(std::filesystem::path file, std::span<const Solid> solids, std::span<const Vec3> centers)
-    : table_(std::move(file), "time,solid,name,x,y,z,qw,qx,qy,qz,cx,cy,cz\n") {
+BodyTable::BodyTable(std::filesystem::path file, std::span<const Solid> solids, std::span<const Vec3> centers, std::uint64_t kept_bytes)
+    : GrowingTable(std::move(file), "time,solid,name,x,y,z,qw,qx,qy,qz,cx,cy,cz\n", kept_bytes) {
   for (std::size_t index = 0; index < solids.size(); ++index) {
     if (moves(solids[index])) solids_.push_back({index, text_cell(solids[index].name), centers[index]});
   }
@@ -129,7 +146,7 @@ void BodyTable::add_rows(double time, std::span<const Pose> poses) {
     fmt::format_to(std::back_inserter(rows), "{},{},{},{},{},{},{},{},{},{},{},{},{}\n", time, index, name_cell,
                    position.x, position.y, position.z, turn.w, turn.x, turn.y, turn.z, center.x, center.y, center.z);
   }
-  table_.append(rows);
+  append(rows);
 }
 
 }  // namespace octosph

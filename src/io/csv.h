@@ -24,33 +24,36 @@ void write_csv(std::ostream& stream, const Points& points);
 /// A file that grows by whole rows, so that it can be plotted during the run and survives a kill.
 class GrowingTable {
  public:
-  GrowingTable(std::filesystem::path file, std::string_view header);
+  /// With `kept_bytes` it goes on after that many of an earlier file.
+  GrowingTable(std::filesystem::path file, std::string_view header, std::uint64_t kept_bytes);
 
+  /// Waits until it is on the disk, and returns its bytes.
+  std::uint64_t sync();
+
+ protected:
   void append(std::string_view rows);
 
  private:
   std::filesystem::path file_;
+  std::uint64_t bytes_;
   std::ofstream stream_;
 };
 
 /// probes.csv.
-class ProbeTable {
+class ProbeTable : public GrowingTable {
  public:
-  ProbeTable(std::filesystem::path file, std::span<const std::string> columns);
+  ProbeTable(std::filesystem::path file, std::span<const std::string> columns, std::uint64_t kept_bytes = 0);
 
   void add_row(double time, std::span<const double> values);
-
- private:
-  GrowingTable table_;
 };
 
 /// Reads probes.csv, a row at a time, into a picture. Throws InputError if it is missing or damaged.
 Picture plot_probe_table(const std::filesystem::path& file, const std::vector<Probe>& probes);
 
 /// bodies.csv. `centers` and `poses` have an entry for every solid, and those that move get rows.
-class BodyTable {
+class BodyTable : public GrowingTable {
  public:
-  BodyTable(std::filesystem::path file, std::span<const Solid> solids, std::span<const Vec3> centers);
+  BodyTable(std::filesystem::path file, std::span<const Solid> solids, std::span<const Vec3> centers, std::uint64_t kept_bytes = 0);
 
   void add_rows(double time, std::span<const Pose> poses);
 
@@ -61,7 +64,6 @@ class BodyTable {
     Vec3 center;
   };
 
-  GrowingTable table_;
   std::vector<MovingSolid> solids_;
 };
 

@@ -7,9 +7,10 @@
 #include "core/host_memory.h"
 #include "io/bgeo.h"
 #include "io/csv.h"
-#include "io/file.h"
+#include "core/file.h"
 #include "io/output_folder.h"
 #include "io/surface_files.h"
+#include "scene/schedule.h"
 
 namespace octosph {
 namespace {
@@ -58,12 +59,22 @@ FrameWriter::FrameWriter(std::filesystem::path folder, Scene scene, std::vector<
   }
 }
 
+void FrameWriter::take_view_from(FrameSource source) {
+  renderer_ = std::async(std::launch::deferred, [this, source = std::move(source)]() mutable {
+    return Renderer(scene_, set_.centers, *std::exchange(source, nullptr)(), backend_);
+  });
+}
+
+void FrameWriter::go_on_after(std::uint64_t frames) {
+  frames_ = frames;
+  if (!wants(Format::vtu)) return;
+  const Schedule times{scene_.output.fps, scene_.duration};
+  while (index_times_.size() < frames) index_times_.push_back(times.time(index_times_.size()));
+  write_index();
+}
+
 void FrameWriter::add(double time, FrameSource source) {
-  if (frames_ == 0 && scene_.output.images) {
-    renderer_ = std::async(std::launch::deferred, [this, source]() mutable {
-      return Renderer(scene_, set_.centers, *std::exchange(source, nullptr)(), backend_);
-    });
-  }
+  if (!renderer_.valid() && scene_.output.images) take_view_from(source);
   pool_.push([this, time, source = std::move(source), number = frames_, renderer = renderer_]() mutable {
     const std::shared_ptr<const Frame> frame = std::exchange(source, nullptr)();
     write(number, *frame, renderer);

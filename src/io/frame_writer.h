@@ -47,11 +47,17 @@ class FrameWriter {
   FrameWriter(std::filesystem::path folder, Scene scene, std::vector<Vec3> centers, std::size_t threads,
               const BackendOptions& backend = {});
 
+  /// The pictures' view and colours suit this frame. Without this call it is the first that is added.
+  void take_view_from(FrameSource source);
+
+  /// Before any is added: the folder already holds this many.
+  void go_on_after(std::uint64_t frames);
+
   /// Waits only while the queue is full. Throws if an earlier frame failed. `source` is called on other threads, and
   /// dropped before the files are written.
   void add(double time, FrameSource source);
 
-  /// Waits for the frames, completes their index and returns their number. Throws if one failed.
+  /// Waits for the frames, completes their index and returns their number. Throws if one failed. More may follow.
   std::uint64_t finish();
 
   [[nodiscard]] double draw_seconds() const { return pictures_.draw_seconds(); }

@@ -5,7 +5,7 @@
 #include "import/load.h"
 #include "import/splishsplash.h"
 #include "io/csv.h"
-#include "io/file.h"
+#include "core/file.h"
 #include "octosph/error.h"
 #include "octosph/run.h"
 

@@ -10,17 +10,19 @@
 #include <utility>
 
 #include "io/csv.h"
-#include "io/file.h"
+#include "core/file.h"
 #include "octosph/error.h"
+#include "scene/identity.h"
 #include "scene/names.h"
 #include "scene/shape_source.h"
+#include "simulation/saving.h"
 
 namespace octosph {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto SUBFOLDERS = std::to_array<std::string_view>({"particles", "bodies", "surface", "images", "resolved"});
+constexpr auto SUBFOLDERS = std::to_array<std::string_view>({"particles", "bodies", "surface", "images", "resolved", "checkpoints"});
 
 void check_is_folder(const fs::path& folder) {
   if (folder.empty()) throw InputError("the output folder's name is empty");
@@ -31,10 +33,11 @@ void check_is_folder(const fs::path& folder) {
 }
 
 /// The files in `folder` that bear a name that a run writes, whole or partial.
-std::vector<fs::path> files_of_a_run(const fs::path& folder) {
+std::vector<fs::path> files_of_a_run(const fs::path& folder, std::span<const std::string_view> subfolders = SUBFOLDERS) {
   const std::regex written(
       fmt::format(R"((summary\.json|probes\.csv|particles\.pvd|particles/frame_\d{{5}}\.(vtu|csv|bgeo)|)"
                   R"(bodies\.(csv|pvd)|bodies/frame_\d{{5}}\.vtu|images/frame_\d{{5}}\.png|)"
+                  R"(checkpoints/checkpoint_\d{{5,15}}\.ckpt|)"
                   R"(video\.mp4|probes\.png|surface/frame_\d{{5}}\.(ply|obj)|)"
                   R"(resolved/(scene\.json|(fluid|solid|sink)_\d+\.(obj|stl|ply)|motion_\d+\.csv|)"
                   R"(fluid_\d+\.(vtu|csv|bgeo|bhclassic|gz)))(\{})?)",
@@ -51,8 +54,22 @@ std::vector<fs::path> files_of_a_run(const fs::path& folder) {
     check_written(folder / subfolder, error);
   };
   search("");
-  for (const std::string_view subfolder : SUBFOLDERS) search(subfolder);
+  for (const std::string_view subfolder : subfolders) search(subfolder);
   return files;
+}
+
+/// Of a frame or a checkpoint.
+std::uint64_t number_in_name(const fs::path& file) {
+  const std::string name = file.filename().string();
+  return std::stoull(name.substr(name.find('_') + 1));
+}
+
+bool is_kept(const fs::path& file, OutputFolder::Kept kept) {
+  if (kept.checkpoint == 0 || file.extension() == PARTIAL_SUFFIX) return false;
+  const std::string name = file.filename().string();
+  if (name.starts_with("frame_")) return number_in_name(file) < kept.frames;
+  if (name.starts_with("checkpoint_")) return number_in_name(file) <= kept.checkpoint;
+  return name != SUMMARY_FILE && name != VIDEO_FILE && name != PROBE_PLOT_FILE;
 }
 
 bool is_same_file(const fs::path& a, const fs::path& b) {
@@ -64,6 +81,12 @@ void copy_contents(const fs::path& file, std::ostream& stream) {
   const std::ifstream source(file, std::ios::binary);
   if (!source) throw Error(fmt::format("{}: cannot be read", file.string()));
   stream << source.rdbuf();
+}
+
+std::string contents_of(const fs::path& file) {
+  std::ostringstream contents;
+  copy_contents(file, contents);
+  return contents.str();
 }
 
 }  // namespace
@@ -78,6 +101,8 @@ std::string surface_file(std::uint64_t frame, Output::SurfaceFormat format) {
   return fmt::format("surface/frame_{:05}.{}", frame, SURFACE_FORMAT_NAMES[std::size_t(format)]);
 }
 
+std::string checkpoint_file(std::uint64_t number) { return fmt::format("checkpoints/checkpoint_{:05}.ckpt", number); }
+
 std::string image_file(std::uint64_t frame) { return fmt::format("images/frame_{:05}.png", frame); }
 
 std::vector<fs::path> pictures_in(const fs::path& folder) {
@@ -87,17 +112,25 @@ std::vector<fs::path> pictures_in(const fs::path& folder) {
   return files;
 }
 
-OutputFolder::OutputFolder(const fs::path& folder, const Scene& scene, bool overwrite) : folder_(folder) {
+std::map<std::uint64_t, fs::path> checkpoints_in(const fs::path& folder) {
+  std::map<std::uint64_t, fs::path> files;
+  for (const fs::path& file : files_of_a_run(folder, std::array<std::string_view, 1>{"checkpoints"})) {
+    if (file.extension() == ".ckpt") files[number_in_name(file)] = file;
+  }
+  return files;
+}
+
+OutputFolder::OutputFolder(const fs::path& folder, const Scene& scene, Earlier earlier)
+    : folder_(folder), earlier_(earlier), inputs_{scene.source} {
   check_is_folder(folder);
 
   Scene resolved = scene;
   resolved.source = folder / RESOLVED_SCENE_FILE;
-  std::vector<fs::path> inputs{scene.source};
   std::map<fs::path, fs::path> copy_of;
   const auto adopt_file = [&](fs::path& file, const std::string& name) {
     const auto [entry, is_new] = copy_of.emplace(file, resolved.source.parent_path() / name);
     if (is_new) {
-      inputs.push_back(file);
+      inputs_.push_back(file);
       original_of_[entry->second] = file;
     }
     file = entry->second;
@@ -120,13 +153,19 @@ OutputFolder::OutputFolder(const fs::path& folder, const Scene& scene, bool over
   }
   resolved_scene_ = resolved.to_json();
 
-  for (const fs::path& file : files_of_a_run(folder)) {
-    if (!overwrite) {
-      throw InputError(
-          fmt::format("{}: holds an earlier run ({}); choose another folder, or replace it with --overwrite",
-                      folder.string(), file.filename().string()));
+  // A new folder is made only once the scene is accepted.
+  if (std::error_code missing; fs::exists(folder, missing)) take_over();
+}
+
+void OutputFolder::take_over() {
+  lock_.emplace(folder_);
+  for (const fs::path& file : files_of_a_run(folder_)) {
+    if (earlier_ == Earlier::refused) {
+      throw InputError(fmt::format(
+          "{}: holds an earlier run ({}); choose another folder, go on with --resume, or replace it with --overwrite",
+          folder_.string(), file.filename().string()));
     }
-    if (std::ranges::none_of(inputs, [&](const fs::path& input) { return is_same_file(input, file); })) {
+    if (std::ranges::none_of(inputs_, [&](const fs::path& input) { return is_same_file(input, file); })) {
       to_remove_.push_back(file);
     } else if (!is_already_in_place(file)) {
       throw InputError(
@@ -139,17 +178,38 @@ OutputFolder::OutputFolder(const fs::path& folder, const Scene& scene, bool over
 bool OutputFolder::is_already_in_place(const fs::path& file) const {
   if (const auto copy = original_of_.find(file); copy != original_of_.end()) return is_same_file(file, copy->second);
   if (file != folder_ / RESOLVED_SCENE_FILE) return false;
-  std::ostringstream contents;
-  copy_contents(file, contents);
-  return contents.str() == resolved_scene_;
+  return earlier_ == Earlier::resumed || contents_of(file) == resolved_scene_;
 }
 
-void OutputFolder::prepare() const {
-  std::error_code error;
-  for (const fs::path& file : to_remove_) {
-    fs::remove(file, error);
-    check_written(file, error);
+bool OutputFolder::check_earlier_scene() const {
+  const fs::path file = folder_ / RESOLVED_SCENE_FILE;
+  if (std::error_code missing; fs::exists(file, missing)) {
+    concerning(file, [&] { check_same_scene(contents_of(file), resolved_scene_, Compared::motion_and_output); });
+    return true;
   }
+  // A run writes nothing else before its scene.
+  for (const fs::path& other : to_remove_) {
+    if (other.parent_path() == file.parent_path()) continue;
+    throw InputError(fmt::format("{}: holds {}, but no run to resume; choose another folder, or use --overwrite",
+                                 folder_.string(), other.filename().string()));
+  }
+  return false;
+}
+
+void OutputFolder::prepare(Kept kept) {
+  if (!lock_) {
+    if (earlier_ == Earlier::resumed) earlier_ = Earlier::refused;  // Any run there has come since.
+    take_over();
+  }
+  // These go first, and the scene last, so that a kill on the way leaves no run that seems whole.
+  const auto rank = [](const fs::path& file) {
+    return file.filename() == SUMMARY_FILE ? 0 : file.extension() == ".ckpt" ? 1 : file.extension() != ".json" ? 2 : 3;
+  };
+  std::ranges::sort(to_remove_, {}, rank);
+  for (const fs::path& file : to_remove_) {
+    if (!is_kept(file, kept)) remove_file(file);
+  }
+  std::error_code error;
   for (const std::string_view subfolder : SUBFOLDERS) {
     // Fails, as it should, on a folder that still holds the user's files.
     if (fs::is_directory(fs::symlink_status(folder_ / subfolder, error))) fs::remove(folder_ / subfolder, error);

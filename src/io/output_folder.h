@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "io/folder_lock.h"
 #include "octosph/scene.h"
 
 namespace octosph {
@@ -25,25 +27,46 @@ constexpr std::string_view RESOLVED_SCENE_FILE = "resolved/scene.json";
 std::string particle_file(std::uint64_t frame, Output::ParticleFormat format);
 std::string body_file(std::uint64_t frame);
 std::string surface_file(std::uint64_t frame, Output::SurfaceFormat format);
+std::string checkpoint_file(std::uint64_t number);
 std::string image_file(std::uint64_t frame);
 constexpr std::string_view IMAGE_FILE_PATTERN = "images/frame_%05d.png";
 
 /// The whole files in `folder` that drawing a run writes. Throws InputError if it cannot be an output folder.
 std::vector<std::filesystem::path> pictures_in(const std::filesystem::path& folder);
 
+/// The checkpoints that have their final names, by number.
+std::map<std::uint64_t, std::filesystem::path> checkpoints_in(const std::filesystem::path& folder);
+
+/// It keeps other runs out of the folder for as long as it lives.
 class OutputFolder {
  public:
-  /// Changes nothing. Throws InputError if the folder holds an earlier run and `overwrite` is false, or if the run
-  /// would replace one of its own inputs.
-  OutputFolder(const std::filesystem::path& folder, const Scene& scene, bool overwrite);
+  enum class Earlier { refused, replaced, resumed };
 
-  /// Removes the earlier run, and writes the resolved scene with copies of the files that it names.
-  void prepare() const;
+  /// Of an earlier run: this many frames, and the checkpoints up to this number. Without a checkpoint, nothing.
+  struct Kept {
+    std::uint64_t frames;
+    std::uint64_t checkpoint;
+  };
+
+  /// Changes nothing. Throws InputError if the folder is in use, if it holds an earlier run that is refused, or if the
+  /// run would replace one of its own inputs.
+  OutputFolder(const std::filesystem::path& folder, const Scene& scene, Earlier earlier);
+
+  /// Returns whether the folder has a resolved scene. Throws InputError if that differs in a way that matters, or if
+  /// there is output without one.
+  [[nodiscard]] bool check_earlier_scene() const;
+
+  /// Removes the rest of the earlier run, and writes the resolved scene with copies of the files that it names.
+  void prepare(Kept kept = {});
 
  private:
+  void take_over();
   [[nodiscard]] bool is_already_in_place(const std::filesystem::path& file) const;
 
   std::filesystem::path folder_;
+  Earlier earlier_;
+  std::optional<FolderLock> lock_;
+  std::vector<std::filesystem::path> inputs_;
   std::string resolved_scene_;
   std::map<std::filesystem::path, std::filesystem::path> original_of_;  ///< For each copy of a file.
   std::map<std::filesystem::path, Points> points_for_;  ///< For each file made of points held in memory.

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "io/file.h"
+#include "core/file.h"
 #include "io/worker_pool.h"
 #include "octosph/renderer.h"
 #include "render/png.h"

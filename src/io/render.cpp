@@ -11,7 +11,7 @@
 #include "backend/backends.h"
 #include "core/clock.h"
 #include "io/csv.h"
-#include "io/file.h"
+#include "core/file.h"
 #include "io/frame_writer.h"
 #include "io/output_folder.h"
 #include "io/picture_writer.h"
@@ -108,6 +108,7 @@ class Destination {
     for (const fs::path& folder : {(folder_ / image_file(0)).parent_path(), folder_}) {
       if (!fs::exists(folder, missing)) new_folders_.push_back(folder);
     }
+    lock_.emplace(folder_);
   }
 
   Destination(const Destination&) = delete;
@@ -116,6 +117,7 @@ class Destination {
   ~Destination() {
     std::error_code missing_or_in_use;
     for (const fs::path& file : pending_) fs::remove(partial_name(file), missing_or_in_use);
+    lock_.reset();
     for (const fs::path& folder : new_folders_) fs::remove(folder, missing_or_in_use);
   }
 
@@ -127,11 +129,7 @@ class Destination {
   fs::path reserve(std::uint64_t frame) { return pending_.emplace_back(folder_ / image_file(frame)); }
 
   void complete() {
-    for (const fs::path& file : is_the_runs_own_ ? std::vector<fs::path>{} : earlier_) {
-      std::error_code error;
-      fs::remove(file, error);
-      check_written(file, error);
-    }
+    for (const fs::path& file : is_the_runs_own_ ? std::vector<fs::path>{} : earlier_) remove_file(file);
     for (const fs::path& file : pending_) complete_file(file);
     pending_.clear();
   }
@@ -142,6 +140,7 @@ class Destination {
   bool is_the_runs_own_ = false;
   std::vector<fs::path> new_folders_;
   std::vector<fs::path> pending_;
+  std::optional<FolderLock> lock_;
 };
 
 FrameRange frames_to_draw(const fs::path& run_folder, const RunReader& reader, FrameRange range) {
@@ -209,7 +208,7 @@ RenderSummary render(const fs::path& run_folder, const RenderOptions& options) {
     const bool is_excerpt = total < reader.size() && (total == 1 || destination.is_the_runs_own());
     summary.has_video = scene.output.video && !is_excerpt &&
                         write_video({summary.folder, range.first, summary.frames, scene.output.fps, backend.threads},
-                                    options.on_warning);
+options.on_warning, options.should_stop);
   }
   summary.draw_seconds = pictures.draw_seconds();
   summary.wall_seconds = seconds_since(start);

@@ -2,45 +2,40 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <chrono>
 #include <optional>
-#include <thread>
 
 #include "core/clock.h"
-#include "io/csv.h"
-#include "io/file.h"
-#include "io/frame_supply.h"
-#include "io/frame_writer.h"
-#include "io/interpolate.h"
+#include "core/file.h"
+#include "io/checkpoints.h"
 #include "io/output_folder.h"
-#include "io/sampler.h"
+#include "io/recorder.h"
 #include "io/summary.h"
 #include "io/video.h"
 #include "octosph/error.h"
-#include "scene/emission.h"
+#include "scene/identity.h"
+#include "simulation/saving.h"
 
 namespace octosph {
 namespace {
 
-using Poses = std::vector<Pose>;
-using ProbeValues = std::vector<double>;
+/// What a run adds to its simulation's checkpoint.
+struct RunState {
+  Recorded recorded;
+  double wall_seconds = 0;
+  double draw_seconds = 0;
 
-constexpr int MOST_FRAME_CORES_BESIDE_CPU = 2;
-
-// With the first, enough for one frame to be taken while the last is still being made.
-constexpr int SPARE_SNAPSHOTS = 3;
-
-SpareResources left_by_solver(const DeviceInfo& device, const BackendOptions& options) {
-  const auto cores = int(std::thread::hardware_concurrency());
-  const std::uint64_t memory = memory_for_frames();
-  if (device.backend != "cpu") return {std::min(cores - 1, MOST_FRAME_CORES), memory};
-  return {std::min(options.threads > 0 ? cores - options.threads : 0, MOST_FRAME_CORES_BESIDE_CPU), memory};
-}
+  void carry(Carrier& carrier) {
+    recorded.carry(carrier);
+    carrier("run.wall_seconds", wall_seconds);
+    carrier("run.draw_seconds", draw_seconds);
+  }
+};
 
 void warn(const RunOptions& options, const std::string& warning) {
   if (options.on_warning) options.on_warning(warning);
 }
+
+bool is_stopped(const RunOptions& options) { return options.should_stop && options.should_stop(); }
 
 void report_start(const Simulation& simulation, const RunOptions& options) {
   const SceneReport& report = simulation.report();
@@ -50,6 +45,18 @@ void report_start(const Simulation& simulation, const RunOptions& options) {
     warn(options, fmt::format("{} particles were left out: they lay inside a solid, over earlier liquid, or outside "
                               "their container, the bounds or a period, or did not fit a closed container",
                               report.left_out));
+  }
+}
+
+void report_step(const Simulation& simulation, const Statistics& earlier, const RunOptions& options) {
+  const Statistics now = simulation.statistics();
+  if (earlier.unconverged_steps == 0 && now.unconverged_steps > 0) {
+    warn(options,
+         fmt::format("the step to {:.6g} s missed solver.tolerance within solver.max_iterations", simulation.time()));
+  }
+  if (earlier.retried_steps == 0 && now.retried_steps > 0) {
+    warn(options, fmt::format("the step to {:.6g} s failed, and was taken again shorter{}", simulation.time(),
+                              simulation.scene().solver.fixed_step ? "; solver.fixed_step is now only a limit" : ""));
   }
 }
 
@@ -63,113 +70,154 @@ void report_end(const Scene& scene, const Statistics& statistics, const RunOptio
   }
 }
 
-/// Steps until the scene's duration or a request to stop.
-void simulate(Simulation& simulation, FrameSupply& supply, FrameWriter& frame_writer, const RunOptions& options) {
-  const Scene& scene = simulation.scene();
-  const Schedule frame_times{scene.output.fps, scene.duration};
-  std::optional<BodyTable> bodies;
-  std::optional<Sampler<Poses>> poses;
-  if (std::ranges::any_of(scene.solids, moves)) {
-    bodies.emplace(options.folder / BODIES_FILE, scene.solids, simulation.report().centers);
-    poses.emplace(
-        frame_times, [&] { return std::make_shared<Poses>(poses_of(simulation)); },
-        [&file = *bodies](const Sample<Poses>& row) {
-          file.add_rows(row.time, row.before ? interpolate(*row.before, *row.after, row.weight) : *row.after);
-        });
-  }
-  std::optional<Sampler<Snapshot>> frames;
-  if (scene.output.images || !scene.output.particles.empty() || !scene.output.surface.empty()) {
-    frames.emplace(
-        frame_times, [&] { return supply.take_snapshot(); },
-        [&](const Sample<Snapshot>& sample) {
-          frame_writer.add(sample.time, [&supply, sample] { return supply.frame_at(sample); });
-        });
-  }
-  std::optional<ProbeTable> table;
-  std::optional<Sampler<ProbeValues>> rows;
-  if (!scene.probes.empty()) {
-    const std::vector<std::string> columns = simulation.probe_columns();
-    table.emplace(options.folder / PROBES_FILE, columns);
-    rows.emplace(
-        Schedule{scene.output.probe_rate, scene.duration},
-        [&] { return std::make_shared<ProbeValues>(simulation.probe_values()); },
-        [&file = *table, orientations = orientation_columns(scene.probes, columns)](const Sample<ProbeValues>& row) {
-          file.add_row(row.time,
-                       row.before ? interpolate(*row.before, *row.after, row.weight, orientations) : *row.after);
-        });
-  }
-
-  const auto start = Clock::now();
-  bool converged = true;
-  while (simulation.time() < scene.duration && !(options.should_stop && options.should_stop())) {
-    const double end = simulation.next_time(scene.duration);
-    if (frames) frames->before_step(end);
-    if (poses) poses->before_step(end);
-    if (rows) rows->before_step(end);
-    simulation.step(scene.duration);
-    if (frames) frames->after_step(simulation.time());
-    if (poses) poses->after_step(simulation.time());
-    if (rows) rows->after_step(simulation.time());
-
-    const Statistics statistics = simulation.statistics();
-    if (converged && statistics.unconverged_steps > 0) {
-      converged = false;
-      warn(options,
-           fmt::format("the step to {:.6g} s missed solver.tolerance within solver.max_iterations", simulation.time()));
-    }
-    if (options.on_progress) {
-      options.on_progress({simulation.time(), scene.duration, seconds_since(start), statistics.steps});
-    }
-  }
+OutputFolder::Earlier fate_of_earlier_run(const RunOptions& options) {
+  if (options.resume && options.overwrite) throw InputError("a run cannot both resume and overwrite");
+  using Earlier = OutputFolder::Earlier;
+  return options.resume ? Earlier::resumed : options.overwrite ? Earlier::replaced : Earlier::refused;
 }
+
+// Before the scene is set up, which may take long.
+std::optional<NumberedCheckpoint> checkpoint_to_resume(const Scene& scene, const OutputFolder& folder,
+                                                       const RunOptions& options) {
+  if (!options.resume) return std::nullopt;
+  scene.validate();
+  auto last = last_whole_checkpoint(options.folder, [&](const std::string& warning) { warn(options, warning); });
+  if (last) {
+    const std::string identity = identity_of(scene);
+    concerning(last->file, [&] { check_same_scene(scene_in(last->contents), identity, Compared::motion_and_output); });
+  } else if (folder.check_earlier_scene()) {
+    warn(options, "the earlier run has no checkpoint, so it starts again");
+  }
+  return last;
+}
+
+class Run {
+ public:
+  Run(const Scene& scene, const RunOptions& options, std::optional<NumberedCheckpoint> last, Clock::time_point start)
+      : scene_(scene),
+        options_(options),
+        start_(start),
+        simulation_(scene, options.backend),
+        recorder_(simulation_, options.folder, options.backend, last.has_value()),
+        last_checkpoint_(last ? last->number : 0) {
+    if (last) concerning(last->file, [&] { restore(last->contents); });
+    report_start(simulation_, options);
+  }
+
+  [[nodiscard]] OutputFolder::Kept kept() const { return {earlier_.recorded.frames, last_checkpoint_}; }
+
+  /// Steps until the scene's duration or a request to stop.
+  RunSummary simulate() {
+    RunSummary summary;
+    summary.resumed_from_seconds = simulation_.time();
+    summary.start_seconds = wall_seconds();
+    try {
+      recorder_.start(earlier_.recorded);
+      take_steps();
+    } catch (...) {
+      try {
+        recorder_.finish();
+      } catch (const std::exception&) {
+        // The first failure is the one to report.
+      }
+      throw;
+    }
+    summary.frames = recorded_.frames;
+    summary.draw_seconds = draw_seconds();
+    summary.device = simulation_.device();
+    summary.tree = options_.backend.tree;
+    summary.start = simulation_.report();
+    summary.statistics = simulation_.statistics();
+    summary.simulated_seconds = simulation_.time();
+    summary.state_hash = simulation_.state_hash();
+    summary.interrupted = simulation_.time() < scene_.duration;
+    summary.profile = simulation_.profile();
+    return summary;
+  }
+
+  [[nodiscard]] double wall_seconds() const { return earlier_.wall_seconds + seconds_since(start_); }
+
+ private:
+  [[nodiscard]] double draw_seconds() const { return earlier_.draw_seconds + recorder_.draw_seconds(); }
+
+  void restore(const Checkpoint& checkpoint) {
+    Carrier carrier = Carrier::restoring_from(checkpoint);
+    earlier_.carry(carrier);
+    carry(simulation_, carrier);
+    if (simulation_.time() > scene_.duration) {
+      throw InputError(fmt::format("the run has reached {} s, which is past a duration of {} s", simulation_.time(),
+                                   scene_.duration));
+    }
+    earlier_.recorded.check_tables(options_.folder);
+  }
+
+  void take_steps() {
+    CheckpointWriter checkpoints(options_.folder, scene_.output, last_checkpoint_);
+    const auto start = Clock::now();
+    const double first_time = simulation_.time();
+    const std::uint64_t first_steps = simulation_.statistics().steps;
+    bool is_saved = last_checkpoint_ > 0;
+    while (simulation_.time() < scene_.duration && !is_stopped(options_)) {
+      const Statistics earlier = simulation_.statistics();
+      recorder_.before_step(simulation_.next_time(scene_.duration));
+      simulation_.step(scene_.duration);
+      recorder_.after_step();
+      report_step(simulation_, earlier, options_);
+      if (options_.on_progress) {
+        options_.on_progress(
+            {simulation_.time(), scene_.duration, seconds_since(start), earlier.steps + 1 - first_steps, first_time});
+      }
+      is_saved = checkpoints.is_due();
+      if (is_saved) save(checkpoints);
+    }
+    if (!is_saved) save(checkpoints);
+    recorded_ = recorder_.finish();
+  }
+
+  // A checkpoint vouches for the frames and rows before it, so it waits for them.
+  void save(CheckpointWriter& checkpoints) {
+    RunState state{recorder_.finish(), wall_seconds(), draw_seconds()};
+    checkpoints.write([&] {
+      Checkpoint checkpoint;
+      Carrier carrier = Carrier::saving_to(checkpoint);
+      state.carry(carrier);
+      carry(simulation_, carrier);
+      return checkpoint;
+    });
+  }
+
+  const Scene& scene_;
+  const RunOptions& options_;
+  Clock::time_point start_;
+  Simulation simulation_;
+  Recorder recorder_;
+  std::uint64_t last_checkpoint_;
+  RunState earlier_;
+  Recorded recorded_;
+};
 
 }  // namespace
 
 RunSummary run(const Scene& scene, const RunOptions& options) {
   const auto start = Clock::now();
-  const OutputFolder folder(options.folder, scene, options.overwrite);
-  Simulation simulation(scene, options.backend);
-  report_start(simulation, options);
-  folder.prepare();
+  OutputFolder folder(options.folder, scene, fate_of_earlier_run(options));
+  Run run(scene, options, checkpoint_to_resume(scene, folder, options), start);
+  folder.prepare(run.kept());
+  RunSummary summary = run.simulate();
+  const auto write_summary = [&] {
+    summary.wall_seconds = run.wall_seconds();
+    write_file(options.folder / SUMMARY_FILE, summary_json(summary));
+  };
+  write_summary();  // The steps are done, whatever becomes of the video.
+  report_end(scene, summary.statistics, options);
 
-  const SpareResources spare = left_by_solver(simulation.device(), options.backend);
-  const SceneReport& report = simulation.report();
-  const std::size_t threads = frame_threads(scene, report.particles + expected_emission(scene), spare);
-  FrameSupply supply(simulation, threads > 1 ? SPARE_SNAPSHOTS : 0);
-  FrameWriter frame_writer(options.folder, scene, report.centers, threads, options.backend);
-  const double start_seconds = seconds_since(start);
-  try {
-    simulate(simulation, supply, frame_writer, options);
-  } catch (...) {
-    try {
-      frame_writer.finish();
-    } catch (const Error&) {
-      // The first failure is the one to report.
-    }
-    throw;
-  }
-
-  RunSummary summary;
-  summary.frames = frame_writer.finish();
-  summary.draw_seconds = frame_writer.draw_seconds();
   if (scene.output.images && !scene.probes.empty()) {
     write_png(options.folder / PROBE_PLOT_FILE, plot_probe_table(options.folder / PROBES_FILE, scene.probes));
   }
-  summary.has_video =
-      scene.output.images && scene.output.video &&
-      write_video({options.folder, 0, summary.frames, scene.output.fps, options.backend.threads}, options.on_warning);
-  summary.device = simulation.device();
-  summary.tree = options.backend.tree;
-  summary.start = simulation.report();
-  summary.statistics = simulation.statistics();
-  summary.simulated_seconds = simulation.time();
-  summary.state_hash = simulation.state_hash();
-  summary.interrupted = simulation.time() < scene.duration;
-  summary.start_seconds = start_seconds;
-  summary.profile = simulation.profile();
-  summary.wall_seconds = seconds_since(start);
-  write_file(options.folder / SUMMARY_FILE, summary_json(summary));
-  report_end(scene, summary.statistics, options);
+  summary.has_video = scene.output.images && scene.output.video &&
+                      write_video({options.folder, 0, summary.frames, scene.output.fps, options.backend.threads},
+                                  options.on_warning, options.should_stop);
+  write_summary();
   return summary;
 }
 

@@ -25,11 +25,14 @@ class Sampler {
  public:
   using Read = std::function<std::shared_ptr<const Reading>()>;
 
-  /// Hands out the sample at time 0.
-  Sampler(Schedule schedule, Read read, std::function<void(const Sample<Reading>&)> emit)
-      : schedule_(schedule), read_(std::move(read)), emit_(std::move(emit)) {
-    after_step(0);
+  /// Hands out the sample at time 0, unless it goes on from `now` with `count` of them done.
+  Sampler(Schedule schedule, Read read, std::function<void(const Sample<Reading>&)> emit, std::uint64_t count = 0,
+          double now = 0)
+      : schedule_(schedule), read_(std::move(read)), emit_(std::move(emit)), next_(count), now_(now) {
+    after_step(now);
   }
+
+  [[nodiscard]] std::uint64_t count() const { return next_; }
 
   /// The coming step will end at `end`.
   void before_step(double end) {
@@ -42,7 +45,7 @@ class Sampler {
     for (; remains() && schedule_.time(next_) <= end; ++next_) {
       read_once();
       const double time = schedule_.time(next_);
-      emit_(time == end ? Sample<Reading>{time, nullptr, current_}
+      emit_(time == end || !before ? Sample<Reading>{time, nullptr, current_}
                         : Sample<Reading>{time, before, current_, (time - start) / (end - start)});
     }
   }
@@ -57,8 +60,8 @@ class Sampler {
   Schedule schedule_;
   Read read_;
   std::function<void(const Sample<Reading>&)> emit_;
-  std::uint64_t next_ = 0;
-  double now_ = 0;
+  std::uint64_t next_;
+  double now_;
   std::shared_ptr<const Reading> current_;  ///< The reading at `now_`, if one was needed.
 };
 

@@ -17,6 +17,7 @@ std::string summary_json(const RunSummary& summary) {
   json["particles_removed"] = statistics.particles_removed;
   json["steps"] = statistics.steps;
   json["unconverged_steps"] = statistics.unconverged_steps;
+  json["retried_steps"] = statistics.retried_steps;
   json["frames"] = summary.frames;
   json["simulated_s"] = summary.simulated_seconds;
   json["wall_s"] = summary.wall_seconds;
@@ -30,7 +31,7 @@ std::string summary_json(const RunSummary& summary) {
   json["tree"] = summary.tree == TreeBuilder::host ? "host" : "device";
   json["tree_nodes"] = statistics.tree_nodes;
   json["tree_builds"] = statistics.tree_builds;
-  json["resumed_from_s"] = 0;
+  json["resumed_from_s"] = summary.resumed_from_seconds;
   json["interrupted"] = summary.interrupted;
   return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
 }

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "io/file.h"
+#include "core/file.h"
 #include "io/output_folder.h"
 #include "io/program.h"
 #include "octosph/error.h"
@@ -61,32 +61,30 @@ std::vector<std::string> ffmpeg_command(const VideoJob& job, const fs::path& fil
   return words;
 }
 
-void encode(const VideoJob& job, const fs::path& file) {
-  const std::optional<ProgramResult> result = run_program(ffmpeg_command(job, partial_name(file)));
-  if (!result) {
-    throw Error(fmt::format("ffmpeg was not found. Install it ({}), or set output.video to false", INSTALL_COMMAND));
-  }
-  if (result->status != 0) {
-    const std::string_view message = trimmed(result->output);
-    throw Error(fmt::format("ffmpeg ended with status {}{}{}", result->status, message.empty() ? "" : ": ", message));
-  }
-  complete_file(file);
+std::string cause_of(const std::optional<ProgramResult>& result) {
+  if (!result) return fmt::format("ffmpeg was not found. Install it ({}), or set output.video to false", INSTALL_COMMAND);
+  const std::string_view said = trimmed(result->output);
+  return fmt::format("ffmpeg ended with status {}{}{}", result->status, said.empty() ? "" : ": ", said);
 }
 
 }  // namespace
 
-bool write_video(const VideoJob& job, const std::function<void(const std::string&)>& on_warning) {
+bool write_video(const VideoJob& job, const std::function<void(const std::string&)>& on_warning,
+                 const std::function<bool()>& should_stop) {
   const fs::path file = job.folder / VIDEO_FILE;
-  try {
-    encode(job, file);
+  const std::optional<ProgramResult> result = run_program(ffmpeg_command(job, partial_name(file)));
+  if (result && result->status == 0) {
+    complete_file(file);
     return true;
-  } catch (const Error& error) {
-    std::error_code missing;
-    fs::remove(partial_name(file), missing);
-    const char* outcome = fs::exists(file, missing) ? "is still the earlier one" : "was not made";
-    if (on_warning) on_warning(fmt::format("the pictures are kept, but {} {}: {}", VIDEO_FILE, outcome, error.what()));
-    return false;
   }
+  std::error_code missing;
+  fs::remove(partial_name(file), missing);
+  const std::string message =
+      fmt::format("the pictures are kept, but {} {}: {}", VIDEO_FILE,
+                  fs::exists(file, missing) ? "is still the earlier one" : "was not made", cause_of(result));
+  if (result && !(should_stop && should_stop())) throw Error(message);
+  if (on_warning) on_warning(message);
+  return false;
 }
 
 }  // namespace octosph

@@ -15,8 +15,10 @@ struct VideoJob {
   int threads = 0;  ///< 0 takes every core.
 };
 
-/// Has ffmpeg join the pictures, and returns whether there is a new video. If not, the folder is as it was, and
-/// `on_warning`, which may be empty, has been told why.
-bool write_video(const VideoJob& job, const std::function<void(const std::string&)>& on_warning);
+/// Has ffmpeg join the pictures, and returns whether there is a new video. If not, the folder is as it was.
+/// A missing ffmpeg is a warning, and so is one that a request to stop has ended too. Any other failure throws Error.
+/// Either callback may be empty.
+bool write_video(const VideoJob& job, const std::function<void(const std::string&)>& on_warning,
+                 const std::function<bool()>& should_stop);
 
 }  // namespace octosph

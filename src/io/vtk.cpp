@@ -7,7 +7,7 @@
 #include <numeric>
 #include <vector>
 
-#include "io/file.h"
+#include "core/file.h"
 
 namespace octosph {
 namespace {

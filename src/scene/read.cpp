@@ -107,7 +107,7 @@ Camera read_camera(const Value& value) {
 
 Output read_output(const Value& value) {
   value.expect_keys({"fps", "probe_rate", "particles", "surface", "images", "video", "style", "color", "color_range",
-                     "width", "height"});
+                     "width", "height", "checkpoints", "checkpoint_interval"});
   Output output;
   value.read_optional("fps", output.fps);
   value.read_optional("probe_rate", output.probe_rate);
@@ -129,6 +129,8 @@ Output read_output(const Value& value) {
   value.read_optional("color_range", output.color_range);
   value.read_optional("width", output.width);
   value.read_optional("height", output.height);
+  value.read_optional("checkpoints", output.checkpoints);
+  value.read_optional("checkpoint_interval", output.checkpoint_interval);
   return output;
 }
 

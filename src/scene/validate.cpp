@@ -174,6 +174,7 @@ class Validator : Checks {
     if (output.color_range) ascending("output.color_range", *output.color_range);
     picture_side("output.width", output.width);
     picture_side("output.height", output.height);
+    if (output.checkpoint_interval) not_negative("output.checkpoint_interval", *output.checkpoint_interval);
   }
 
   std::map<std::string, const Material*> materials_;

@@ -137,6 +137,8 @@ Json encode(const Output& output) {
   if (output.color_range) json["color_range"] = encode(*output.color_range);
   json["width"] = output.width;
   json["height"] = output.height;
+  json["checkpoints"] = output.checkpoints;
+  if (output.checkpoint_interval) json["checkpoint_interval"] = *output.checkpoint_interval;
   return json;
 }
 

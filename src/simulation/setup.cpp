@@ -181,6 +181,9 @@ Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder,
 
   problem.gravity = coordinates.in_spacings(scene.gravity);
   problem.usual_gravity = EARTH_GRAVITY / scene.spacing;
+  for (const Solid& solid : scene.solids) {
+    problem.surface_speed = std::max(problem.surface_speed, length(solid.surface_velocity) / scene.spacing);
+  }
   problem.bounds = bounds_of(scene, coordinates);
   problem.settings = scene.solver;
   problem.liquids = liquids_of(scene, problem.units, used);
@@ -197,7 +200,7 @@ Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder,
   for (std::size_t index = 0; index < scene.fluids.size(); ++index) add_particles(scene, index, layout, problem);
   report.memory_bytes = memory_for(scene, problem, report.particles, builder);
   warn_of_poor_fits(scene, problem, report);
-  return {std::move(problem), std::move(report)};
+  return {std::move(problem), std::move(report), used};
 }
 
 }  // namespace octosph

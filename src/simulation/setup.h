@@ -9,6 +9,7 @@ namespace octosph {
 struct Setup {
   Problem problem;
   SceneReport report;
+  std::vector<uint> ready_materials;
 };
 
 /// Throws InputError for a scene that is invalid, or too large for `device`.

@@ -3,14 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
-#include <chrono>
 #include <cmath>
 
 #include "backend/backends.h"
+#include "core/clock.h"
+#include "core/digest.h"
 #include "octosph/error.h"
+#include "scene/identity.h"
 #include "simulation/exchange.h"
+#include "simulation/instability.h"
 #include "simulation/probes.h"
+#include "simulation/saving.h"
 #include "simulation/setup.h"
 #include "simulation/snapshot.h"
 
@@ -20,26 +23,20 @@ namespace {
 // A step stretches by up to this share to reach its goal, so that rounding leaves no sliver of a step.
 constexpr double STRETCH = 1e-6;
 
+// Each is at most half as long as the last.
+constexpr int MOST_RETRIES = 12;
+
+constexpr std::string_view MATERIALS_SECTION = "materials";
+
 bool is_finite(const Pose& pose) { return std::isfinite(length(pose.position) + length(pose.orientation)); }
-
-class Digest {
- public:
-  void add(std::uint64_t word) {
-    state_ = (state_ ^ word) * 0x9e3779b97f4a7c15u;
-    state_ ^= state_ >> 29;
-  }
-
-  [[nodiscard]] std::string text() const { return fmt::format("{:016x}", state_); }
-
- private:
-  std::uint64_t state_ = 1;
-};
 
 }  // namespace
 
 struct Simulation::State {
   State(Scene source, Setup setup, const BackendOptions& options)
       : scene(std::move(source)),
+        identity(identity_of(scene)),
+        ready_materials(std::move(setup.ready_materials)),
         units(setup.problem.units),
         report(std::move(setup.report)),
         device(open_device(options)),
@@ -48,7 +45,44 @@ struct Simulation::State {
     if (options.profile) device->start_profile();
   }
 
+  void check_whole() const {
+    if (!is_whole) throw Error("a step of this simulation failed half way; load a checkpoint, or start again");
+  }
+
+  void carry_motion(Carrier& carrier) {
+    carrier("time", time);
+    Carrier::require(time >= 0 && std::isfinite(time), "time");
+    solver.carry(carrier);
+  }
+
+  void carry_statistics(Carrier& carrier) {
+    statistics.peak_memory_bytes = std::max(statistics.peak_memory_bytes, device->peak_bytes());
+    carrier("statistics.peak_memory_bytes", statistics.peak_memory_bytes);
+    carrier("statistics.steps", statistics.steps);
+    carrier("statistics.unconverged_steps", statistics.unconverged_steps);
+    carrier("statistics.retried_steps", statistics.retried_steps);
+    carrier("statistics.solver_seconds", statistics.solver_seconds);
+    carrier("statistics.max_density_error", statistics.max_density_error);
+    carrier("statistics.iterations", iterations);
+    carrier("statistics.tree_builds", solver.workspace().tree_builds);
+  }
+
+  // The records mean nothing without them, and they follow from where the scene's liquid starts.
+  void carry_units(Carrier& carrier) const {
+    const Vec3 origin = units.coordinates.metres({});
+    Vec3 saved_origin = origin;
+    Vec3 cell_size = units.coordinates.metres({{1, 1, 1}, {}}) - origin;
+    double density = units.density;
+    carrier("units.origin", saved_origin);
+    carrier("units.cell_size", cell_size);
+    carrier("units.density", density);
+    Carrier::require(length(saved_origin - origin) < 1e-3 * units.spacing(), "units.origin");
+    Carrier::require(density == units.density, "units.density");
+  }
+
   Scene scene;
+  std::string identity;  ///< Of the scene's files as they were when they were read.
+  std::vector<uint> ready_materials;
   Units units;
   SceneReport report;
   std::unique_ptr<Device> device;
@@ -57,9 +91,23 @@ struct Simulation::State {
   double time = 0;
   std::uint64_t iterations = 0;
   Statistics statistics;
+  bool is_whole = true;
 };
 
 const Solver& solver_of(const Simulation& simulation) { return simulation.state_->solver; }
+
+void carry(const Simulation& simulation, Carrier& carrier) {
+  Simulation::State& state = *simulation.state_;
+  state.check_whole();
+  if (!carrier.restores()) {
+    check_finite(state.solver, state.time);
+    carrier.text(SCENE_SECTION, state.identity);
+    carrier.records(MATERIALS_SECTION, state.ready_materials);
+  }
+  state.carry_units(carrier);
+  state.carry_motion(carrier);
+  state.carry_statistics(carrier);
+}
 
 SceneReport check(const Scene& scene, const BackendOptions& options) {
   return set_up(scene, describe_device(options), options.tree).report;
@@ -73,6 +121,33 @@ Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
+void Simulation::save(const std::filesystem::path& file) const {
+  Checkpoint checkpoint;
+  Carrier carrier = Carrier::saving_to(checkpoint);
+  carry(*this, carrier);
+  write_checkpoint(file, checkpoint);
+}
+
+Simulation Simulation::load(const std::filesystem::path& file, const Scene& scene, const BackendOptions& options) {
+  scene.validate();
+  const std::string identity = identity_of(scene);
+  const Checkpoint checkpoint = read_checkpoint(file);
+  Carrier carrier = Carrier::restoring_from(checkpoint);
+  std::vector<std::string> materials;
+  concerning(file, [&] {
+    check_same_scene(scene_in(checkpoint), identity, Compared::motion);
+    std::vector<uint> ready;
+    carrier.records(MATERIALS_SECTION, ready);
+    for (const uint index : ready) {
+      Carrier::require(index < scene.materials.size(), MATERIALS_SECTION);
+      materials.push_back(scene.materials[index].name);
+    }
+  });
+  Simulation simulation(scene, options, materials);
+  concerning(file, [&] { carry(simulation, carrier); });
+  return simulation;
+}
+
 double Simulation::next_time(double until) const {
   const double dt = state_->solver.next_step(time());
   if (until - time() > dt * (1 + STRETCH)) return time() + dt;
@@ -82,25 +157,30 @@ double Simulation::next_time(double until) const {
 void Simulation::step(double until) {
   if (!(until > time())) return;
   State& state = *state_;
-  const auto start = std::chrono::steady_clock::now();
-  const double end = next_time(until);
-  const double share = end == until ? std::min((end - time()) / state.solver.next_step(time()), 1.0) : 1.0;
-  const StepResult result = state.solver.step(time(), end, share);
-  if (!result.finite || !(end > time())) {
-    throw Error(fmt::format(
-        "the run became unstable at {:.6g} s: the step may be too long (see solver.max_step and solver.fixed_step), or "
-        "solids or emitters may press liquid into less room than it needs",
-        time()));
-  }
-  state.time = end;
-
+  state.check_whole();
+  Solver& solver = state.solver;
+  if (solver.trouble() != Trouble::none) throw instability(solver, time(), solver.trouble());
+  const auto start = Clock::now();
   Statistics& statistics = state.statistics;
+  StepResult result{.is_taken = false};
+  for (int retries = 0; !result.is_taken; ++retries) {
+    const double end = next_time(until);
+    if (retries > MOST_RETRIES) throw instability(solver, time(), Trouble::blow_up);
+    if (!(end > time())) throw instability(solver, time(), Trouble::collapsed_step);
+    const double share = end == until ? std::min((end - time()) / solver.next_step(time()), 1.0) : 1.0;
+    state.is_whole = false;
+    result = solver.step(time(), end, share, retries > 0);
+    if (!result.finite) throw instability(solver, time(), Trouble::blow_up);
+    state.is_whole = true;
+    if (result.is_taken) state.time = end;
+    statistics.retried_steps += retries == 1 ? 1 : 0;
+  }
+
   ++statistics.steps;
   state.iterations += result.iterations;
-  statistics.unconverged_steps +=
-      result.density_error > state.scene.solver.tolerance || !result.viscosity_converged ? 1 : 0;
+  statistics.unconverged_steps += result.missed ? 1 : 0;
   statistics.max_density_error = std::max(statistics.max_density_error, result.density_error);
-  statistics.solver_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  statistics.solver_seconds += seconds_since(start);
 }
 
 void Simulation::advance(double seconds) {
@@ -179,16 +259,11 @@ std::vector<double> Simulation::probe_values() const {
 }
 
 std::string Simulation::state_hash() const {
-  const Solver& solver = state_->solver;
+  Checkpoint checkpoint;
+  Carrier carrier = Carrier::saving_to(checkpoint);
+  state_->carry_motion(carrier);
   Digest digest;
-  digest.add(std::bit_cast<std::uint64_t>(time()));
-  for (const double value : solver.carried_scalars()) digest.add(std::bit_cast<std::uint64_t>(value));
-  for (int records = 0; records < CARRIED_COUNT; ++records) {
-    for (const uint4& bits : solver.read(Carried(records))) {
-      digest.add(std::uint64_t(bits.x) << 32 | bits.y);
-      digest.add(std::uint64_t(bits.z) << 32 | bits.w);
-    }
-  }
+  for (const auto& section : checkpoint) digest.add(section.second);
   return digest.text();
 }
 
@@ -199,7 +274,7 @@ Statistics Simulation::statistics() const {
   statistics.particles_emitted = state.solver.ids() - state.report.particles;
   statistics.particles_removed = state.solver.ids() - statistics.particles;
   statistics.mean_iterations = double(state.iterations) / double(std::max<std::uint64_t>(statistics.steps, 1));
-  statistics.peak_memory_bytes = state.device->peak_bytes();
+  statistics.peak_memory_bytes = std::max(statistics.peak_memory_bytes, state.device->peak_bytes());
   statistics.tree_nodes = state.solver.tree_nodes();
   statistics.tree_builds = state.solver.tree_builds();
   statistics.sealed = state.solver.is_sealed();

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "checkpoint/carrier.h"
+
 namespace octosph {
 namespace {
 
@@ -38,6 +40,11 @@ constexpr double STEP_POWER = 1.93;
 
 // A round is given up only with this much to spare, since pressure in shallow liquid flickers with their number.
 constexpr double SPARE_EFFORT = 1.2;
+
+// Beyond these rounds a solve has converged. What error is left, as in a film, only the unplanned ones can undo.
+constexpr double USEFUL_ROUNDS = 30;
+constexpr double USEFUL_ROUNDS_BY_DEPTH = 4;
+constexpr double PLANNED_SHARE = 0.9;
 
 double effort_of(int rounds) { return double(rounds) * (rounds + 1.0); }
 
@@ -88,9 +95,12 @@ void Effort::start_under(double squeeze) {
 void Effort::after_solve(int rounds, double error, double share, double depth) {
   carry_ = effort_of(rounds_) / effort_of(rounds);
   const bool fell_short = rounds > rounds_;
+  const double useful_rounds = std::min(USEFUL_ROUNDS + USEFUL_ROUNDS_BY_DEPTH * depth, PLANNED_SHARE * settings_.max_iterations);
+  const double most_effort = std::max(effort_, effort_of(int(std::ceil(useful_rounds))));
   if (fell_short) set_effort(effort_ * RISE_WHEN_SHORT);
   // The error's change over a sliver of a step would be all noise.
   if (steps_unwatched_ >= 0.5) steer(error / (AIM * settings_.tolerance), fell_short, depth);
+  if (effort_ > most_effort) set_effort(most_effort);
   steps_unwatched_ += share;
 }
 
@@ -129,17 +139,18 @@ void Effort::set_effort(double effort) {
 
 double Effort::least_effort() const { return effort_of(settings_.min_iterations); }
 
-std::vector<double> Effort::carried_scalars() const {
-  return {effort_,
-          double(rounds_),
-          leak_,
-          carry_,
-          lead_,
-          steps_unwatched_,
-          last_error_,
-          last_change_,
-          mean_squared_change_,
-          mean_squared_bend_};
+void Effort::carry(Carrier& carrier) {
+  carrier("effort.level", effort_);
+  carrier("effort.rounds", rounds_);
+  carrier("effort.leak", leak_);
+  carrier("effort.carry", carry_);
+  carrier("effort.lead", lead_);
+  carrier("effort.steps_unwatched", steps_unwatched_);
+  carrier("effort.last_error", last_error_);
+  carrier("effort.last_change", last_change_);
+  carrier("effort.mean_squared_change", mean_squared_change_);
+  carrier("effort.mean_squared_bend", mean_squared_bend_);
+  Carrier::require(effort_ >= 0 && rounds_ >= 0 && rounds_ <= settings_.max_iterations, "effort.rounds");
 }
 
 }  // namespace octosph

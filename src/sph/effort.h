@@ -6,12 +6,12 @@
 // deep liquid would ring ever louder, so the effort is steered with care.
 #pragma once
 
-#include <vector>
-
 #include "octosph/scene.h"
 #include "sph/pressure.h"
 
 namespace octosph {
+
+class Carrier;
 
 /// The weights of a solve's rounds: Chebyshev polynomials of the fourth kind (Lottes 2022), which reach the longest
 /// waves soonest and, unlike the first kind, need no lower bound on the spectrum.
@@ -56,7 +56,7 @@ class Effort {
   /// Keeps the spring as it is when the step changes by this ratio.
   void follow_step(double ratio);
 
-  [[nodiscard]] std::vector<double> carried_scalars() const;
+  void carry(Carrier& carrier);
 
  private:
   [[nodiscard]] double least_effort() const;

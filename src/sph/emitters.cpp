@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "checkpoint/carrier.h"
 #include "octosph/error.h"
 #include "scene/nozzle.h"
 
@@ -108,6 +109,13 @@ double Emitters::top_speed(double now, double dt) const {
                       nozzle_speed(nozzle.emitter, now + dt)});
   }
   return speed;
+}
+
+void Emitters::carry(Carrier& carrier) {
+  carrier("particles.ids", next_id_);
+  Carrier::require(next_id_ <= REMOVED, "particles.ids");
+  carrier.each("nozzles.pose", parts_, &Body::pose);
+  carrier.each("nozzles.twist", parts_, &Body::twist);
 }
 
 }  // namespace octosph

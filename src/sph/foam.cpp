@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "checkpoint/carrier.h"
 #include "sph/aerate.h"
 
 namespace octosph {
@@ -31,6 +32,12 @@ void Foam::after_step(Workspace& work, double seconds) {
                   work.data(VELOCITIES), work.walls.data(), work.equations.data(), work.data(DETAILS)});
   steps_ = 0;
   seconds_ = 0;
+}
+
+void Foam::carry(Carrier& carrier) {
+  carrier("foam.steps", steps_);
+  carrier("foam.seconds", seconds_);
+  Carrier::require(steps_ < STEPS_PER_UPDATE, "foam.steps");
 }
 
 }  // namespace octosph

@@ -14,7 +14,7 @@ class Foam {
   /// Needs the step's last lists and densities.
   void after_step(Workspace& work, double seconds);
 
-  [[nodiscard]] std::array<double, 2> carried_scalars() const { return {double(steps_), seconds_}; }
+  void carry(Carrier& carrier);
 
  private:
   float calm_speed_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "checkpoint/carrier.h"
 #include "sph/shear_descend.h"
 #include "sph/shear_force.h"
 #include "sph/shear_spin.h"
@@ -141,6 +142,11 @@ void ImplicitViscosity::shear(const Buffer<Mover>& movers, float belt_share, dou
 std::vector<Mover> ImplicitViscosity::summed(Buffer<Mover>& movers) {
   touches_.push(movers, GIVEN_FORCE, 0);
   return movers.read(movers.capacity());
+}
+
+void ImplicitViscosity::carry(Carrier& carrier) {
+  carrier.length("viscosity.count", loads_);
+  carrier.each("viscosity.loads", loads_, std::identity{});
 }
 
 }  // namespace octosph

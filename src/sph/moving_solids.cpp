@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checkpoint/carrier.h"
 #include "geometry/wall_poses.h"
 
 namespace octosph {
@@ -61,6 +62,7 @@ MovingSolids::MovingSolids(Workspace& work, const Units& units, std::span<const 
       scene_bodies_(bodies),
       bodies_(bodies.all()),
       nozzle_parts_(nozzle_parts),
+      shown_(walls[0].x),
       on_host_(walls[0].x) {
   head_.assign(walls.begin(), walls.begin() + std::ptrdiff_t(wall_head_size(on_host_.size())));
   for (uint solid = 0; solid < on_host_.size(); ++solid) {
@@ -101,31 +103,32 @@ Twist MovingSolids::anchor_twist(uint solid, const Body& body, const Twist& twis
 void MovingSolids::show_moves(double seconds) {
   for_each_moving([&](uint solid, const Body& body) {
     const Pose from = std::exchange(poses_[solid], anchor_pose(solid, body));
-    const Twist mean{(poses_[solid].position - from.position) / seconds,
+    shown_[solid] = {(poses_[solid].position - from.position) / seconds,
                      spin_for_turn(poses_[solid].orientation * inverse(from.orientation), seconds)};
-    move_wall(head_, solid, units_.coordinates, poses_[solid], mean.linear, mean.angular);
   });
-  upload_head(seconds);
+  shown_seconds_ = seconds;
+  upload_head();
 }
 
 void MovingSolids::show_twists() {
   for_each_moving([&](uint solid, const Body& body) {
     poses_[solid] = anchor_pose(solid, body);
-    const Twist twist = anchor_twist(solid, body, body.twist);
-    move_wall(head_, solid, units_.coordinates, poses_[solid], twist.linear, twist.angular);
+    shown_[solid] = anchor_twist(solid, body, body.twist);
   });
-  upload_head(0);
+  shown_seconds_ = 0;
+  upload_head();
 }
 
-void MovingSolids::upload_head(double seconds) {
+void MovingSolids::upload_head() {
   Step& timing = work_.timing;
   timing.wall_speed = 0;
   for_each_moving([&](uint solid, const Body& /*body*/) {
+    move_wall(head_, solid, units_.coordinates, poses_[solid], shown_[solid].linear, shown_[solid].angular);
     timing.solids_move = 1;
     timing.wall_speed = max(timing.wall_speed, wall_speed(head_, solid));
   });
   if (timing.solids_move == 0) return;
-  index_walls(head_, work_.space, seconds);
+  index_walls(head_, work_.space, shown_seconds_);
   work_.solids.assign(head_);
 }
 
@@ -158,6 +161,13 @@ void MovingSolids::download(Twist Body::*which, double share) {
     body.*which = body.*which + share * (Twist{spacing * gained.linear, gained.angular} + kept);
   }
   on_host_ = std::move(now);
+}
+
+void MovingSolids::carry(Carrier& carrier) {
+  carrier.each("walls.pose", poses_, std::identity{});
+  carrier.each("walls.twist", shown_, std::identity{});
+  carrier("walls.seconds", shown_seconds_);
+  if (carrier.restores()) upload_head();
 }
 
 }  // namespace octosph

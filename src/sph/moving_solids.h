@@ -45,12 +45,15 @@ class MovingSolids {
   /// That of the free bodies goes this share of the way to the movers'.
   void download(Twist Body::*which, double share = 1);
 
+  /// It restores after the bodies.
+  void carry(Carrier& carrier);
+
  private:
   template <class Visit>
   void for_each_moving(const Visit& visit);
   [[nodiscard]] Pose anchor_pose(uint solid, const Body& body) const;
   [[nodiscard]] Twist anchor_twist(uint solid, const Body& body, const Twist& twist) const;
-  void upload_head(double seconds);
+  void upload_head();
 
   Workspace& work_;
   Units units_;
@@ -60,6 +63,8 @@ class MovingSolids {
   std::vector<uint4> head_;
   std::vector<Vec3> anchors_;  // In the scene's poses.
   std::vector<Pose> poses_;    // Of the anchors.
+  std::vector<Twist> shown_;   // The anchors' motion, as the walls have it.
+  double shown_seconds_ = 0;   // For how long they have had it.
   std::vector<HeldBody> held_;
   std::vector<Mover> on_host_;
   Buffer<Mover> movers_{work_.device};

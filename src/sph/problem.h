@@ -16,6 +16,7 @@ struct Problem {
   Bodies bodies;
   float3 gravity{};
   double usual_gravity = 0;  ///< Sets the longest step where there is no gravity.
+  double surface_speed = 0;  ///< The fastest belt's.
   Bounds bounds{};
   SolverSettings settings{};
   std::vector<Liquid> liquids{};

@@ -73,6 +73,8 @@ Solver::Solver(Device& device, Problem problem, TreeBuilder builder)
   const StepLimits limits = measure_afresh();
   if (seal_.holds) survey();
   control_.start(limits);
+  control_.expect_speed(problem.surface_speed);
+  expect_speed_of(Body::Kind::free);
 }
 
 // Measuring the density adds to the walls' share of it, so that is found again too.
@@ -83,39 +85,46 @@ StepLimits Solver::measure_afresh() {
   return limits_in(measure_density());
 }
 
-StepResult Solver::step(double now, double end, double share) {
+StepResult Solver::step(double now, double end, double share, bool is_retry) {
   StepResult result;
   control_.shorten(limits_of_solids(now));
   const StepSpan span{now, control_.dt(), share};
   timing_.dt = float(span.dt);
   timing_.share = float(share);
   timing_.warm_start = control_.effort().warm_start();
-  const Particles emitted = emitters_.due_in(now, end, [&](std::span<const Position> positions) {
-    std::vector<float> pressures;
-    for (const Sample& found : gauges_.sample(positions, 0)) pressures.push_back(found.pressure);
-    return pressures;
-  });
   if (solids_move()) {
     bodies_.propose(span);
     emitters_.propose(span);
   }
 
-  solve_constant_density(result,
-                         seal_.holds ? most_sealed_rounds(control_.effort().planned_rounds(), work_.count()) : INT_MAX);
-  if (seal_.holds && result.density_error > settings_.tolerance && result.iterations < settings_.max_iterations) {
-    set_seal(broken(seal_));
-    solve_constant_density(result, INT_MAX);
+  // The solve changes no particle, so until they move a step can be tried again for nothing.
+  solve_step(result);
+  const Attempt attempt{result.missed, result.density_error, control_.is_forced(), is_retry};
+  if (watchdog_.rejects(attempt)) {
+    control_.back_off();
+    result.is_taken = false;
+    return result;
   }
+
+  const Particles emitted = emitters_.due_in(now, end, [&](std::span<const Position> positions) {
+    std::vector<float> pressures;
+    for (const Sample& found : gauges_.sample(positions, 0)) pressures.push_back(found.pressure);
+    return pressures;
+  });
   if (solids_move()) move_solids(span);
   drift(result);
-  if (!result.finite) return result;
+  if (!result.finite) {
+    work_.build_tree();  // Drops the removed, so that what is left can be read.
+    return result;
+  }
   work_.add(emitted);
   if (emitters_.draw_back(end)) solids_.show_twists();
 
   work_.build_tree();
   choose_viscosity();
   touches_.find();
-  const StepLimits limits = limits_in(solve_divergence_free());
+  const Totals totals = solve_divergence_free();
+  const StepLimits limits = limits_in(totals);
   foam_.after_step(work_, end - now);
   const double gravity = length(timing_.gravity);
   const double size = SUPPORT * (length(to_float3(work_.extent.high - work_.extent.low)) + 1);
@@ -124,14 +133,32 @@ StepResult Solver::step(double now, double end, double share) {
 
   control_.effort().after_solve(result.iterations, result.density_error, share,
                                 gravity > 0 ? std::min(size, limits.pressure / gravity) : size);
-  control_.after_step(limits);
+  control_.after_step(limits, watchdog_.falls_short(attempt));
+  expect_speed_of(Body::Kind::driven);
+  watchdog_.after_step(attempt, totals.float_peak(DENSITY_PEAK), control_.share_of_expected());
   return result;
 }
 
+void Solver::solve_step(StepResult& result) {
+  solve_constant_density(result,
+                         seal_.holds ? most_sealed_rounds(control_.effort().planned_rounds(), work_.count()) : INT_MAX);
+  if (seal_.holds && result.density_error > settings_.tolerance && result.iterations < settings_.max_iterations) {
+    set_seal(broken(seal_));
+    solve_constant_density(result, INT_MAX);
+  }
+  result.missed = result.density_error > settings_.tolerance || !result.viscosity_converged;
+}
+
+void Solver::expect_speed_of(Body::Kind kind) {
+  for (const Body& body : bodies_.all()) {
+    if (body.kind == kind) control_.expect_speed(top_speed(body.twist, body.radius) / units_.spacing());
+  }
+}
+
 void Solver::drive(uint solid, const Pose& pose, double now, double arrival) {
-  const bool was_fixed = bodies_.all()[solid].kind == Body::Kind::fixed;
+  const bool was_driven = bodies_.all()[solid].kind == Body::Kind::driven;
   bodies_.drive(solid, pose, now, arrival);
-  if (was_fixed) measure_afresh();
+  if (!was_driven) measure_afresh();
 }
 
 void Solver::push_liquid(Vec3 center, double radius, Vec3 velocity) {
@@ -373,16 +400,6 @@ void Solver::push() {
 
 void Solver::push_bodies(uint kind, double seconds) {
   if (timing_.phase == RUNNING && solids_.any_free()) touches_.push(solids_.movers(), kind, seconds);
-}
-
-std::vector<double> Solver::carried_scalars() const {
-  std::vector<double> scalars = control_.effort().carried_scalars();
-  scalars.insert(scalars.end(), {control_.dt(), seal_.rest_density, seal_.squeeze, seal_.mean_pressure,
-                                 timing_.explicit_viscosity, double(ids())});
-  for (const double scalar : foam_.carried_scalars()) scalars.push_back(scalar);
-  const std::vector<double> of_bodies = bodies_.carried_scalars();
-  scalars.insert(scalars.end(), of_bodies.begin(), of_bodies.end());
-  return scalars;
 }
 
 Vec3 Solver::force_on(uint solid) {

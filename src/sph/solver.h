@@ -11,6 +11,7 @@
 #include "sph/seal.h"
 #include "sph/step_control.h"
 #include "sph/surface_tension_force.h"
+#include "sph/watchdog.h"
 
 namespace octosph {
 
@@ -18,7 +19,9 @@ struct StepResult {
   int iterations = 0;
   double density_error = 0;
   bool viscosity_converged = true;
-  bool finite = true;
+  bool missed = false;   ///< Either solve's tolerance.
+  bool is_taken = true;  ///< If not, nothing has moved, and `next_step` is now shorter.
+  bool finite = true;    ///< If not, the state is lost.
 };
 
 class Solver {
@@ -29,7 +32,9 @@ class Solver {
   Solver(Device& device, Problem problem, TreeBuilder builder);
 
   /// From `now` to `end`, which is `share` of `next_step`.
-  StepResult step(double now, double end, double share);
+  StepResult step(double now, double end, double share, bool is_retry);
+
+  [[nodiscard]] Trouble trouble() const { return watchdog_.trouble(); }
 
   /// As `Bodies::drive`.
   void drive(uint solid, const Pose& pose, double now, double arrival);
@@ -40,6 +45,9 @@ class Solver {
   /// These two change the liquid between steps. The first takes new ids, and the second is as `EditParticles`.
   void add_liquid(const DeviceParticles& particles, uint count);
   void edit_liquid(const DeviceParticles& given, uint change);
+
+  /// It restores only into a solver that is as it was made.
+  void carry(Carrier& carrier);
 
   /// For reading the particles on the device.
   [[nodiscard]] Workspace& workspace() { return work_; }
@@ -58,8 +66,6 @@ class Solver {
   [[nodiscard]] std::span<const Body> bodies() const { return bodies_.all(); }
 
   [[nodiscard]] std::vector<uint4> read(Carried records) const { return work_.carried[records].read(work_.count()); }
-  /// With the records, all that goes from step to step.
-  [[nodiscard]] std::vector<double> carried_scalars() const;
   void read_into(std::pmr::vector<uint4>& values, Carried records) const {
     work_.carried[records].read_into(values, work_.count());
   }
@@ -73,6 +79,7 @@ class Solver {
   [[nodiscard]] Vec3 torque_on(uint solid, Vec3 about);
 
  private:
+  void carry_particles(Carrier& carrier);
   void settle();
   void take_up_weight();
   StepLimits measure_afresh();
@@ -80,6 +87,7 @@ class Solver {
   void choose_viscosity();
   void apply_forces();
   void open_step(StepResult& result);
+  void solve_step(StepResult& result);
   void solve_constant_density(StepResult& result, int most_rounds);
   void move_solids(const StepSpan& span);
   void drift(StepResult& result);
@@ -93,6 +101,7 @@ class Solver {
   void commit();
   void survey();
   void set_seal(const Seal& seal);
+  void expect_speed_of(Body::Kind kind);
   [[nodiscard]] StepLimits limits_in(const Totals& totals) const;
   [[nodiscard]] StepLimits limits_of_solids(double now) const;
 
@@ -104,6 +113,7 @@ class Solver {
   Bounds bounds_;
   SolverSettings settings_;
   StepControl control_;
+  Watchdog watchdog_{settings_};
   Foam foam_;
   Workspace work_;
   Device& device_ = work_.device;

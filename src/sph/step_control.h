@@ -1,6 +1,7 @@
 // Chooses each step's length.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 
@@ -34,20 +35,36 @@ class StepControl {
   Effort& effort() { return effort_; }
 
   void start(const StepLimits& limits);
-  void after_step(const StepLimits& limits);
+  /// A step that missed its tolerance is not followed by a longer one.
+  void after_step(const StepLimits& limits, bool missed);
   /// For a limit that comes up between two steps.
-  void shorten(const StepLimits& limits) { set_step(shortened(limits)); }
+  void shorten(const StepLimits& limits);
   [[nodiscard]] double shortened(const StepLimits& limits) const;
+
+  /// Whether a fixed step is longer than the flow allows.
+  [[nodiscard]] bool is_forced() const { return dt_ > flow_step_; }
+  /// After a step that failed. A fixed step gives way for good, and is then only the longest.
+  void back_off();
+
+  /// For a speed that the scene or a program gives, and that is no sign of trouble.
+  void expect_speed(double speed) { given_speed_ = std::max(given_speed_, speed); }
+  /// The step over the one that gravity and those speeds call for, or 1 if it is fixed.
+  [[nodiscard]] double share_of_expected() const;
+
+  void carry(Carrier& carrier);
 
  private:
   [[nodiscard]] double allowed_step(const StepLimits& limits) const;
 
+  [[nodiscard]] double expected_step() const;
   void set_step(double dt);
 
   bool is_fixed_;
   double longest_step_;
   double gentle_step_;
   double dt_;
+  double flow_step_ = HUGE_VAL;  // What the last step's limits allowed.
+  double given_speed_;
   Effort effort_;
 };
 

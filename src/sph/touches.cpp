@@ -1,8 +1,10 @@
 #include "sph/touches.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
+#include "checkpoint/carrier.h"
 #include "sph/list_touches.h"
 #include "sph/push_bodies.h"
 #include "sph/sum_touches.h"
@@ -68,6 +70,19 @@ void Touches::push(Buffer<Mover>& movers, uint kind, double seconds) {
                  work.loads.data(), work.walls.data(), work.lacks.data(), partial_sums_.data()},
       lanes * solids);
   work.device.run(PushBodies{lanes, float(seconds), partial_sums_.data(), movers.data()}, solids);
+}
+
+// Their friction is all that depends on the velocities within the last step. Another back end may find other touches,
+// which then keep the friction of the velocities now.
+void Touches::carry(Carrier& carrier) {
+  std::vector<Touch> touches = list_.read(work_.timing.touches);
+  std::vector<uint4> frictions;
+  frictions.reserve(touches.size());
+  for (const Touch& touch : touches) frictions.push_back(vector_record(touch.force, touch.particle));
+  carrier.records("touches.friction", frictions);
+  if (!carrier.restores() || !std::ranges::equal(touches, frictions, {}, &Touch::particle, &uint4::w)) return;
+  for (std::size_t i = 0; i < touches.size(); ++i) touches[i].force = vector_in(frictions[i]);
+  list_.assign(touches);
 }
 
 }  // namespace octosph

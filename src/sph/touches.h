@@ -24,6 +24,9 @@ class Touches {
   /// What `push` takes as given.
   [[nodiscard]] uint4* forces() const { return forces_.data(); }
 
+  /// It restores after `find`.
+  void carry(Carrier& carrier);
+
  private:
   Workspace& work_;
   float closing_speed_ = 0;

@@ -15,8 +15,7 @@ constexpr double GROWTH = 1.25;
 Workspace::Workspace(Device& device, const Space& space, const Particles& particles, TreeBuilder builder)
     : device(device), space(space), extent(extent_of(particles[CELLS])), stored(0), tree(device, builder) {
   reserve(std::max(extent.count, 1u));
-  for (int records = 0; records < CARRIED_COUNT; ++records) carried[records].assign(particles[records]);
-  stored = extent.count;
+  replace(particles, extent);
 }
 
 // All records have one capacity, since they trade places.
@@ -55,6 +54,14 @@ void Workspace::add(const DeviceParticles& particles, uint added) {
   }
   stored += added;
   extent.count += added;
+}
+
+void Workspace::replace(const Particles& particles, const Extent& of_particles) {
+  stored = 0;
+  make_room(of_particles.count);
+  for (int records = 0; records < CARRIED_COUNT; ++records) carried[records].assign(particles[records]);
+  extent = of_particles;
+  stored = extent.count;
 }
 
 void Workspace::take_extent(const Totals& totals) {

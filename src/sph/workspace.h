@@ -10,7 +10,9 @@
 
 namespace octosph {
 
-/// All that particles carry from step to step, as sph/state.h describes it. Sorting and the state hash go by this list.
+class Carrier;
+
+/// All that particles carry from step to step, as sph/state.h describes it. Sorting and checkpoints go by this list.
 enum Carried { CELLS, PLACES, VELOCITIES, DETAILS, CARRIED_COUNT };
 using Particles = std::array<std::vector<uint4>, CARRIED_COUNT>;
 
@@ -44,6 +46,9 @@ struct Workspace {
 
   /// The same, but it leaves the extent to `take_extent`, with no bounds for the new ones.
   void add(const DeviceParticles& particles, uint added);
+
+  /// In the place of all that there are.
+  void replace(const Particles& particles, const Extent& of_particles);
 
   /// From the tallies of a pass that has seen every particle.
   void take_extent(const Totals& totals);

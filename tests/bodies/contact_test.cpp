@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "bodies/rig.h"
+#include "checkpoint/carrier.h"
 
 namespace octosph {
 namespace {
@@ -222,7 +223,13 @@ TEST(Contact, AMixedHeapComesToRestAboveTheFloor) {
   Rig twin(parts);
   rig.run(1.2);
   twin.run(1.2);
-  EXPECT_EQ(rig.bodies.carried_scalars(), twin.bodies.carried_scalars());
+  const auto state_of = [](Bodies& bodies) {
+    Checkpoint state;
+    Carrier carrier = Carrier::saving_to(state);
+    bodies.carry(carrier);
+    return state;
+  };
+  EXPECT_EQ(state_of(rig.bodies), state_of(twin.bodies));
   rig.run(2);
   for (std::size_t solid = 1; solid < parts.size(); ++solid) {
     EXPECT_GT(lowest_point(parts[solid], rig[solid]), -0.002) << solid;

@@ -128,7 +128,7 @@ def test_output_rates_leave_the_state_hash_unchanged() -> None:
     octosph("run", scene, "-o", "none", "--set", "output.particles=[]", "--set", "probes=[]")
     assert summary("dense")["state_hash"] == summary("none")["state_hash"] == summary()["state_hash"]
     assert len(table("dense/probes.csv")) == 701
-    assert sorted(path.name for path in Path("none").iterdir()) == ["resolved", "summary.json"]
+    assert sorted(path.name for path in Path("none").iterdir()) == ["checkpoints", "resolved", "summary.json"]
 
 
 def test_pictures_have_the_size_asked_for_and_change() -> None:

@@ -62,7 +62,8 @@ def test_a_failing_ffmpeg_is_quoted_and_leaves_the_earlier_video(monkeypatch: py
     Path("ffmpeg").write_text("#!/bin/sh\necho half >out/video.mp4.part\necho Unknown encoder >&2\nexit 8\n")
     Path("ffmpeg").chmod(0o755)
     monkeypatch.setenv("PATH", str(Path.cwd()))
-    assert "still the earlier one: ffmpeg ended with status 8: Unknown encoder" in octosph("render", "out").stderr
+    errors = octosph("render", "out", status=1).stderr
+    assert "still the earlier one: ffmpeg ended with status 8: Unknown encoder" in errors
     assert snapshot("out") == before
 
 

@@ -1,11 +1,13 @@
 #include "io/csv.h"
-#include "io/file.h"
-#include "io/in_a_folder.h"
+#include "core/file.h"
+#include "support/in_a_folder.h"
 #include "io/output_folder.h"
 #include "octosph/error.h"
 
 namespace octosph {
 namespace {
+
+using Earlier = OutputFolder::Earlier;
 
 using Names = std::set<std::string>;
 
@@ -72,12 +74,12 @@ TEST_F(Files, AnyFileOfARunGuardsItsFolder) {
         std::string(VIDEO_FILE), std::string(PROBE_PLOT_FILE), surface_file(1, Output::SurfaceFormat::ply),
         surface_file(1, Output::SurfaceFormat::obj), body_file(2), particle_file(0, Output::ParticleFormat::vtu),
         particle_file(3, Output::ParticleFormat::csv)}) {
-    EXPECT_NO_THROW(OutputFolder(folder, scene, false));
+    EXPECT_NO_THROW(OutputFolder(folder, scene, Earlier::refused));
     write_file(folder / name, "earlier");
-    EXPECT_THROW(OutputFolder(folder, scene, false), InputError) << name;
+    EXPECT_THROW(OutputFolder(folder, scene, Earlier::refused), InputError) << name;
     std::filesystem::remove(folder / name);
   }
-  EXPECT_THROW(OutputFolder(folder / "rock.stl", scene, true), InputError);
+  EXPECT_THROW(OutputFolder(folder / "rock.stl", scene, Earlier::replaced), InputError);
 }
 
 TEST_F(Files, OverwritingRemovesOnlyWhatARunWrites) {
@@ -92,16 +94,16 @@ TEST_F(Files, OverwritingRemovesOnlyWhatARunWrites) {
                            "resolved/motion_4.csv", "video.mp4.part", "probes.png", "surface/frame_00001.ply"}) {
     write_file(folder / name, "earlier");
   }
-  OutputFolder(folder, scene, true).prepare();
+  OutputFolder(folder, scene, Earlier::replaced).prepare();
   EXPECT_EQ(files(), expected);
 }
 
 TEST_F(Files, TheResolvedScenePointsAtItsCopiesAndRunsAgainInPlace) {
-  OutputFolder(folder / "out", save_scene("scene.json", "rock.stl"), false).prepare();
+  OutputFolder(folder / "out", save_scene("scene.json", "rock.stl"), Earlier::refused).prepare();
   std::filesystem::rename(folder / "out", folder / "moved");
   const Scene resolved = Scene::load(folder / "moved" / RESOLVED_SCENE_FILE);
   EXPECT_EQ(std::get<Mesh>(resolved.solids.at(1).shape.geometry).file, folder / "moved/resolved/solid_0.stl");
-  OutputFolder(folder / "moved/", resolved, true).prepare();
+  OutputFolder(folder / "moved/", resolved, Earlier::replaced).prepare();
   EXPECT_EQ(contents("moved/resolved/solid_0.stl"), "the mesh");
   EXPECT_EQ(contents("moved/resolved/scene.json"), resolved.to_json());
 }
@@ -112,19 +114,19 @@ TEST_F(Files, TheResolvedSceneHasCopiesOfMotionsAndSinks) {
   write_file(folder / "drain.obj", "the drain");
   scene.solids[1].motion = Motion{folder / "shake.txt"};
   scene.sinks.push_back({{Mesh{folder / "drain.obj"}}});
-  OutputFolder(folder / "out", scene, false).prepare();
+  OutputFolder(folder / "out", scene, Earlier::refused).prepare();
   const Scene resolved = Scene::load(folder / "out" / RESOLVED_SCENE_FILE);
   EXPECT_EQ(resolved.solids.at(1).motion.value_or(Motion{}).file, folder / "out/resolved/motion_1.csv");
   EXPECT_EQ(std::get<Mesh>(resolved.sinks.at(0).shape.geometry).file, folder / "out/resolved/sink_0.obj");
-  OutputFolder(folder / "out", resolved, true).prepare();
+  OutputFolder(folder / "out", resolved, Earlier::replaced).prepare();
   EXPECT_EQ(contents("out/resolved/motion_1.csv"), contents("shake.txt"));
   EXPECT_EQ(contents("out/resolved/sink_0.obj"), "the drain");
 }
 
 TEST_F(Files, OverwritingNeverReplacesAnInput) {
-  EXPECT_THROW(OutputFolder(folder / "a", save_scene("a/resolved/scene.json", "rock.stl"), true), InputError);
-  EXPECT_THROW(OutputFolder(folder / "b", save_scene("b/summary.json", "rock.stl"), true), InputError);
-  EXPECT_THROW(OutputFolder(folder / "c", save_scene("c/dam.json", "resolved/solid_7.stl"), true), InputError);
+  EXPECT_THROW(OutputFolder(folder / "a", save_scene("a/resolved/scene.json", "rock.stl"), Earlier::replaced), InputError);
+  EXPECT_THROW(OutputFolder(folder / "b", save_scene("b/summary.json", "rock.stl"), Earlier::replaced), InputError);
+  EXPECT_THROW(OutputFolder(folder / "c", save_scene("c/dam.json", "resolved/solid_7.stl"), Earlier::replaced), InputError);
 }
 
 }  // namespace

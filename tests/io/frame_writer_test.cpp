@@ -4,8 +4,8 @@
 #include <latch>
 #include <numeric>
 
-#include "io/file.h"
-#include "io/in_a_folder.h"
+#include "core/file.h"
+#include "support/in_a_folder.h"
 #include "octosph/error.h"
 
 namespace octosph {

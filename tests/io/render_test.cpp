@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "io/csv.h"
-#include "io/file.h"
-#include "io/in_a_folder.h"
+#include "core/file.h"
+#include "support/in_a_folder.h"
 #include "io/output_folder.h"
 #include "io/program.h"
 #include "octosph/error.h"

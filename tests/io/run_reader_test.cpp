@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "io/file.h"
-#include "io/in_a_folder.h"
+#include "core/file.h"
+#include "support/in_a_folder.h"
 #include "io/vtk.h"
 #include "octosph/error.h"
 #include "octosph/run.h"

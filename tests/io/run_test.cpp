@@ -1,7 +1,7 @@
 #include "octosph/run.h"
 
-#include "io/file.h"
-#include "io/in_a_folder.h"
+#include "core/file.h"
+#include "support/in_a_folder.h"
 #include "octosph/error.h"
 
 namespace octosph {

@@ -139,7 +139,8 @@ TEST_P(Walls, ABowlOfOneSheetHolds) {
 TEST_P(Walls, NothingCrossesEvenWhenAFixedStepIsFarTooLong) {
   const Box box{{}, {0.3, 0.3, 0.3}};
   Scene scene = liquid_alone({Box{{0.1, 0.1, 0.1}, {0.2, 0.2, 0.2}}});
-  scene.solver.fixed_step = 0.004;
+  // With a fixed number of rounds too, the step does not give way.
+  scene.solver = {.fixed_step = 0.004, .min_iterations = 50, .max_iterations = 50};
   scene.solids = {tank(box)};
   // All of it lands in one corner, and what comes of such a heap hangs on rounding.
   for (int turn = 0; turn < 6; ++turn) {

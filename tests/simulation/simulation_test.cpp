@@ -144,11 +144,13 @@ TEST_P(Stepping, ProbesReadTheStartAndDoNotSeeThroughWalls) {
 }
 
 TEST_P(Stepping, ABlowUpIsAnError) {
-  Scene scene = pool({0.08, 0.08, 0.08});
+  Scene scene = liquid_alone({Box{{}, {0.08, 0.08, 0.08}}});
   scene.fluids[0].velocity = {1e9, 0, 0};
   scene.solver.fixed_step = 0.01;
   Simulation simulation(scene, options());
-  EXPECT_THROW(simulation.advance(1), Error);
+  EXPECT_THROW(simulation.advance(1), InstabilityError);
+  EXPECT_THROW(simulation.step(), Error);
+  EXPECT_EQ(simulation.frame().size(), 64u);
 }
 
 void expect_one_step_agrees(const BackendOptions& options, const BackendOptions& reference_options) {

@@ -17,6 +17,15 @@ constexpr std::string_view PARTIAL_SUFFIX = ".part";
 void write_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
 void write_file(const std::filesystem::path& file, std::string_view contents);
 
+/// The same, but the file would outlast a loss of power.
+void write_file_durably(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
+
+/// Waits until what was written to the file is on the disk. Throws Error.
+void sync_file(const std::filesystem::path& file);
+
+/// Throws Error.
+void remove_file(const std::filesystem::path& file);
+
 /// The two halves of `write_file`, for a file that takes its name only later.
 void write_partial_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
 void complete_file(const std::filesystem::path& file);

@@ -1,5 +1,6 @@
-#include "io/file.h"
+#include "core/file.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <cerrno>
@@ -7,9 +8,32 @@
 
 #include "octosph/error.h"
 
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
 namespace octosph {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+std::error_code synced(const fs::path& file) {
+#ifdef _WIN32
+  const int handle = _wopen(file.c_str(), _O_RDWR);
+  const bool is_done = handle >= 0 && _commit(handle) == 0;
+#else
+  const int handle = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+  const bool is_done = handle >= 0 && fsync(handle) == 0;
+#endif
+  const std::error_code error(is_done ? 0 : errno, std::generic_category());
+  if (handle >= 0) close(handle);
+  return error;
+}
+
+}  // namespace
 
 void check_written(const fs::path& file, std::error_code error) {
   if (error) throw Error(fmt::format("{}: cannot be written: {}", file.string(), error.message()));
@@ -48,6 +72,22 @@ void write_file(const fs::path& file, const std::function<void(std::ostream&)>& 
   write_partial_file(file, write);
   complete_file(file);
 }
+
+void write_file_durably(const fs::path& file, const std::function<void(std::ostream&)>& write) {
+  write_partial_file(file, write);
+  sync_file(partial_name(file));
+  complete_file(file);
+  // For the new name. Windows and some file systems cannot sync a folder.
+  static_cast<void>(synced(fs::absolute(file).parent_path()));
+}
+
+void remove_file(const fs::path& file) {
+  std::error_code error;
+  fs::remove(file, error);
+  check_written(file, error);
+}
+
+void sync_file(const fs::path& file) { check_written(file, synced(file)); }
 
 void write_file(const fs::path& file, std::string_view contents) {
   write_file(file, [&](std::ostream& stream) { stream << contents; });

@@ -11,11 +11,14 @@
 
 namespace octosph {
 
-/// A test with an empty folder of its own.
-class InAFolder : public testing::Test {
- protected:
-  void SetUp() override { ASSERT_TRUE(std::filesystem::create_directory(folder)); }
-  void TearDown() override { std::filesystem::remove_all(folder); }
+struct ScratchFolder {
+  ScratchFolder() { EXPECT_TRUE(std::filesystem::create_directory(folder)); }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder, ignored);
+  }
 
   [[nodiscard]] std::string contents(const std::string& name) const {
     std::ostringstream text;
@@ -34,5 +37,8 @@ class InAFolder : public testing::Test {
   const std::filesystem::path folder =
       std::filesystem::temp_directory_path() / ("octosph-test-" + std::to_string(std::random_device()()));
 };
+
+/// A test with an empty folder of its own.
+class InAFolder : public testing::Test, public ScratchFolder {};
 
 }  // namespace octosph

@@ -1,0 +1,123 @@
+#include "checkpoint/checkpoint.h"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <fstream>
+#include <string_view>
+
+#include "core/file.h"
+
+namespace octosph {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
+
+constexpr std::string_view MAGIC = "OctoSPH checkpoint\r\n";
+constexpr std::uint64_t CHECKSUM_BYTES = sizeof(std::uint32_t);
+constexpr std::uint64_t CHECKED_AT_ONCE = 1 << 20;
+constexpr std::size_t MOST_SECTIONS = 10'000;
+
+std::uint32_t crc_after(std::uint32_t crc, std::string_view bytes) {
+  return std::uint32_t(crc32_z(crc, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+/// Takes from a stream no more than it holds, whatever a length in it says.
+class Bytes {
+ public:
+  Bytes(std::istream& stream, std::uint64_t size) : stream_(stream), left_(size) { stream_.seekg(0); }
+
+  [[nodiscard]] std::uint64_t left() const { return left_; }
+
+  std::string take(std::uint64_t count) {
+    if (count > left_) throw DamagedCheckpoint("is cut short");
+    left_ -= count;
+    std::string bytes(count, '\0');
+    if (!stream_.read(bytes.data(), std::streamsize(count))) throw InputError("cannot be read");
+    return bytes;
+  }
+
+  template <class Number>
+  Number number() {
+    Number value{};
+    std::memcpy(&value, take(sizeof(value)).data(), sizeof(value));
+    return value;
+  }
+
+ private:
+  std::istream& stream_;
+  std::uint64_t left_;
+};
+
+// Before anything is believed, so that a flipped bit is taken neither for a later version nor for a vast length.
+void check_sum(Bytes bytes) {
+  if (bytes.take(MAGIC.size()) != MAGIC) throw DamagedCheckpoint("is not a checkpoint, or is damaged");
+  std::uint32_t crc = crc_after(0, MAGIC);
+  while (bytes.left() > CHECKSUM_BYTES) {
+    crc = crc_after(crc, bytes.take(std::min(bytes.left() - CHECKSUM_BYTES, CHECKED_AT_ONCE)));
+  }
+  if (bytes.number<std::uint32_t>() != crc) throw DamagedCheckpoint("is damaged or cut short: its checksum is wrong");
+}
+
+}  // namespace
+
+void write_checkpoint(std::ostream& stream, const Checkpoint& checkpoint) {
+  std::uint32_t crc = 0;
+  const auto put = [&](std::string_view bytes) {
+    crc = crc_after(crc, bytes);
+    stream << bytes;
+  };
+  const auto put_number = [&](auto value) { put(as_characters(std::as_bytes(std::span(&value, 1)))); };
+  put(MAGIC);
+  put_number(CHECKPOINT_VERSION);
+  for (const auto& [name, contents] : checkpoint) {
+    put_number(std::uint8_t(name.size()));
+    put(name);
+    put_number(std::uint64_t(contents.size()));
+    put(contents);
+  }
+  put_number(crc);
+}
+
+void write_checkpoint(const std::filesystem::path& file, const Checkpoint& checkpoint) {
+  write_file_durably(file, [&](std::ostream& stream) { write_checkpoint(stream, checkpoint); });
+}
+
+Checkpoint read_checkpoint(std::istream& stream, std::uint64_t size) {
+  check_sum(Bytes(stream, size));
+  Bytes bytes(stream, size - CHECKSUM_BYTES);
+  bytes.take(MAGIC.size());
+  if (const auto version = bytes.number<std::uint32_t>(); version != CHECKPOINT_VERSION) {
+    throw InputError(fmt::format("has format version {}, and this release reads {}; use a later OctoSPH", version,
+                                 CHECKPOINT_VERSION));
+  }
+  Checkpoint checkpoint;
+  while (bytes.left() > 0) {
+    std::string name = bytes.take(bytes.number<std::uint8_t>());
+    std::string contents = bytes.take(bytes.number<std::uint64_t>());
+    if (!checkpoint.emplace(std::move(name), std::move(contents)).second || checkpoint.size() > MOST_SECTIONS) {
+      throw DamagedCheckpoint("has a section twice, or too many");
+    }
+  }
+  return checkpoint;
+}
+
+Checkpoint read_checkpoint(const std::filesystem::path& file) {
+  const auto named = [&](const std::exception& error) { return fmt::format("{}: {}", file.string(), error.what()); };
+  try {
+    std::error_code error;
+    const std::uint64_t size = std::filesystem::file_size(file, error);
+    if (error) throw InputError("cannot be read: " + error.message());
+    std::ifstream stream(file, std::ios::binary);
+    return read_checkpoint(stream, size);
+  } catch (const DamagedCheckpoint& error) {
+    throw DamagedCheckpoint(named(error));
+  } catch (const InputError& error) {
+    throw InputError(named(error));
+  }
+}
+
+}  // namespace octosph

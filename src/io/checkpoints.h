@@ -1,0 +1,46 @@
+// The checkpoints in a run's folder: which to resume from, when the next is due, and which to keep.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "checkpoint/checkpoint.h"
+#include "core/clock.h"
+#include "octosph/scene.h"
+
+namespace octosph {
+
+struct NumberedCheckpoint {
+  std::uint64_t number = 0;
+  std::filesystem::path file;
+  Checkpoint contents;
+};
+
+/// The last that is whole, or nothing if the run has to start again. `on_warning` hears of those that are damaged.
+/// Throws InputError if starting again would lose more than the time between two checkpoints.
+std::optional<NumberedCheckpoint> last_whole_checkpoint(const std::filesystem::path& folder,
+                                                        const std::function<void(const std::string&)>& on_warning);
+
+class CheckpointWriter {
+ public:
+  /// `last` is the number that the run resumed from, or 0.
+  CheckpointWriter(std::filesystem::path folder, const Output& output, std::uint64_t last);
+
+  [[nodiscard]] bool is_due() const { return is_wanted_ && seconds_since(last_time_) >= interval_; }
+
+  /// Writes the next, and only then removes all but it and the one before. It does nothing if none are wanted.
+  void write(const std::function<Checkpoint()>& take);
+
+ private:
+  std::filesystem::path folder_;
+  bool is_wanted_;
+  std::optional<double> given_interval_;
+  double interval_;
+  std::uint64_t last_;
+  Clock::time_point last_time_ = Clock::now();
+};
+
+}  // namespace octosph

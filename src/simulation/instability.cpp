@@ -1,0 +1,70 @@
+#include "simulation/instability.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sph/solver.h"
+
+namespace octosph {
+namespace {
+
+constexpr std::string_view NO_ROOM = "give the liquid room: an emitter or a solid may press it into a full, closed space";
+
+InstabilityError unstable_at(double time, const std::optional<Vec3>& place, std::string_view what) {
+  const std::string where = place ? fmt::format(", near ({:.4g}, {:.4g}, {:.4g}) m", place->x, place->y, place->z) : "";
+  return InstabilityError(fmt::format("the run became unstable at {:.6g} s{}: {}", time, where, what));
+}
+
+std::string blow_up() {
+  return fmt::format("its values grew without bound. Lower solver.max_step or solver.fixed_step, or {}", NO_ROOM);
+}
+
+std::optional<Vec3> place_of_most_pressure(const Solver& solver) {
+  const std::vector<uint4> places = solver.read(PLACES);
+  if (places.empty()) return std::nullopt;
+  // Without its sign bit a NaN is the highest of all.
+  const auto worst = std::ranges::max_element(places, {}, [](uint4 place) { return place.w & 0x7fffffffu; });
+  return solver.units().coordinates.metres(position_in(solver.read(CELLS)[worst - places.begin()], *worst));
+}
+
+}  // namespace
+
+InstabilityError instability(const Solver& solver, double time, Trouble trouble) {
+  const double step = solver.next_step(time);
+  std::string what = blow_up();
+  if (trouble == Trouble::missed_tolerance) {
+    what = fmt::format(
+        "it keeps missing solver.tolerance, even with steps of {:.2g} s. Raise solver.tolerance or "
+        "solver.max_iterations, or {}",
+        step, NO_ROOM);
+  } else if (trouble == Trouble::collapsed_step) {
+    what = fmt::format("its step has collapsed to {:.2g} s. Check the sizes and speeds there, and {}", step, NO_ROOM);
+  }
+  return unstable_at(time, place_of_most_pressure(solver), what);
+}
+
+void check_finite(const Solver& solver, double time) {
+  if (!std::ranges::all_of(solver.read(PLACES), [](uint4 place) { return std::isfinite(asfloat(place.w)); }) ||
+      !std::ranges::all_of(solver.read(VELOCITIES), [](uint4 bits) { return std::isfinite(length(vector_in(bits))); })) {
+    throw instability(solver, time, Trouble::blow_up);
+  }
+}
+
+void check_finite(const Frame& frame) {
+  for (std::size_t i = 0; i < frame.size(); ++i) {
+    const auto& [vx, vy, vz] = frame.velocities[i];
+    if (!std::isfinite(vx + vy + vz + frame.pressures[i] + frame.densities[i])) {
+      throw unstable_at(frame.time, frame.positions[i], blow_up());
+    }
+  }
+}
+
+void check_finite(double time, std::span<const double> readings) {
+  if (!std::ranges::all_of(readings, [](double reading) { return std::isfinite(reading); })) {
+    throw unstable_at(time, std::nullopt, blow_up());
+  }
+}
+
+}  // namespace octosph

@@ -1,0 +1,22 @@
+// What a run says when it cannot go on.
+#pragma once
+
+#include <span>
+
+#include "octosph/error.h"
+#include "octosph/frame.h"
+#include "sph/watchdog.h"
+
+namespace octosph {
+
+class Solver;
+
+/// It says when and where, and what may help.
+InstabilityError instability(const Solver& solver, double time, Trouble trouble);
+
+/// These throw InstabilityError for a value that is not finite.
+void check_finite(const Solver& solver, double time);
+void check_finite(const Frame& frame);
+void check_finite(double time, std::span<const double> readings);
+
+}  // namespace octosph

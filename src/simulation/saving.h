@@ -1,0 +1,31 @@
+// The two halves of `Simulation::save` and `Simulation::load`, for a run, which adds sections of its own.
+#pragma once
+
+#include "checkpoint/carrier.h"
+#include "octosph/simulation.h"
+
+namespace octosph {
+
+constexpr std::string_view SCENE_SECTION = "scene";
+
+/// It restores only into a simulation that is as it was made, and that is of no use if this throws.
+void carry(const Simulation& simulation, Carrier& carrier);
+
+/// The scene's identity in a checkpoint.
+inline std::string scene_in(const Checkpoint& checkpoint) {
+  std::string identity;
+  Carrier::restoring_from(checkpoint).text(SCENE_SECTION, identity);
+  return identity;
+}
+
+/// Puts the file's name before the InputError of `work`.
+template <class Work>
+auto concerning(const std::filesystem::path& file, const Work& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError(file.string() + ": " + error.what());
+  }
+}
+
+}  // namespace octosph

@@ -1,0 +1,114 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from program import PROGRAM, octosph, save_scene, settings, snapshot, summary, table
+from resuming import (
+    ON_ONE_CORE,
+    PICTURES,
+    assert_same_results,
+    checkpoints,
+    has_frame,
+    running,
+    save_s3,
+    wait_until,
+)
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="These set limits on a process")
+
+
+def run_within(limit, *arguments):
+    command = ["prlimit", limit, str(PROGRAM), "run", *arguments]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert result.returncode == 1, result.stderr
+    return result.stderr
+
+
+def test_two_runs_cannot_share_a_folder():
+    scene = save_s3(duration=1000)
+    with running(scene, *ON_ONE_CORE) as process:
+        wait_until(has_frame(1), process)
+        for arguments in [["run", scene], ["run", scene, "--overwrite"], ["run", scene, "--resume"], ["render", "out"]]:
+            assert "out: is in use by another run" in octosph(*arguments, status=2).stderr
+        assert process.poll() is None and has_frame(0)()
+    octosph("run", scene, "--overwrite", *settings("duration=0"))
+
+
+def test_overwrite_removes_checkpoints_and_keeps_the_users_copies():
+    octosph("run", save_s3({"checkpoint_interval": 0}, duration=0.02), *ON_ONE_CORE)
+    Path("out/checkpoints/mine.ckpt").write_text("mine")
+    octosph("run", save_scene(), "--overwrite")
+    assert [file.name for file in checkpoints()] == ["checkpoint_00001.ckpt", "mine.ckpt"]
+    octosph("run", "dam.json", "--overwrite", "--resume", status=2)
+
+
+@pytest.mark.parametrize(
+    ("output", "size", "file"),
+    [
+        ({"particles": [], "probe_rate": 30_000}, 300_000, "probes.csv"),
+        ({}, 50_000, "frame_00000.vtu"),
+        ({"particles": []}, 50_000, "checkpoint_00001.ckpt"),
+    ],
+)
+def test_a_file_that_cannot_grow_is_named_and_the_run_resumes(output, size, file):
+    arguments = [save_s3(output, duration=0.15), *ON_ONE_CORE]
+    errors = run_within(f"--fsize={size}", *arguments)
+    assert f"{file}: cannot be written: File too large" in errors and "--resume" in errors
+    assert not list(Path("out").rglob("*.part")) and Path("out/probes.csv").read_text().endswith("\n")
+    octosph("run", *arguments, "--resume")
+    octosph("run", *arguments, "-o", "whole")
+    assert_same_results("out", "whole")
+
+
+def test_a_full_disk_keeps_the_earlier_checkpoints():
+    arguments = [save_s3({"checkpoint_interval": 0}, duration=0.3), *ON_ONE_CORE]
+    octosph("run", *arguments, "-o", "whole")
+    number = summary("whole")["steps"] - 5
+    with running(*arguments) as process:
+        wait_until(checkpoints, process)
+        os.symlink("/dev/full", f"out/checkpoints/checkpoint_{number:05}.ckpt.part")
+        assert "No space left on device" in process.communicate(timeout=120)[1] and process.returncode == 1
+    assert [file.stem[-5:] for file in checkpoints()] == [f"{number - 2:05}", f"{number - 1:05}"]
+    octosph("run", *arguments, "--resume")
+    assert_same_results("out", "whole")
+
+
+def test_a_folder_that_cannot_be_made_is_named():
+    Path("file").touch()
+    assert "file/out: cannot be written" in octosph("run", save_scene(), "-o", "file/out", status=1).stderr
+
+
+def test_a_dying_ffmpeg_fails_the_run_which_resumes_to_its_video(monkeypatch):
+    scene = save_s3(PICTURES, duration=0.1)
+    Path("ffmpeg").write_text("#!/bin/sh\necho half >out/video.mp4.part\nkill -9 $$\n")
+    Path("ffmpeg").chmod(0o755)
+    with monkeypatch.context() as changed:
+        changed.setenv("PATH", str(Path.cwd()))
+        assert "ffmpeg ended with status 137" in octosph("run", scene, *ON_ONE_CORE, status=1).stderr
+    assert not list(Path("out").glob("video*"))
+    pictures = snapshot("out/images")
+    octosph("run", scene, "--resume")
+    assert Path("out/video.mp4").exists() and snapshot("out/images") == pictures
+    assert summary()["resumed_from_s"] == 0.1
+
+
+def test_memory_that_runs_out_leaves_the_run_resumable():
+    flood = {"center": [0, 0, 0], "direction": [1, 0, 0], "radius": 1, "speed": 40}
+    output = {"images": False, "particles": [], "checkpoint_interval": 0}
+    arguments = [save_scene(duration=0.03, fluids=[], solids=[], probes=[], emitters=[flood], output=output), *ON_ONE_CORE]
+    errors = run_within("--data=12000000", *arguments)
+    assert "error: out of memory" in errors and "--resume" in errors
+    octosph("run", *arguments, "--resume", *settings("output.checkpoints=false"))
+    assert 0 < summary()["resumed_from_s"] < summary()["simulated_s"] == 0.03
+
+
+def test_an_unstable_run_says_when_and_where_and_writes_only_numbers():
+    tank = {"min": [0, 0, 0], "max": [0.3, 0.3, 0.3]}
+    pump = {"center": [0.15, 0.15, 0.15], "direction": [1, 0, 0], "radius": 0.06, "speed": 1, "start": 0.05}
+    solids = [{"name": "tank", "box": tank, "container": True}]
+    errors = octosph("run", save_scene(duration=5, fluids=[{"box": tank}], solids=solids, emitters=[pump]), status=1).stderr
+    assert "unstable at 0." in errors and ", near (" in errors and "give the liquid room" in errors
+    assert "--resume" not in errors and np.isfinite(table("out/probes.csv")).all()

@@ -10,6 +10,8 @@
 #include <string>
 
 #include "octosph/error.h"
+#include "scene/input_file.h"
+#include "scene/limits.h"
 #include "scene/problem.h"
 #include "scene/text.h"
 
@@ -17,7 +19,6 @@ namespace octosph {
 namespace {
 
 constexpr std::size_t BGEO_WORD = 4;
-constexpr std::size_t MOST_WORDS_A_POINT = 4096;
 
 // zlib reads a plain file as it is.
 class BgeoStream {
@@ -30,16 +31,24 @@ class BgeoStream {
   std::string_view take(std::size_t size) {
     bytes_.resize(size);
     if (gzread(file_.get(), bytes_.data(), unsigned(size)) != int(size)) throw InputError("is cut short or damaged");
+    taken_ += size;
     return bytes_;
   }
 
   std::uint32_t take_whole(std::size_t size = BGEO_WORD) { return whole_in(take(size)); }
-  std::string_view take_text() { return take(take_whole(2)); }
+
+  /// Only the header has texts, and any number of them.
+  std::string_view take_text() {
+    if (taken_ > MAX_BGEO_BYTES_BEFORE_POINTS) fail_on_excess(MAX_BGEO_BYTES_BEFORE_POINTS, "before");
+    return take(take_whole(2));
+  }
 
   /// A gzipped file's checksum comes last.
   void check_the_rest() {
     bytes_.resize(std::size_t{1} << 16U);
-    while (gzread(file_.get(), bytes_.data(), unsigned(bytes_.size())) > 0) {
+    for (std::uint64_t rest = 0; gzread(file_.get(), bytes_.data(), unsigned(bytes_.size())) > 0;) {
+      rest += bytes_.size();
+      if (rest > MAX_BGEO_BYTES_AFTER_POINTS) fail_on_excess(MAX_BGEO_BYTES_AFTER_POINTS, "after");
     }
     int status = Z_OK;
     gzerror(file_.get(), &status);
@@ -53,8 +62,14 @@ class BgeoStream {
   }
 
  private:
+  [[noreturn]] static void fail_on_excess(std::uint64_t limit, std::string_view side) {
+    throw InputError(
+        fmt::format("is past the limit of {} MiB {} its points; save the points alone", limit >> 20U, side));
+  }
+
   std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
   std::string bytes_;
+  std::uint64_t taken_ = 0;
 };
 
 struct BgeoRow {
@@ -79,8 +94,8 @@ BgeoRow read_attributes(BgeoStream& stream, std::uint32_t count) {
     }
     if (is_real && size == 3 && (name == "v" || lower_case(name) == "velocity")) row.velocity = row.words;
     row.words += size;
-    if (size == 0 || row.words > MOST_WORDS_A_POINT) {
-      throw InputError(fmt::format("is damaged, or has over {} numbers for each point", MOST_WORDS_A_POINT));
+    if (size == 0 || row.words > MAX_BGEO_WORDS_A_POINT) {
+      throw InputError(fmt::format("is damaged, or has over {} numbers for each point", MAX_BGEO_WORDS_A_POINT));
     }
   }
   return row;
@@ -98,6 +113,7 @@ Vec3 bgeo_vector(std::string_view row, std::size_t word, std::uint32_t point) {
 }  // namespace
 
 Points read_bgeo_points(const std::filesystem::path& file, std::uint64_t limit) {
+  input_file_size(file);  // Opening a pipe would wait for ever.
   BgeoStream stream(file);
   if (stream.take(BGEO_MAGIC.size()) != BGEO_MAGIC || stream.take_whole() != BGEO_VERSION) {
     throw InputError("is not a classic bgeo file of version 5; from Houdini, save it as .bhclassic");
@@ -110,6 +126,7 @@ Points read_bgeo_points(const std::filesystem::path& file, std::uint64_t limit) 
   const std::uint32_t attributes = stream.take_whole();
   stream.take(3 * BGEO_WORD);  // Those of their attributes.
   const BgeoRow layout = read_attributes(stream, attributes);
+  check_input_size(std::uint64_t{count} * layout.words * BGEO_WORD);
 
   Points points;
   for (std::uint32_t point = 0; point < count; ++point) {

@@ -1,6 +1,7 @@
 #include "geometry/mesh_file.h"
 
 #include <assimp/scene.h>
+#include <fmt/format.h>
 
 #include <assimp/Importer.hpp>
 #include <cmath>
@@ -11,14 +12,20 @@
 #include <vector>
 
 #include "geometry/mesh_formats.h"
+#include "geometry/mesh_size.h"
 #include "geometry/polygon.h"
 #include "octosph/error.h"
 #include "scene/input_file.h"
+#include "scene/limits.h"
 
 namespace octosph {
 namespace {
 
 std::vector<Vec3> corners_of(const aiFace& face, const aiMesh& mesh, const aiMatrix4x4& transform) {
+  if (face.mNumIndices > MAX_FACE_CORNERS) {
+    throw InputError(
+        fmt::format("a face is past the limit of {} corners; save the mesh as triangles", MAX_FACE_CORNERS));
+  }
   std::vector<Vec3> corners;
   for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
     if (index >= mesh.mNumVertices) throw InputError("a face names a vertex that does not exist");
@@ -53,6 +60,7 @@ class TriangleCollector {
       if (corners[a] == corners[b] || corners[b] == corners[c] || corners[c] == corners[a]) continue;
       result.triangles.push_back({index_of(corners[a]), index_of(corners[b]), index_of(corners[c])});
     }
+    check_triangle_count(result.triangles.size());
   }
 
   std::uint32_t index_of(Vec3 vertex) {
@@ -69,6 +77,7 @@ class TriangleCollector {
 
 TriangleMesh read_mesh(const std::filesystem::path& file) {
   const std::string format = mesh_format(file);
+  check_mesh_size(file, format);
   const std::string bytes = checked_mesh_bytes(read_input_file(file), format);
 
   Assimp::Importer importer;

@@ -46,11 +46,7 @@ std::string checked_obj(std::string text) {
 }
 
 std::string checked_stl(std::string bytes) {
-  constexpr std::size_t header_size = 84;
-  constexpr std::size_t triangle_size = 50;
-  // A binary header may start with "solid" too, but its triangle count holds a zero byte.
-  std::string_view header = std::string_view(bytes).substr(0, header_size);
-  if (header.find('\0') == std::string_view::npos && lower_case(std::string(take_word(header))).starts_with("solid")) {
+  if (is_text_stl(bytes)) {
     bytes = lower_case(std::move(bytes));
     const std::size_t end = bytes.rfind("endsolid");
     const std::size_t next_line = bytes.find('\n', end);
@@ -59,14 +55,15 @@ std::string checked_stl(std::string bytes) {
     }
     return bytes.substr(bytes.find("solid")) + '\n';
   }
-  if (bytes.size() < header_size) throw InputError("the file is truncated: it is too short for an STL header");
-  const std::uint64_t promised = binary_count(std::string_view(bytes).substr(header_size - 4, 4), false);
-  const std::uint64_t present = (bytes.size() - header_size) / triangle_size;
+  if (bytes.size() < STL_HEADER_BYTES) throw InputError("the file is truncated: it is too short for an STL header");
+  const std::uint64_t promised = binary_count(std::string_view(bytes).substr(STL_HEADER_BYTES - 4, 4), false);
+  const std::uint64_t present = (bytes.size() - STL_HEADER_BYTES) / STL_TRIANGLE_BYTES;
   if (present != promised) {
+    if (has_utf16_mark(bytes)) throw InputError(std::string(UTF16_REFUSAL));
     throw InputError(fmt::format("the file is truncated or not STL: its header promises {} triangles, but it holds {}",
                                  promised, present));
   }
-  bytes.resize(header_size + promised * triangle_size);
+  bytes.resize(STL_HEADER_BYTES + promised * STL_TRIANGLE_BYTES);
   return bytes;
 }
 
@@ -161,6 +158,13 @@ std::string checked_ply(std::string_view rest) {
 
 }  // namespace
 
+bool is_text_stl(std::string_view bytes) {
+  if (bytes.starts_with(BYTE_ORDER_MARK)) bytes.remove_prefix(BYTE_ORDER_MARK.size());
+  // A binary header may start with "solid" too, but its triangle count holds a zero byte.
+  std::string_view header = bytes.substr(0, STL_HEADER_BYTES);
+  return header.find('\0') == std::string_view::npos && lower_case(std::string(take_word(header))).starts_with("solid");
+}
+
 std::string mesh_format(const std::filesystem::path& file) {
   const std::string extension = lower_case(file.extension().string());
   if (extension != ".obj" && extension != ".stl" && extension != ".ply") {
@@ -171,6 +175,8 @@ std::string mesh_format(const std::filesystem::path& file) {
 
 std::string checked_mesh_bytes(std::string bytes, std::string_view format) {
   if (bytes.starts_with(BYTE_ORDER_MARK)) bytes.erase(0, BYTE_ORDER_MARK.size());
+  // The header of a binary STL file may hold anything.
+  if (format != "stl" && has_utf16_mark(bytes)) throw InputError(std::string(UTF16_REFUSAL));
   if (format == "obj") return checked_obj(std::move(bytes));
   return format == "stl" ? checked_stl(std::move(bytes)) : checked_ply(bytes);
 }

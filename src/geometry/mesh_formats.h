@@ -7,6 +7,13 @@
 
 namespace octosph {
 
+// Of a binary STL file.
+constexpr std::size_t STL_HEADER_BYTES = 84;
+constexpr std::size_t STL_TRIANGLE_BYTES = 50;
+
+/// By the start of the file.
+bool is_text_stl(std::string_view bytes);
+
 /// "obj", "stl" or "ply", by the file's extension. Throws InputError for any other.
 std::string mesh_format(const std::filesystem::path& file);
 

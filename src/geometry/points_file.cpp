@@ -45,11 +45,9 @@ Points read_csv_points(std::string_view text, std::uint64_t limit) {
   const Columns position = columns(AXIS_NAMES);
   const Columns velocity = spelling ? columns(*spelling) : Columns{};
 
+  table.limit_rows(limit, fmt::format("the file has too many points: memory holds at most {} particles", limit));
   Points points;
   while (table.next_row()) {
-    if (points.positions.size() == limit) {
-      table.fail(fmt::format("the file has too many points: memory holds at most {} particles", limit));
-    }
     points.positions.push_back(vector_in(position));
     if (spelling) points.velocities.push_back(vector_in(velocity));
   }

@@ -6,11 +6,13 @@
 
 #include "geometry/mesh_file.h"
 #include "geometry/surfaces.h"
+#include "scene/limits.h"
 #include "scene/problem.h"
 
 namespace octosph {
 
 std::vector<TriangleMesh> SceneShapes::solid_surfaces() {
+  check_triangle_total();
   std::vector<TriangleMesh> surfaces;
   surfaces.reserve(scene_.solids.size());
   for (const Solid& solid : scene_.solids) surfaces.push_back(surface(solid, solid_key(surfaces.size())));
@@ -29,6 +31,21 @@ std::vector<TriangleMesh> SceneShapes::sink_surfaces() {
     surfaces.push_back(surface({"", sink.shape}, key));
   }
   return surfaces;
+}
+
+// Before any is placed, since each solid gets its own copy of a file's triangles.
+void SceneShapes::check_triangle_total() {
+  std::uint64_t total = 0;
+  const auto add = [&](const Solid& solid, const std::string& key) {
+    const auto* mesh = std::get_if<Mesh>(&solid.shape.geometry);
+    total += mesh != nullptr ? triangles(*mesh, key).triangles.size()
+                             : primitive_surface(solid, scene_.spacing).triangles.size();
+    if (total <= MAX_SCENE_TRIANGLES) return;
+    throw scene_error(scene_, key, fmt::format("takes the scene past the limit of {} triangles", MAX_SCENE_TRIANGLES));
+  };
+  for (std::size_t index = 0; index < scene_.solids.size(); ++index) add(scene_.solids[index], solid_key(index));
+  for (std::size_t index = 0; index < scene_.sinks.size(); ++index)
+    add({"", scene_.sinks[index].shape}, sink_key(index));
 }
 
 TriangleMesh SceneShapes::surface(const Solid& solid, const std::string& key) {

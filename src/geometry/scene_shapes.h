@@ -23,6 +23,7 @@ class SceneShapes {
  public:
   explicit SceneShapes(const Scene& scene) : scene_(scene) {}
 
+  /// Throws InputError if they and the sinks have too many triangles.
   std::vector<TriangleMesh> solid_surfaces();
 
   /// Throws InputError for a mesh that encloses nothing.
@@ -40,6 +41,7 @@ class SceneShapes {
   void check_reach(Vec3 point, const std::string& key) const;
 
  private:
+  void check_triangle_total();
   TriangleMesh surface(const Solid& solid, const std::string& key);
   const TriangleMesh& triangles(const Mesh& mesh, const std::string& key);
 

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "octosph/error.h"
+#include "scene/input_file.h"
 #include "scene/text.h"
 
 namespace octosph {
@@ -72,6 +73,8 @@ class ByteStream {
     return bytes;
   }
 
+  [[nodiscard]] std::size_t data_taken() const { return array_.data.size() - rest_.size(); }
+
   std::uint64_t take_size() {
     return array_.wide_header ? stored_at<std::uint64_t>(take(8).data()) : stored_at<std::uint32_t>(take(4).data());
   }
@@ -120,25 +123,40 @@ std::string inflated_bytes(ByteStream& stream, std::uint64_t size) {
   const std::uint64_t last_size = stream.take_size();  // Zero if the last block is whole.
   std::vector<std::uint64_t> packed_sizes;
   while (packed_sizes.size() < blocks) packed_sizes.push_back(stream.take_size());
+  const auto size_of = [&](std::uint64_t block) {
+    return block + 1 == blocks && last_size != 0 ? last_size : block_size;
+  };
+  // Before any block is unpacked, since each may grow a thousandfold.
+  std::uint64_t left = size;
+  for (std::uint64_t block = 0; block < blocks; left -= size_of(block++)) {
+    if (size_of(block) > left) fail_on_size();
+  }
+  if (left > 0) fail_on_size();
+  check_input_size(size);
   std::string bytes;
   for (std::uint64_t block = 0; block < blocks; ++block) {
-    const std::uint64_t this_size = block + 1 == blocks && last_size != 0 ? last_size : block_size;
-    if (this_size > size - bytes.size()) fail_on_size();
-    append_inflated(stream.take(packed_sizes[block]), this_size, bytes);
+    append_inflated(stream.take(packed_sizes[block]), size_of(block), bytes);
   }
-  if (bytes.size() != size) fail_on_size();
   return bytes;
 }
 
-void append_binary(const VtuArray& array, std::uint64_t count, std::vector<Vec3>& vectors) {
+std::string contents(const VtuArray& array, ByteStream& stream, std::uint64_t size) {
+  if (array.compressed) return inflated_bytes(stream, size);
+  if (stream.take_size() != size) fail_on_size();
+  return stream.take(size);
+}
+
+std::size_t append_binary(const VtuArray& array, std::uint64_t count, std::vector<Vec3>& vectors) {
   const auto type = std::ranges::find(number_types, array.type, &NumberType::name);
   if (type == number_types.end()) throw InputError(fmt::format("{} is not a type of number", excerpt(array.type)));
   const std::uint64_t size = 3 * count * type->size;
-  const std::string bytes = binary_bytes(array, size);
+  ByteStream stream(array);
+  const std::string bytes = contents(array, stream, size);
   for (std::size_t at = 0; at < size; at += 3 * type->size) {
     vectors.push_back(
         {type->read(&bytes[at]), type->read(&bytes[at + type->size]), type->read(&bytes[at + 2 * type->size])});
   }
+  return stream.data_taken();
 }
 
 void append_ascii(std::string_view text, std::uint64_t count, std::vector<Vec3>& vectors) {
@@ -157,17 +175,13 @@ void append_ascii(std::string_view text, std::uint64_t count, std::vector<Vec3>&
 
 std::string binary_bytes(const VtuArray& array, std::uint64_t size) {
   ByteStream stream(array);
-  if (array.compressed) return inflated_bytes(stream, size);
-  if (stream.take_size() != size) fail_on_size();
-  return stream.take(size);
+  return contents(array, stream, size);
 }
 
-void append_vectors(const VtuArray& array, std::uint64_t count, std::vector<Vec3>& vectors) {
-  if (array.encoding == VtuArray::Encoding::ascii) {
-    append_ascii(array.data, count, vectors);
-  } else {
-    append_binary(array, count, vectors);
-  }
+std::size_t append_vectors(const VtuArray& array, std::uint64_t count, std::vector<Vec3>& vectors) {
+  if (array.encoding != VtuArray::Encoding::ascii) return append_binary(array, count, vectors);
+  append_ascii(array.data, count, vectors);
+  return array.data.size();
 }
 
 }  // namespace octosph

@@ -23,8 +23,8 @@ struct VtuArray {
 /// The contents of an array that is not ASCII, which must come to `size` bytes. Throws InputError with the cause alone.
 std::string binary_bytes(const VtuArray& array, std::uint64_t size);
 
-/// Appends the array's `count` vectors. Memory is taken only as data turns up, whatever the headers promise.
-/// Throws InputError with the cause alone.
-void append_vectors(const VtuArray& array, std::uint64_t count, std::vector<Vec3>& vectors);
+/// Appends the array's `count` vectors, and returns how much of its `data` held them. Memory is taken only as data
+/// turns up, whatever the headers promise. Throws InputError with the cause alone.
+std::size_t append_vectors(const VtuArray& array, std::uint64_t count, std::vector<Vec3>& vectors);
 
 }  // namespace octosph

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "geometry/vtu_arrays.h"
+#include "geometry/xml_limits.h"
 #include "octosph/error.h"
 #include "scene/problem.h"
 #include "scene/text.h"
@@ -65,23 +66,10 @@ const Element* velocity_of(const Element& piece) {
   return velocity;
 }
 
-/// The parser recurses, so tags that never close would overflow the stack.
-void check_nesting(std::string_view xml) {
-  constexpr int deepest = 100;
-  int depth = 0;
-  for (std::size_t at = xml.find('<'); at != none; at = xml.find('<', at + 1)) {
-    const std::string_view tag = xml.substr(at, xml.find('>', at) - at);
-    if (tag.starts_with("</")) {
-      depth = std::max(depth - 1, 0);
-    } else if (!tag.ends_with('/') && !tag.starts_with("<!") && ++depth > deepest) {
-      throw InputError("the file is damaged: its tags are nested too deeply");
-    }
-  }
-}
-
 class VtuFile {
  public:
   explicit VtuFile(std::string bytes) : bytes_(std::move(bytes)) {
+    if (has_utf16_mark(bytes_)) throw InputError(std::string(UTF16_REFUSAL));
     if (bytes_.find("<VTKFile") == none) {
       throw InputError("is not a VTK XML file; save it as an unstructured grid (.vtu)");
     }
@@ -97,12 +85,14 @@ class VtuFile {
   }
 
   /// `what` names one of the vectors in messages.
-  void append(const Element& array, std::uint64_t count, std::string_view what, std::vector<Vec3>& vectors) const {
+  void append(const Element& array, std::uint64_t count, std::string_view what, std::vector<Vec3>& vectors) {
     if (const std::string_view components = attribute(array, "NumberOfComponents", "1"); components != "3") {
       throw InputError(fmt::format("a {} must have 3 components, not {}", what, excerpt(components)));
     }
     const std::size_t first = vectors.size();
-    append_vectors(stored(array), count, vectors);
+    // Or pieces that all name the same data would take the square of the file's size to read.
+    bytes_read_ += append_vectors(stored(array), count, vectors);
+    if (bytes_read_ > bytes_.size()) throw InputError("the file is damaged: its arrays overlap");
     for (std::size_t point = first; point < vectors.size(); ++point) {
       for (int axis = 0; axis < 3; ++axis) {
         if (std::abs(vectors[point][axis]) <= LARGEST_NUMBER) continue;
@@ -141,7 +131,7 @@ class VtuFile {
   }
 
   void parse(std::string& xml) {
-    check_nesting(xml);
+    check_xml_limits(xml);
     try {
       document_->parse<rapidxml::parse_non_destructive | rapidxml::parse_validate_closing_tags>(xml.data());
     } catch (const rapidxml::parse_error& error) {
@@ -188,6 +178,7 @@ class VtuFile {
   }
 
   std::string bytes_;
+  std::size_t bytes_read_ = 0;
   std::string head_;
   std::string_view appended_;
   std::unique_ptr<rapidxml::xml_document<>> document_ = std::make_unique<rapidxml::xml_document<>>();
@@ -197,7 +188,7 @@ class VtuFile {
 }  // namespace
 
 Points read_vtu_points(std::string bytes, std::uint64_t limit) {
-  const VtuFile file(std::move(bytes));
+  VtuFile file(std::move(bytes));
   double total = 0;
   for (const Element* piece : file.pieces()) total += static_cast<double>(whole_attribute(*piece, "NumberOfPoints"));
   if (total > static_cast<double>(limit)) {

@@ -4,7 +4,6 @@
 #include <numeric>
 #include <random>
 
-#include "core/host_memory.h"
 #include "geometry/mesh_file.h"
 #include "geometry/mesh_interior.h"
 #include "geometry/points_file.h"
@@ -14,21 +13,14 @@
 namespace octosph::splish {
 namespace {
 
-constexpr std::uint64_t HOST_BYTES_A_PARTICLE = 400;
-
 // A mesh may fill as little of its bounds as this before the search through them is refused.
 constexpr double SPARSEST_MODEL = 1.0 / 8;
 
-std::uint64_t room_left(const Import& import) {
-  std::uint64_t room = host_memory_bytes() / HOST_BYTES_A_PARTICLE;
-  for (const auto& fluid : import.scene.points) room -= std::min<std::uint64_t>(room, fluid.second.positions.size());
-  return room;
-}
-
 void check_room(const Import& import, const Settings& source, double particles) {
-  if (particles <= double(room_left(import))) return;
-  source.value().fail(fmt::format("has about {:.3g} particles, and memory holds at most {} more; check particleRadius",
-                                  particles, room_left(import)));
+  if (particles <= double(import.room)) return;
+  source.value().fail(
+      fmt::format("needs room for about {:.3g} particles, and memory holds at most {}; check particleRadius", particles,
+                  import.room));
 }
 
 // Between rows that nest, and between such layers.
@@ -37,8 +29,17 @@ std::array<Real, 2> close_pitches(Real diameter) {
   return {std::sqrt(Real(3)) * diameter / 2 + Real(1e-9), std::sqrt(Real(6)) * diameter / 3 + Real(1e-9)};
 }
 
+struct BlockLattice {
+  int mode = 0;
+  std::array<float, 3> pitch{};
+  Vec3 first{};
+  Vec3 counts{};
+
+  [[nodiscard]] double size() const { return counts.x * counts.y * counts.z; }
+};
+
 // The counts hang on rounding, so they are found in floats, as there.
-std::vector<Vec3> block_points(const Import& import, const Settings& block) {
+BlockLattice block_lattice(const Import& import, const Settings& block) {
   const int mode = block.choice("denseMode", 0, 2);
   const auto diameter = float(import.diameter);
   const auto [row, layer] = close_pitches(diameter);
@@ -57,10 +58,12 @@ std::vector<Vec3> block_points(const Import& import, const Settings& block) {
     counts[axis] = std::round((placed(end) - placed(start) - unusable[axis]) / pitch[axis]) - 1;
   }
   if (!(std::min({counts.x, counts.y, counts.z}) > 1)) return {};
-  check_room(import, block, counts.x * counts.y * counts.z);
+  return {mode, pitch, scaled(scale, start) + translation + Vec3{1, 1, 1} * import.diameter, counts};
+}
 
+std::vector<Vec3> block_points(const Import& import, const Settings& block) {
+  const auto [mode, pitch, first, counts] = block_lattice(import, block);
   const double radius = import.diameter / 2;
-  const Vec3 first = scaled(scale, start) + translation + Vec3{1, 1, 1} * import.diameter;
   std::vector<Vec3> points;
   for (int i = 0; i < counts.x; ++i) {
     for (int j = 0; j < counts.y; ++j) {
@@ -94,7 +97,6 @@ std::vector<Vec3> mesh_points(const Import& import, const Settings& model, Trian
     counts[axis] = std::floor((bounds.max[axis] - bounds.min[axis]) / pitch[axis]) + 1;
   check_room(import, model, SPARSEST_MODEL * counts.x * counts.y * counts.z);
 
-  const std::uint64_t room = room_left(import);
   std::vector<Vec3> points;
   for (int k = 0; k < counts.z; ++k) {
     for (int j = 0; j < counts.y; ++j) {
@@ -109,7 +111,7 @@ std::vector<Vec3> mesh_points(const Import& import, const Settings& model, Trian
         const Vec3 point = bounds.min + shift + scaled(pitch, {double(i), double(j), double(k)});
         if (overlaps(bounds, {point, point}) && interior.contains(point) != inverts) points.push_back(point);
       }
-      if (points.size() > room) check_room(import, model, double(points.size()));
+      check_room(import, model, double(points.size()));
     }
   }
   return points;
@@ -125,9 +127,8 @@ std::vector<Vec3> model_points(Import& import, const Settings& model) {
     import.notes.add(
         "FluidModels: a mesh is filled up to its triangles, and not to a distance map, so counts may differ");
   } else {
-    points = read_named_file(import, *name, [&](const auto& file) {
-               return read_points_file(file, room_left(import));
-             }).positions;
+    points =
+        read_named_file(import, *name, [&](const auto& file) { return read_points_file(file, import.room); }).positions;
     const double scale = model.scale().x;
     for (Vec3& point : points) point = scale * point;
   }
@@ -147,6 +148,7 @@ void add_fluid(Import& import, const Settings& source, Points points) {
     for (const Vec3 position : points.positions) points.velocities.push_back(cross(spin, position - mean));
   }
   grow(import.extent, bounds_of(points.positions));
+  import.room -= points.positions.size();
 
   Json& fluids = import.scene.json["fluids"];
   std::filesystem::path file = import.target.stem();
@@ -160,8 +162,10 @@ void add_fluid(Import& import, const Settings& source, Points points) {
 }  // namespace
 
 void import_fluids(Import& import) {
-  for (const Settings& block : import.root.list("FluidBlocks"))
-    add_fluid(import, block, {.positions = block_points(import, block)});
+  const std::vector<Settings> blocks = import.root.list("FluidBlocks");
+  double total = 0;
+  for (const Settings& block : blocks) check_room(import, block, total += block_lattice(import, block).size());
+  for (const Settings& block : blocks) add_fluid(import, block, {.positions = block_points(import, block)});
   for (const Settings& model : import.root.list("FluidModels"))
     add_fluid(import, model, {.positions = model_points(import, model)});
 }
@@ -170,7 +174,8 @@ void roughen_fluids(Import& import, const std::string& material) {
   constexpr double MOST_SHIFT = 0.05;
   std::mt19937 engine;
   const auto shift = [&] { return (double(engine()) * 0x1p-31 - 1) * MOST_SHIFT * import.diameter; };
-  for (const Json& fluid : import.scene.json.value("fluids", Json::array())) {
+  if (!import.scene.json.contains("fluids")) return;
+  for (const Json& fluid : import.scene.json["fluids"]) {
     if (fluid["material"] != material) continue;
     const auto file = fluid["points"].get<std::string>();
     for (Vec3& point :

@@ -8,7 +8,7 @@
 
 #include "import/splishsplash.h"
 #include "octosph/error.h"
-#include "scene/document.h"
+#include "scene/limits.h"
 
 namespace octosph {
 
@@ -24,7 +24,13 @@ std::string read_scene_file(const std::filesystem::path& file) {
 }
 
 Scene ImportedScene::to_scene(const std::filesystem::path& source, const std::vector<std::string>& overrides) const {
-  Scene scene = Scene::parse(json.dump(), source, overrides);
+  std::string text;
+  try {
+    text = json.dump();
+  } catch (const nlohmann::json::type_error&) {
+    throw InputError(fmt::format("{}: cannot be imported, as a file's name is not UTF-8; rename it", source.string()));
+  }
+  Scene scene = Scene::parse(text, source, overrides);
   for (Fluid& fluid : scene.fluids) {
     auto* given = std::get_if<Points>(&fluid.shape.geometry);
     if (given == nullptr) continue;

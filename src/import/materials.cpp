@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "import/parts.h"
+#include "scene/limits.h"
 #include "scene/text.h"
 
 namespace octosph::splish {
@@ -49,8 +50,7 @@ class Phase {
     const auto is_old_weiler = [](const Settings& material) {
       return material.has("viscosityMethod") && material.value().at("viscosityMethod").as<int>() == OLD_WEILER;
     };
-    const std::vector<Settings> materials = import.root.list("Materials");
-    is_old_ = materials.empty() || std::ranges::any_of(materials, is_old_weiler);
+    is_old_ = import.materials.empty() || std::ranges::any_of(import.materials, is_old_weiler);
   }
 
   Json material() {
@@ -168,9 +168,18 @@ class Phase {
 
 }  // namespace
 
+std::map<std::string, Settings> by_id(const std::vector<Settings>& materials) {
+  std::map<std::string, Settings> found;
+  for (const Settings& material : materials) found.emplace(material.text("id", "Fluid"), material);
+  return found;
+}
+
 std::string Import::material_of(const Settings& source) {
   const std::string phase = source.text("id", "Fluid");
   if (std::ranges::count(phases, phase) == 0) phases.push_back(phase);
+  if (phases.size() > MAX_KEYS_PER_OBJECT) {
+    source.value().fail(fmt::format("its id is past the limit of {} materials", MAX_KEYS_PER_OBJECT));
+  }
   return material_named_for(phase);
 }
 
@@ -181,10 +190,7 @@ std::string Import::material_named_for(const std::string& phase) const {
 }
 
 Settings Import::settings_of(const std::string& phase) const {
-  const std::vector<Settings> materials = root.list("Materials");
-  for (const Settings& material : materials) {
-    if (material.text("id", "Fluid") == phase) return material;
-  }
+  if (const auto found = materials_by_id.find(phase); found != materials_by_id.end()) return found->second;
   // The oldest files have one liquid, whose settings stand among the others.
   const auto is_there = [&](const char* key) { return configuration.has(key); };
   const std::array keys{"viscosity", "viscosityMethod", "surfaceTensionMethod", "maxEmitterParticles"};
@@ -193,7 +199,7 @@ Settings Import::settings_of(const std::string& phase) const {
 }
 
 void import_materials(Import& import) {
-  for (const Settings& material : import.root.list("Materials")) {
+  for (const Settings& material : import.materials) {
     if (std::ranges::count(import.phases, material.text("id", "Fluid")) > 0) continue;
     material.pass_over_all_keys();
     import.notes.add(fmt::format("{}: left out, as no liquid has its id", material.value().key()));

@@ -17,12 +17,18 @@ using Json = nlohmann::ordered_json;
 /// A particle's volume there, over the cube of its diameter.
 constexpr double VOLUME_SHARE = 0.8;
 
+/// Of several with one id, the first.
+std::map<std::string, Settings> by_id(const std::vector<Settings>& materials);
+
 struct Import {
   const Scene& origin;  ///< It has only a `source`, for messages.
   std::filesystem::path target;
   Notes& notes;
   Settings root;
+  std::uint64_t room;  ///< For more particles.
   Settings configuration = root.child("Configuration");
+  std::vector<Settings> materials = root.list("Materials");
+  std::map<std::string, Settings> materials_by_id = by_id(materials);
   double diameter = 2 * configuration.positive("particleRadius", 0.025);
   double step = 0;  ///< The longest that it would take there.
   ImportedScene scene{};

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "scene/limits.h"
 #include "scene/problem.h"
 #include "scene/text.h"
 
@@ -34,7 +35,7 @@ void collect_unread(const Value& object, const std::string& section, const Notes
 }  // namespace
 
 void Notes::add(std::string line) {
-  if (std::ranges::count(lines, line) == 0) lines.push_back(std::move(line));
+  if (known_lines.insert(line).second) lines.push_back(std::move(line));
 }
 
 std::optional<Value> Settings::peek(std::string_view name) const {
@@ -53,7 +54,11 @@ Settings Settings::child(std::string_view name) const { return {find(name), *not
 
 std::vector<Settings> Settings::list(std::string_view name) const {
   std::vector<Settings> elements;
-  if (!find(name)) return elements;
+  const std::optional<Value> value = find(name);
+  if (!value) return elements;
+  if (value->is_list() && value->size() > MAX_PARTS) {
+    value->fail(fmt::format("has {} entries, past the limit of {}", value->size(), MAX_PARTS));
+  }
   for (const Value& element : object_->list(name)) elements.emplace_back(element, *notes_);
   return elements;
 }

@@ -15,6 +15,7 @@ struct Notes {
   std::set<std::string> read_keys;
   std::set<std::string> passed_over;  ///< Whole objects.
   std::vector<std::string> lines;
+  std::set<std::string> known_lines;
 
   /// A line is kept once.
   void add(std::string line);

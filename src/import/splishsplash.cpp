@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/host_memory.h"
 #include "import/parts.h"
 #include "scene/document.h"
 #include "scene/names.h"
@@ -134,8 +135,13 @@ void bound_open_scene(Import& import) {
 }  // namespace
 }  // namespace splish
 
+std::uint64_t import_particle_limit() {
+  constexpr std::uint64_t BYTES_A_PARTICLE = 400;
+  return host_memory_bytes() / BYTES_A_PARTICLE;
+}
+
 std::optional<ImportedScene> import_splishsplash(std::string_view text, const std::filesystem::path& source,
-                                                 const std::filesystem::path& target) {
+                                                 const std::filesystem::path& target, std::uint64_t particle_limit) {
   using namespace splish;
   const Scene origin{.source = source};
   const Document document(origin, text, Document::RepeatedKeys::last_counts);
@@ -144,7 +150,7 @@ std::optional<ImportedScene> import_splishsplash(std::string_view text, const st
   if (!root.is_object() || has("version") || has("spacing") || std::ranges::none_of(SECTIONS, has)) return std::nullopt;
 
   Notes notes;
-  Import import{origin, target, notes, Settings(root, notes)};
+  Import import{origin, target, notes, Settings(root, notes), particle_limit};
   refuse_what_is_lacking(import);
   import_run(import);
   import_solver(import);

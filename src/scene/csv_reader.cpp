@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "octosph/error.h"
+#include "scene/limits.h"
 #include "scene/problem.h"
 #include "scene/text.h"
 
@@ -53,6 +54,7 @@ std::optional<double> number_with_either_mark(std::string_view cell) {
 CsvReader::CsvReader(std::string_view text, std::span<const std::string_view> required, Naming naming)
     : naming_(naming) {
   if (text.starts_with(BYTE_ORDER_MARK)) text.remove_prefix(BYTE_ORDER_MARK.size());
+  if (has_utf16_mark(text)) throw InputError("is UTF-16, not ASCII or UTF-8 text; save it as \"CSV UTF-8\"");
   if (text.find('\0') != NONE) throw InputError("is not ASCII or UTF-8 text; save it as \"CSV UTF-8\"");
   const Candidate header = find_header(text, required);
   rewind(text, header.separator);
@@ -123,6 +125,14 @@ std::size_t CsvReader::column(std::string_view name) const {
   fail(fmt::format("the header has no column \"{}\"", name));
 }
 
+void CsvReader::limit_rows(std::uint64_t limit, std::string_view cause) const {
+  if (std::uint64_t(std::ranges::count_if(rest_, ends_line)) < limit) return;
+  CsvReader ahead = *this;
+  for (std::uint64_t rows = 0; ahead.take_filled_row(); ++rows) {
+    if (rows == limit) ahead.fail(cause);
+  }
+}
+
 bool CsvReader::next_row() {
   if (!take_filled_row()) {
     if (comma_line_ == 0 || comma_is_decimal_) return false;
@@ -148,6 +158,7 @@ void CsvReader::take_row() {
   line_ = next_line_;
   cells_.assign(1, take_cell());
   while (rest_.starts_with(separator_)) {
+    if (cells_.size() == MAX_CSV_COLUMNS) fail(fmt::format("past the limit of {} columns", MAX_CSV_COLUMNS));
     rest_.remove_prefix(1);
     cells_.push_back(take_cell());
   }

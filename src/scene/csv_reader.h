@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -26,6 +27,9 @@ class CsvReader {
   [[nodiscard]] std::optional<std::size_t> find_column(std::string_view name) const;
   [[nodiscard]] std::size_t column(std::string_view name) const;
 
+  /// Fails with `cause` if more than `limit` rows are still to come, so that none need be stored to find that out.
+  void limit_rows(std::uint64_t limit, std::string_view cause) const;
+
   /// Moves to the next row that is not blank. Call it until it returns false: only the whole table shows whether a
   /// comma in a number is a decimal mark.
   bool next_row();
@@ -35,6 +39,7 @@ class CsvReader {
 
   /// From the current row. It is empty where the row ends early.
   [[nodiscard]] std::string_view cell(std::size_t column) const { return column < cells_.size() ? cells_[column] : ""; }
+  [[nodiscard]] std::size_t cell_count() const { return cells_.size(); }
 
   [[noreturn]] void fail(std::string_view cause) const;
 

@@ -4,12 +4,16 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 #include <nlohmann/json.hpp>
-#include <set>
+#include <sstream>
 #include <string>
 #include <vector>
 
+#include "scene/json_places.h"
+#include "scene/limits.h"
 #include "scene/problem.h"
+#include "scene/text.h"
 
 namespace octosph {
 namespace {
@@ -23,23 +27,32 @@ constexpr std::size_t LONGEST_SYNTAX_MESSAGE = 200;
 class Inspector final : public nlohmann::json_sax<Json> {
  public:
   /// `key` is where in the scene the text belongs.
-  Inspector(const Scene& scene, std::string_view key, bool allows_repeats = false)
-      : scene_(&scene), key_(key), allows_repeats_(allows_repeats) {}
+  Inspector(const Scene& scene, std::string_view key, std::string_view text, bool allows_repeats = false)
+      : scene_(&scene), key_(key), text_(text), stream_(std::string(text)), allows_repeats_(allows_repeats) {}
 
-  /// The syntax error in `text`, if it has one.
-  std::optional<std::string> inspect(std::string_view text) {
-    if (Json::sax_parse(text, this, Json::input_format_t::json, true, IGNORE_COMMENTS)) return std::nullopt;
-    const std::string_view before = text.substr(0, error_position_ - 1);
-    return fmt::format("line {}: not valid JSON: {}", 1 + std::ranges::count(before, '\n'), error_);
+  std::optional<std::string> syntax_error() {
+    if (Json::sax_parse(stream_, this, Json::input_format_t::json, true, IGNORE_COMMENTS)) return std::nullopt;
+    const std::size_t line = line_at(text_, error_position_ - 1);
+    if (const auto comma = value_end_ ? trailing_comma(text_, *value_end_) : std::nullopt) {
+      return fmt::format("line {}: not valid JSON: a trailing comma, before the closing bracket on line {}; remove it",
+                         line_at(text_, *comma), line);
+    }
+    return fmt::format("line {}: not valid JSON: {}", line, error_);
   }
 
-  bool null() override { return element(); }
-  bool boolean(bool /*value*/) override { return element(); }
-  bool number_integer(number_integer_t /*value*/) override { return element(); }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return element(); }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return element(); }
-  bool string(string_t& /*value*/) override { return element(); }
-  bool binary(binary_t& /*value*/) override { return element(); }
+  /// Of a text with no syntax error.
+  Json parsed() {
+    stream_.clear();
+    return Json::parse(stream_.seekg(0), nullptr, true, IGNORE_COMMENTS);
+  }
+
+  bool null() override { return scalar(); }
+  bool boolean(bool /*value*/) override { return scalar(); }
+  bool number_integer(number_integer_t /*value*/) override { return number(); }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return number(); }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return number(); }
+  bool string(string_t& /*value*/) override { return scalar(); }
+  bool binary(binary_t& /*value*/) override { return scalar(); }
   bool start_object(std::size_t /*size*/) override { return open(false); }
   bool start_array(std::size_t /*size*/) override { return open(true); }
   bool end_object() override { return close(); }
@@ -47,9 +60,17 @@ class Inspector final : public nlohmann::json_sax<Json> {
 
   bool key(string_t& name) override {
     Level& level = levels_.back();
+    if (name.size() > MAX_KEY_BYTES) {
+      level.current = excerpt(name);
+      fail(fmt::format("past the limit of {} bytes in a key", MAX_KEY_BYTES));
+    }
     level.current = name;
-    if (!level.keys.insert(name).second && !allows_repeats_) fail("duplicate key: it appears twice");
-    if (level.keys.size() > MAX_KEYS_PER_OBJECT) {
+    const auto [first, is_new] = level.key_positions.emplace(name, position());
+    if (!is_new && !allows_repeats_) {
+      fail(fmt::format("duplicate key on line {}: it is also on line {}", line_at(text_, position()),
+                       line_at(text_, first->second)));
+    }
+    if (level.key_positions.size() > MAX_KEYS_PER_OBJECT) {
       fail(fmt::format("past the limit of {} keys in an object", MAX_KEYS_PER_OBJECT));
     }
     return true;
@@ -70,17 +91,32 @@ class Inspector final : public nlohmann::json_sax<Json> {
   struct Level {
     bool is_list = false;
     std::size_t elements = 0;
-    std::set<std::string> keys{};
+    std::map<std::string, std::size_t> key_positions{};
     std::string current{};
   };
 
-  bool element() {
+  /// How much of the text the parser has taken.
+  std::size_t position() { return std::size_t(stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in)); }
+
+  void count_element() {
     if (!levels_.empty() && levels_.back().is_list) levels_.back().current = std::to_string(levels_.back().elements++);
+  }
+
+  bool scalar() {
+    count_element();
+    value_end_ = position();
+    return true;
+  }
+
+  // The parser has taken one more character, to see that the number ends.
+  bool number() {
+    count_element();
+    value_end_ = position() - 1;
     return true;
   }
 
   bool open(bool is_list) {
-    element();
+    count_element();
     if (levels_.size() == MAX_NESTING) fail(fmt::format("nested deeper than the limit of {} levels", MAX_NESTING));
     levels_.push_back({is_list});
     return true;
@@ -88,6 +124,7 @@ class Inspector final : public nlohmann::json_sax<Json> {
 
   bool close() {
     levels_.pop_back();
+    value_end_ = position();
     return true;
   }
 
@@ -99,7 +136,10 @@ class Inspector final : public nlohmann::json_sax<Json> {
 
   const Scene* scene_;
   std::string key_;
+  std::string_view text_;
+  std::istringstream stream_;  // The parser tells no positions, but a stream does.
   bool allows_repeats_;
+  std::optional<std::size_t> value_end_;
   std::vector<Level> levels_;
   std::string error_;
   std::size_t error_position_ = 0;
@@ -129,9 +169,12 @@ Document::Document(const Scene& scene, std::string_view text, RepeatedKeys repea
   if (text.size() > MAX_SCENE_BYTES) {
     throw scene_error(scene, "", fmt::format("larger than the limit of {} MiB for a scene", MAX_SCENE_BYTES >> 20U));
   }
-  if (const auto error = Inspector(scene, "", repeats != RepeatedKeys::refused).inspect(text))
-    throw scene_error(scene, "", *error);
-  json_ = std::make_unique<Json>(Json::parse(text, nullptr, true, IGNORE_COMMENTS));
+  if (has_utf16_mark(text) || text.substr(0, 2).find('\0') != std::string_view::npos) {
+    throw scene_error(scene, "", "is UTF-16 or is not text; save it as UTF-8");
+  }
+  Inspector inspector(scene, "", text, repeats != RepeatedKeys::refused);
+  if (const auto error = inspector.syntax_error()) throw scene_error(scene, "", *error);
+  json_ = std::make_unique<Json>(inspector.parsed());
 }
 
 Document::~Document() = default;
@@ -152,8 +195,8 @@ void Document::set(std::string_view assignment) {
     start = end + 1;
   }
   const std::string_view text = assignment.substr(equals + 1);
-  const bool is_json = !Inspector(*scene_, key).inspect(text);
-  *place = is_json ? Json::parse(text, nullptr, true, IGNORE_COMMENTS) : Json(std::string(text));
+  Inspector inspector(*scene_, key, text);
+  *place = inspector.syntax_error() ? Json(std::string(text)) : inspector.parsed();
 }
 
 }  // namespace octosph

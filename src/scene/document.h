@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <string_view>
@@ -8,10 +7,6 @@
 #include "scene/value.h"
 
 namespace octosph {
-
-constexpr std::size_t MAX_SCENE_BYTES = std::size_t{4} << 20U;
-constexpr std::size_t MAX_NESTING = 16;
-constexpr std::size_t MAX_KEYS_PER_OBJECT = 1000;
 
 /// A scene's text as JSON, before its keys mean anything.
 class Document {

@@ -1,11 +1,21 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <limits>
 #include <string>
 
 namespace octosph {
 
-/// The bytes of a file that a scene names. Throws InputError with the cause alone; the caller names the file.
-std::string read_input_file(const std::filesystem::path& file);
+constexpr std::uint64_t NO_SIZE_LIMIT = std::numeric_limits<std::uint64_t>::max();
+
+/// Throws InputError with the cause alone if `size` is over `limit`, or over half of the machine's memory.
+void check_input_size(std::uint64_t size, std::uint64_t limit = NO_SIZE_LIMIT);
+
+/// The size of a file that a scene names, if that passes the check above and is not 0.
+std::uint64_t input_file_size(const std::filesystem::path& file, std::uint64_t limit = NO_SIZE_LIMIT);
+
+/// The bytes of such a file. Throws InputError with the cause alone; the caller names the file.
+std::string read_input_file(const std::filesystem::path& file, std::uint64_t limit = NO_SIZE_LIMIT);
 
 }  // namespace octosph

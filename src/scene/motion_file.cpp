@@ -12,6 +12,7 @@
 #include "scene/csv_reader.h"
 #include "scene/input_file.h"
 #include "scene/keyframe_rules.h"
+#include "scene/limits.h"
 #include "scene/motion_columns.h"
 #include "scene/text.h"
 
@@ -54,6 +55,7 @@ class MotionTable {
   }
 
   std::vector<Keyframe> keyframes() {
+    table_.limit_rows(MAX_MOTION_ROWS, fmt::format("past the limit of {} rows", MAX_MOTION_ROWS));
     std::vector<Keyframe> frames;
     while (table_.next_row()) {
       refuse_unknown_numbers();
@@ -83,6 +85,7 @@ class MotionTable {
   /// Numbers under any other name, such as `yaw` or `pos_x`, may be meant to move the solid.
   void refuse_unknown_numbers() const {
     for (const std::size_t index : unknown_) {
+      if (index >= table_.cell_count()) return;
       if (!starts_like_a_number(table_.cell(index))) continue;
       const std::string& label = table_.labels()[index];
       table_.fail(
@@ -118,7 +121,7 @@ std::vector<Keyframe> read_motion_table(std::string_view text) { return MotionTa
 
 std::vector<Keyframe> read_motion_file(const std::filesystem::path& file) {
   try {
-    return read_motion_table(read_input_file(file));
+    return read_motion_table(read_input_file(file, MAX_MOTION_BYTES));
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", file.string(), error.what()));
   }

@@ -10,6 +10,12 @@ namespace octosph {
 
 constexpr std::string_view BYTE_ORDER_MARK = "\xEF\xBB\xBF";
 
+constexpr std::string_view UTF16_REFUSAL = "is UTF-16 text; save it as UTF-8";
+
+inline bool has_utf16_mark(std::string_view text) {
+  return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
+}
+
 std::string lower_case(std::string text);
 
 bool is_blank(char letter);

@@ -6,6 +6,7 @@
 #include "core/coordinates.h"
 #include "octosph/scene.h"
 #include "scene/checks.h"
+#include "scene/limits.h"
 #include "scene/names.h"
 #include "scene/probe_columns.h"
 #include "scene/problem.h"
@@ -13,11 +14,6 @@
 
 namespace octosph {
 namespace {
-
-constexpr double MAX_FRAMES = 100'000;  // Their numbers have five digits.
-constexpr double MAX_PROBE_ROWS = 100'000'000;
-constexpr int MIN_PICTURE_SIDE = 16;
-constexpr int MAX_PICTURE_SIDE = 8192;
 
 template <class Map>
 std::string unknown(std::string_view what, std::string_view name, const Map& known) {
@@ -33,6 +29,11 @@ class Validator : Checks {
   explicit Validator(const Scene& scene) : Checks(scene) {}
 
   void validate() {
+    few_enough("fluids", scene().fluids.size());
+    few_enough("solids", scene().solids.size());
+    few_enough("emitters", scene().emitters.size());
+    few_enough("sinks", scene().sinks.size());
+    few_enough("probes", scene().probes.size());
     positive("spacing", scene().spacing);
     not_negative("duration", scene().duration);
     finite("gravity", scene().gravity);
@@ -58,6 +59,10 @@ class Validator : Checks {
   }
 
  private:
+  void few_enough(Key key, std::size_t count) const {
+    require(count <= MAX_PARTS, key, fmt::format("has {} entries, past the limit of {}", count, MAX_PARTS));
+  }
+
   void period(Key key, Interval interval) const {
     ascending(key, interval);
     const double spacings = (interval.max - interval.min) / scene().spacing;

@@ -88,6 +88,8 @@ bool Value::is_list() const { return json_->is_array(); }
 
 bool Value::is_object() const { return json_->is_object(); }
 
+std::size_t Value::size() const { return json_->size(); }
+
 bool Value::is_numbers(std::size_t count) const {
   return json_->is_array() && json_->size() == count &&
          std::all_of(json_->begin(), json_->end(), [](const auto& element) { return element.is_number(); });

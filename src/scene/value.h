@@ -46,6 +46,9 @@ class Value {
   [[nodiscard]] bool is_list() const;
   [[nodiscard]] bool is_object() const;
 
+  /// Of a list.
+  [[nodiscard]] std::size_t size() const;
+
   /// The index of this text among `names`.
   [[nodiscard]] std::size_t choice(std::span<const std::string_view> names) const;
 

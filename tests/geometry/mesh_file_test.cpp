@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numbers>
 
 #include "geometry/shapes.h"
 #include "geometry/transform.h"
@@ -100,6 +101,33 @@ TEST_F(MeshFile, EveryEncodingGivesTheSameCube) {
     EXPECT_EQ(mesh.triangles.size(), 12) << name;
     EXPECT_DOUBLE_EQ(signed_volume_of(mesh), 1) << name;
   }
+}
+
+TEST_F(MeshFile, AnObjFileMayComeFromWindows) {
+  const std::string text = "# A wedge\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 6\n\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+  EXPECT_DOUBLE_EQ(signed_volume_of(read_mesh(file("wedge.OBJ", from_windows(text)).file)), 1);
+}
+
+TEST_F(MeshFile, Utf16IsRefusedByNameButNotInABinaryHeader) {
+  const TriangleMesh cube = surface_of({unit_box});
+  std::string wide = "\xFF\xFE";
+  for (const char letter : text_stl(cube)) wide += {letter, '\0'};
+  for (const char* name : {"a.stl", "a.obj", "a.ply"}) EXPECT_TRUE(is_refused(file(name, wide), "is UTF-16"));
+  EXPECT_EQ(read_mesh(file("a.stl", binary_stl(cube).replace(0, 80, wide, 0, 80)).file).triangles.size(), 12);
+}
+
+TEST_F(MeshFile, ATiltedStarOfManyCornersKeepsItsArea) {
+  constexpr int corners = 2000;
+  const double step = 2 * std::numbers::pi / corners;
+  std::string vertices;
+  std::string face = "f";
+  for (int corner = 0; corner < corners; ++corner) {
+    const double radius = corner % 2 == 0 ? 100 : 200;
+    const double across = radius * std::sin(corner * step);
+    vertices += "v " + text_of({radius * std::cos(corner * step), 0.6 * across, 0.8 * across});
+    face += ' ' + std::to_string(corner + 1);
+  }
+  EXPECT_NEAR(area_of(read_mesh(file("star.obj", vertices + face).file)), corners * 100 * 200 * std::sin(step) / 2, 1);
 }
 
 TEST_F(MeshFile, BinaryPlyDataMayStartWithAnyByte) {

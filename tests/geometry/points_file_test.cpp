@@ -44,6 +44,15 @@ TEST_F(PointsFile, VelocityColumnsMayHaveOtherUsualNames) {
   EXPECT_NE(velocities("a,b,w"), (std::vector<Vec3>{{1, 2, 3}}));
 }
 
+TEST_F(PointsFile, IsReadAsEditorsAndSpreadsheetsSaveIt) {
+  const std::string vtu = "\xEF\xBB\xBF<?xml version='1.0'?>\r\n<!-- a > b -->\r\n" +
+                          grid("1", positions("ascii", "\r\n\t1.0 2 3e0\r\n")) + "\r\n";
+  const std::string csv = "\xEF\xBB\xBF# A title\r\n\"X\";Y;Z\r\n1,0;2;3E0\r\n\r\n";
+  for (const Mesh& saved : {file("a.VTU", vtu), file("a.CSV", csv)}) {
+    EXPECT_EQ(particles_of(scene_of(0.1, {Points{saved.file}})), (std::vector<Vec3>{{1, 2, 3}})) << saved.file;
+  }
+}
+
 TEST_F(PointsFile, ABase64HeaderMayBeEncodedWithTheDataOrApart) {
   for (const std::string& bytes :
        {grid("1", as_base64), grid("1", positions("binary", "AwAAAA==\n AQID")), grid("1", as_zlib, zlib)}) {
@@ -57,6 +66,7 @@ TEST_F(PointsFile, AFaultNamesTheFileAndTheCause) {
   for (int tag = 0; tag < 200'000; ++tag) unclosed += "<a>";
   for (const auto& [bytes, cause] : std::initializer_list<std::pair<std::string, std::string>>{
            {"", "the file is empty"},
+           {{"\xFF\xFE<\0", 4}, "is UTF-16"},
            {"# vtk DataFile Version 3.0", "is not a VTK XML file"},
            {R"(<VTKFile type="PolyData"/>)", "\"PolyData\""},
            {unclosed, "nested too deeply"},

@@ -5,12 +5,13 @@
 #include <array>
 
 #include "octosph/error.h"
+#include "scene/limits.h"
 
 namespace octosph {
 namespace {
 
 using testing::StartsWith;
-using namespace std::string_view_literals;
+using namespace std::literals;
 
 std::vector<double> numbers_in(std::string_view text) {
   CsvReader table(text, std::array{"time"sv, "x"sv});
@@ -70,7 +71,17 @@ TEST(CsvReader, AFaultGivesItsLine) {
     EXPECT_THAT(refusal_of(text), StartsWith(message));
   }
   EXPECT_EQ(refusal_of("\xEF\xBB\xBF\r\n"), "the file is empty");
-  EXPECT_THAT(refusal_of("\xFF\xFEx\0"sv), StartsWith("is not ASCII or UTF-8"));
+  EXPECT_THAT(refusal_of("\xFF\xFEx\0"sv), StartsWith("is UTF-16"));
+  EXPECT_THAT(refusal_of("x\0"sv), StartsWith("is not ASCII or UTF-8"));
+}
+
+TEST(CsvReader, PastTheLimits) {
+  EXPECT_EQ(refusal_of("time,x\n1,2" + std::string(MAX_CSV_COLUMNS - 2, ',')), "accepted");
+  EXPECT_EQ(refusal_of("time,x\n1,2" + std::string(MAX_CSV_COLUMNS - 1, ',')),
+            "line 2: past the limit of 100000 columns");
+  const CsvReader table("time\r\n1\r\n\r\n2\r\n3", std::array{"time"sv});
+  EXPECT_NO_THROW(table.limit_rows(3, "too many"));
+  EXPECT_THAT([&] { table.limit_rows(2, "too many"); }, testing::ThrowsMessage<InputError>("line 5: too many"s));
 }
 
 }  // namespace

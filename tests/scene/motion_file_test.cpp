@@ -8,6 +8,7 @@
 #include <random>
 
 #include "octosph/error.h"
+#include "scene/limits.h"
 
 namespace octosph {
 namespace {
@@ -102,6 +103,18 @@ TEST(MotionFile, AFaultGivesItsLineAndCause) {
        }) {
     EXPECT_THAT(refusal_of([table = text] { read_motion_table(table); }), StartsWith(message));
   }
+}
+
+TEST(MotionFile, PastTheLimits) {
+  std::string rows = "time,x\n";
+  for (std::uint64_t row = 0; row <= MAX_MOTION_ROWS; ++row) rows += "0\n";
+  EXPECT_EQ(refusal_of([&] { read_motion_table(rows); }), "line 10000002: past the limit of 10000000 rows");
+
+  const std::filesystem::path file = testing::TempDir() + fmt::format("motion-{}.csv", std::random_device{}());
+  std::ofstream(file) << "time,x\n";
+  std::filesystem::resize_file(file, MAX_MOTION_BYTES + 1);
+  EXPECT_THAT(refusal_of([&] { read_motion_file(file); }), testing::EndsWith("past the limit of 512 MiB"));
+  std::filesystem::remove(file);
 }
 
 TEST(MotionFile, ErrorsNameTheFile) {

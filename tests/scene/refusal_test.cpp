@@ -5,7 +5,7 @@
 
 #include "octosph/error.h"
 #include "octosph/scene.h"
-#include "scene/document.h"
+#include "scene/limits.h"
 #include "scene/scenes.h"
 
 namespace octosph {
@@ -62,14 +62,35 @@ TEST(SceneRefusal, MisusedPoints) {
 TEST(SceneRefusal, BadSyntaxGivesTheLine) {
   expect_text_refused("", "line 1: not valid JSON");
   expect_text_refused("{\r\n\"version\": 1\r\n\"spacing\": 1}", "line 3: not valid JSON");
-  expect_text_refused("{\n\"version\": 1,\n}", "line 3: not valid JSON");
   expect_text_refused("{\n\"version\n\": 1}", "line 2: not valid JSON");
   expect_text_refused("{\n\"spacing\": 1e999}", "line 2: not valid JSON: number overflow");
   expect_text_refused("{\n\"spacing\": NaN}", "line 2: not valid JSON");
   expect_text_refused("[]", "must be an object");
 }
 
+TEST(SceneRefusal, ATrailingCommaGivesItsOwnLine) {
+  for (const std::string value : {"1", "-0.5e3", "null", "true", R"("a,]")", "[1]", "{}"}) {
+    for (const char* rest : {",\n}", " /* , */ , // ]\r\n /* */ }\n"}) {
+      expect_text_refused("\xEF\xBB\xBF{\n\"a\": " + value + rest,
+                          "line 2: not valid JSON: a trailing comma, before the closing bracket on line 3");
+    }
+  }
+  expect_text_refused("[[1]\n,]", "line 2: not valid JSON: a trailing comma");
+  expect_text_refused("[1,\n,]", "line 2: not valid JSON: unexpected ','");
+  expect_text_refused("[1, [\n,]]", "line 2: not valid JSON: unexpected ','");
+  expect_text_refused("[1, /*", "line 1: not valid JSON: invalid comment");
+}
+
+TEST(SceneRefusal, Utf16) {
+  using namespace std::string_literals;
+  for (const std::string& text : {"\xFF\xFE{\0}\0"s, "\xFE\xFF\0{\0}"s, "{\0}\0"s, "\0{\0}"s}) {
+    expect_text_refused(text, "is UTF-16 or is not text; save it as UTF-8");
+  }
+}
+
 TEST(SceneRefusal, DuplicateKey) {
+  expect_text_refused("\xEF\xBB\xBF{\r\n\"spacing\": 1, /* \"spacing\"\r\n*/\r\n\"spacing\"\r\n: 2}",
+                      "spacing: duplicate key on line 4: it is also on line 2");
   expect_text_refused(R"({"fluids": [{}, {"box": {"min": [], "min": []}}]})", "fluids.1.box.min: duplicate key");
   expect_changes_refused({{R"(output={"fps": 1, "fps": 2})", "output.fps: duplicate key"}});
 }
@@ -80,6 +101,8 @@ TEST(SceneRefusal, PastTheLimits) {
   std::string keys = "{";
   for (int key = 0; key < 100'000; ++key) keys += '"' + std::to_string(key) + "\": 0,";
   expect_text_refused(keys, "1000: past the limit of 1000 keys");
+  expect_text_refused("{\"" + std::string(MAX_KEY_BYTES + 1, 'a') + "\": 0}",
+                      '"' + std::string(60, 'a') + "...\": past the limit of 1000 bytes");
   expect_changes_refused({
       {"output.fps=1e5", "output.fps: with this duration it gives 300001 frames, past the limit of 100000"},
       {"output.probe_rate=1e9", "output.probe_rate: with this duration"},
@@ -89,6 +112,19 @@ TEST(SceneRefusal, PastTheLimits) {
       {"fluids.1.random.count=1e30", "fluids.1.random.count: must be under"},
       {"gravity.1=1e300", "gravity: must be finite"},
   });
+}
+
+TEST(SceneRefusal, TooManyParts) {
+  const auto expect_limited = [](auto list, const std::string& key) {
+    Scene scene = Scene::parse(SMALLEST_SCENE);
+    (scene.*list).resize(MAX_PARTS + 1);
+    expect_refusal([&] { scene.validate(); }, key + ": has 10001 entries, past the limit of 10000");
+  };
+  expect_limited(&Scene::fluids, "fluids");
+  expect_limited(&Scene::solids, "solids");
+  expect_limited(&Scene::emitters, "emitters");
+  expect_limited(&Scene::sinks, "sinks");
+  expect_limited(&Scene::probes, "probes");
 }
 
 TEST(SceneRefusal, MissingKey) {
@@ -175,8 +211,6 @@ TEST(SceneRefusal, ImpossibleValue) {
       {"output.color_range=[1, 1]", "output.color_range: the first number must be less"},
   });
 }
-
-TEST(SceneRefusal, WhatThisVersionLacks) { expect_changes_refused({}); }
 
 TEST(SceneRefusal, BadOverride) {
   expect_changes_refused({

@@ -1,0 +1,9 @@
+#include "fuzz/sound_points.h"
+#include "geometry/vtu_points.h"
+
+void octosph::fuzz(std::string_view input) {
+  require_sound_points(input, input.starts_with('<') ? ".vtu" : ".csv");
+  // It may also be a frame of a run, which `render` and `view` read in their own way.
+  const Frame frame = read_vtu_frame(std::string(input));
+  require(frame.ids.size() == frame.positions.size(), "each particle has an id");
+}

@@ -22,6 +22,7 @@ add_executable(octosph_bench
   pictures.cpp
   prototype.cpp
   python_neighbors.cpp
+  set_up.cpp
   splashsurf.cpp
   splishsplash.cpp
 )

@@ -30,6 +30,7 @@ nlohmann::ordered_json run_benchmarks(const std::string& only, [[maybe_unused]] 
     measure_costs(figures, target);
   }
   measure_host_tree(figures);
+  measure_set_up(figures);
   measure_cpu_search(figures);
   measure_against_scipy(figures);
   measure_output_overhead(figures);

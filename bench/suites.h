@@ -14,6 +14,8 @@ void measure_costs(Figures& figures, const Target& target);
 
 void measure_host_tree(Figures& figures);
 
+void measure_set_up(Figures& figures);
+
 void measure_cpu_search(Figures& figures);
 
 void measure_output_overhead(Figures& figures);

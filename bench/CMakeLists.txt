@@ -32,6 +32,13 @@ target_compile_options(octosph_bench PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-W
 target_include_directories(octosph_bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(octosph_bench PRIVATE octosph_io octosph_simulation CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(mallinfo2 malloc.h OCTOSPH_WITH_MALLINFO)
+if(OCTOSPH_WITH_MALLINFO)
+  target_sources(octosph_bench PRIVATE memory_growth.cpp)
+  target_compile_definitions(octosph_bench PRIVATE OCTOSPH_WITH_MALLINFO)
+endif()
+
 if(TARGET octosph_cuda)
   target_sources(octosph_bench PRIVATE dense_grid.cu gpu_search.cpp gpu_solver.cpp)
   target_compile_definitions(octosph_bench PRIVATE OCTOSPH_WITH_CUDA)

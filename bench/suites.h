@@ -16,6 +16,8 @@ void measure_host_tree(Figures& figures);
 
 void measure_set_up(Figures& figures);
 
+void measure_memory_growth(Figures& figures);
+
 void measure_cpu_search(Figures& figures);
 
 void measure_output_overhead(Figures& figures);

@@ -11,8 +11,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "examples.h"
 #include "core/file.h"
+#include "examples.h"
 #include "io/output_folder.h"
 #include "octosph/error.h"
 #include "progress_line.h"

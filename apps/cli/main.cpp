@@ -120,7 +120,8 @@ ExitStatus dispatch(int argc, char** argv) {
   }
 
   if (run->parsed()) {
-    return run_scene(scene.load(), {.folder = as_path(folder), .overwrite = overwrite, .backend = scene.backend, .resume = resume});
+    return run_scene(scene.load(),
+                     {.folder = as_path(folder), .overwrite = overwrite, .backend = scene.backend, .resume = resume});
   }
   if (render->parsed()) return render_run(as_path(drawing.run_folder), drawing.options);
   if (check->parsed()) {

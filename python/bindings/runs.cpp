@@ -13,8 +13,8 @@ namespace {
 constexpr std::chrono::milliseconds BETWEEN_SIGNAL_CHECKS{100};
 
 // Ctrl-C ends the run as it ends the program's, with whole files, and is raised after that.
-void run_scene(const Scene& scene, const std::filesystem::path& folder, bool overwrite, bool resume, const BackendOptions& backend,
-               const nb::callable& warn) {
+void run_scene(const Scene& scene, const std::filesystem::path& folder, bool overwrite, bool resume,
+               const BackendOptions& backend, const nb::callable& warn) {
   std::exception_ptr raised;
   const auto in_python = [&](const auto& work) {
     const nb::gil_scoped_acquire held;

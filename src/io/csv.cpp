@@ -132,7 +132,8 @@ Picture plot_probe_table(const std::filesystem::path& file, const std::vector<Pr
   return plot.draw();
 }
 
-BodyTable::BodyTable(std::filesystem::path file, std::span<const Solid> solids, std::span<const Vec3> centers, std::uint64_t kept_bytes)
+BodyTable::BodyTable(std::filesystem::path file, std::span<const Solid> solids, std::span<const Vec3> centers,
+                     std::uint64_t kept_bytes)
     : GrowingTable(std::move(file), "time,solid,name,x,y,z,qw,qx,qy,qz,cx,cy,cz\n", kept_bytes) {
   for (std::size_t index = 0; index < solids.size(); ++index) {
     if (moves(solids[index])) solids_.push_back({index, text_cell(solids[index].name), centers[index]});

@@ -53,7 +53,8 @@ Picture plot_probe_table(const std::filesystem::path& file, const std::vector<Pr
 /// bodies.csv. `centers` and `poses` have an entry for every solid, and those that move get rows.
 class BodyTable : public GrowingTable {
  public:
-  BodyTable(std::filesystem::path file, std::span<const Solid> solids, std::span<const Vec3> centers, std::uint64_t kept_bytes = 0);
+  BodyTable(std::filesystem::path file, std::span<const Solid> solids, std::span<const Vec3> centers,
+            std::uint64_t kept_bytes = 0);
 
   void add_rows(double time, std::span<const Pose> poses);
 

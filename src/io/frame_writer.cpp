@@ -4,10 +4,10 @@
 #include <thread>
 #include <utility>
 
+#include "core/file.h"
 #include "core/host_memory.h"
 #include "io/bgeo.h"
 #include "io/csv.h"
-#include "core/file.h"
 #include "io/output_folder.h"
 #include "io/surface_files.h"
 #include "scene/schedule.h"

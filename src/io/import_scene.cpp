@@ -2,10 +2,10 @@
 
 #include <regex>
 
+#include "core/file.h"
 #include "import/load.h"
 #include "import/splishsplash.h"
 #include "io/csv.h"
-#include "core/file.h"
 #include "octosph/error.h"
 #include "octosph/run.h"
 

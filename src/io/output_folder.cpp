@@ -9,8 +9,8 @@
 #include <sstream>
 #include <utility>
 
-#include "io/csv.h"
 #include "core/file.h"
+#include "io/csv.h"
 #include "octosph/error.h"
 #include "scene/identity.h"
 #include "scene/names.h"
@@ -22,7 +22,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto SUBFOLDERS = std::to_array<std::string_view>({"particles", "bodies", "surface", "images", "resolved", "checkpoints"});
+constexpr auto SUBFOLDERS =
+    std::to_array<std::string_view>({"particles", "bodies", "surface", "images", "resolved", "checkpoints"});
 
 void check_is_folder(const fs::path& folder) {
   if (folder.empty()) throw InputError("the output folder's name is empty");
@@ -33,7 +34,8 @@ void check_is_folder(const fs::path& folder) {
 }
 
 /// The files in `folder` that bear a name that a run writes, whole or partial.
-std::vector<fs::path> files_of_a_run(const fs::path& folder, std::span<const std::string_view> subfolders = SUBFOLDERS) {
+std::vector<fs::path> files_of_a_run(const fs::path& folder,
+                                     std::span<const std::string_view> subfolders = SUBFOLDERS) {
   const std::regex written(
       fmt::format(R"((summary\.json|probes\.csv|particles\.pvd|particles/frame_\d{{5}}\.(vtu|csv|bgeo)|)"
                   R"(bodies\.(csv|pvd)|bodies/frame_\d{{5}}\.vtu|images/frame_\d{{5}}\.png|)"

@@ -10,8 +10,8 @@
 
 #include "backend/backends.h"
 #include "core/clock.h"
-#include "io/csv.h"
 #include "core/file.h"
+#include "io/csv.h"
 #include "io/frame_writer.h"
 #include "io/output_folder.h"
 #include "io/picture_writer.h"
@@ -208,7 +208,7 @@ RenderSummary render(const fs::path& run_folder, const RenderOptions& options) {
     const bool is_excerpt = total < reader.size() && (total == 1 || destination.is_the_runs_own());
     summary.has_video = scene.output.video && !is_excerpt &&
                         write_video({summary.folder, range.first, summary.frames, scene.output.fps, backend.threads},
-options.on_warning, options.should_stop);
+                                    options.on_warning, options.should_stop);
   }
   summary.draw_seconds = pictures.draw_seconds();
   summary.wall_seconds = seconds_since(start);

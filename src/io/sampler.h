@@ -46,7 +46,7 @@ class Sampler {
       read_once();
       const double time = schedule_.time(next_);
       emit_(time == end || !before ? Sample<Reading>{time, nullptr, current_}
-                        : Sample<Reading>{time, before, current_, (time - start) / (end - start)});
+                                   : Sample<Reading>{time, before, current_, (time - start) / (end - start)});
     }
   }
 

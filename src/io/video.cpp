@@ -62,7 +62,8 @@ std::vector<std::string> ffmpeg_command(const VideoJob& job, const fs::path& fil
 }
 
 std::string cause_of(const std::optional<ProgramResult>& result) {
-  if (!result) return fmt::format("ffmpeg was not found. Install it ({}), or set output.video to false", INSTALL_COMMAND);
+  if (!result)
+    return fmt::format("ffmpeg was not found. Install it ({}), or set output.video to false", INSTALL_COMMAND);
   const std::string_view said = trimmed(result->output);
   return fmt::format("ffmpeg ended with status {}{}{}", result->status, said.empty() ? "" : ": ", said);
 }

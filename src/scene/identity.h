@@ -8,7 +8,8 @@
 
 namespace octosph {
 
-/// The scene's JSON, with a digest in the place of each file and list of points. So it does not depend on where they lie.
+/// The scene's JSON, with a digest in the place of each file and list of points. So it does not depend on where they
+/// lie.
 std::string identity_of(const Scene& scene);
 
 enum class Compared { motion, motion_and_output };

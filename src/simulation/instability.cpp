@@ -10,7 +10,8 @@
 namespace octosph {
 namespace {
 
-constexpr std::string_view NO_ROOM = "give the liquid room: an emitter or a solid may press it into a full, closed space";
+constexpr std::string_view NO_ROOM =
+    "give the liquid room: an emitter or a solid may press it into a full, closed space";
 
 InstabilityError unstable_at(double time, const std::optional<Vec3>& place, std::string_view what) {
   const std::string where = place ? fmt::format(", near ({:.4g}, {:.4g}, {:.4g}) m", place->x, place->y, place->z) : "";
@@ -47,7 +48,8 @@ InstabilityError instability(const Solver& solver, double time, Trouble trouble)
 
 void check_finite(const Solver& solver, double time) {
   if (!std::ranges::all_of(solver.read(PLACES), [](uint4 place) { return std::isfinite(asfloat(place.w)); }) ||
-      !std::ranges::all_of(solver.read(VELOCITIES), [](uint4 bits) { return std::isfinite(length(vector_in(bits))); })) {
+      !std::ranges::all_of(solver.read(VELOCITIES),
+                           [](uint4 bits) { return std::isfinite(length(vector_in(bits))); })) {
     throw instability(solver, time, Trouble::blow_up);
   }
 }

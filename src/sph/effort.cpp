@@ -95,7 +95,8 @@ void Effort::start_under(double squeeze) {
 void Effort::after_solve(int rounds, double error, double share, double depth) {
   carry_ = effort_of(rounds_) / effort_of(rounds);
   const bool fell_short = rounds > rounds_;
-  const double useful_rounds = std::min(USEFUL_ROUNDS + USEFUL_ROUNDS_BY_DEPTH * depth, PLANNED_SHARE * settings_.max_iterations);
+  const double useful_rounds =
+      std::min(USEFUL_ROUNDS + USEFUL_ROUNDS_BY_DEPTH * depth, PLANNED_SHARE * settings_.max_iterations);
   const double most_effort = std::max(effort_, effort_of(int(std::ceil(useful_rounds))));
   if (fell_short) set_effort(effort_ * RISE_WHEN_SHORT);
   // The error's change over a sliver of a step would be all noise.

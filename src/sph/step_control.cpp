@@ -37,7 +37,8 @@ StepControl::StepControl(const SolverSettings& settings, double gravity, double 
       gentle_step_(FIRST_STEP_SHARE * longest_step_),
       given_speed_(start_speed),
       effort_(settings) {
-  longest_step_ = std::min({longest_step_, settings.max_step.value_or(HUGE_VAL), settings.fixed_step.value_or(HUGE_VAL)});
+  longest_step_ =
+      std::min({longest_step_, settings.max_step.value_or(HUGE_VAL), settings.fixed_step.value_or(HUGE_VAL)});
   dt_ = settings.fixed_step.value_or(std::min(gentle_step_, allowed_step({start_speed, 0})));
 }
 
@@ -54,7 +55,8 @@ double StepControl::top_push_speed() const {
 }
 
 void StepControl::after_step(const StepLimits& limits, bool missed) {
-  const double least = std::min({dt_, SHORTEST_PRESSED_STEP * expected_step(), allowed_step({limits.closing_speed, 0, limits.longest})});
+  const double least =
+      std::min({dt_, SHORTEST_PRESSED_STEP * expected_step(), allowed_step({limits.closing_speed, 0, limits.longest})});
   flow_step_ = std::max(allowed_step(limits), least);
   set_step(std::min(missed ? dt_ : longest_next(), flow_step_));
 }

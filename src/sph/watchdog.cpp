@@ -42,7 +42,9 @@ bool Watchdog::rejects(const Attempt& attempt) const {
   return falls_short(attempt) && misses_ % MISSES_PER_HALVING + count_of(attempt) >= MISSES_PER_HALVING;
 }
 
-int Watchdog::count_of(const Attempt& miss) const { return miss.error > WIDE_MISS * settings_.tolerance ? WIDE_MISS_COUNT : 1; }
+int Watchdog::count_of(const Attempt& miss) const {
+  return miss.error > WIDE_MISS * settings_.tolerance ? WIDE_MISS_COUNT : 1;
+}
 
 void Watchdog::after_step(const Attempt& attempt, double peak_density, double step_share) {
   has_heap_ = peak_density > HEAP_DENSITY;

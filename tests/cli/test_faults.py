@@ -98,7 +98,10 @@ def test_a_dying_ffmpeg_fails_the_run_which_resumes_to_its_video(monkeypatch):
 def test_memory_that_runs_out_leaves_the_run_resumable():
     flood = {"center": [0, 0, 0], "direction": [1, 0, 0], "radius": 1, "speed": 40}
     output = {"images": False, "particles": [], "checkpoint_interval": 0}
-    arguments = [save_scene(duration=0.03, fluids=[], solids=[], probes=[], emitters=[flood], output=output), *ON_ONE_CORE]
+    arguments = [
+        save_scene(duration=0.03, fluids=[], solids=[], probes=[], emitters=[flood], output=output),
+        *ON_ONE_CORE,
+    ]
     errors = run_within("--data=12000000", *arguments)
     assert "error: out of memory" in errors and "--resume" in errors
     octosph("run", *arguments, "--resume", *settings("output.checkpoints=false"))
@@ -109,6 +112,8 @@ def test_an_unstable_run_says_when_and_where_and_writes_only_numbers():
     tank = {"min": [0, 0, 0], "max": [0.3, 0.3, 0.3]}
     pump = {"center": [0.15, 0.15, 0.15], "direction": [1, 0, 0], "radius": 0.06, "speed": 1, "start": 0.05}
     solids = [{"name": "tank", "box": tank, "container": True}]
-    errors = octosph("run", save_scene(duration=5, fluids=[{"box": tank}], solids=solids, emitters=[pump]), status=1).stderr
+    errors = octosph(
+        "run", save_scene(duration=5, fluids=[{"box": tank}], solids=solids, emitters=[pump]), status=1
+    ).stderr
     assert "unstable at 0." in errors and ", near (" in errors and "give the liquid room" in errors
     assert "--resume" not in errors and np.isfinite(table("out/probes.csv")).all()

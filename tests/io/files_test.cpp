@@ -1,8 +1,8 @@
-#include "io/csv.h"
 #include "core/file.h"
-#include "support/in_a_folder.h"
+#include "io/csv.h"
 #include "io/output_folder.h"
 #include "octosph/error.h"
+#include "support/in_a_folder.h"
 
 namespace octosph {
 namespace {
@@ -124,9 +124,11 @@ TEST_F(Files, TheResolvedSceneHasCopiesOfMotionsAndSinks) {
 }
 
 TEST_F(Files, OverwritingNeverReplacesAnInput) {
-  EXPECT_THROW(OutputFolder(folder / "a", save_scene("a/resolved/scene.json", "rock.stl"), Earlier::replaced), InputError);
+  EXPECT_THROW(OutputFolder(folder / "a", save_scene("a/resolved/scene.json", "rock.stl"), Earlier::replaced),
+               InputError);
   EXPECT_THROW(OutputFolder(folder / "b", save_scene("b/summary.json", "rock.stl"), Earlier::replaced), InputError);
-  EXPECT_THROW(OutputFolder(folder / "c", save_scene("c/dam.json", "resolved/solid_7.stl"), Earlier::replaced), InputError);
+  EXPECT_THROW(OutputFolder(folder / "c", save_scene("c/dam.json", "resolved/solid_7.stl"), Earlier::replaced),
+               InputError);
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "core/file.h"
-#include "support/in_a_folder.h"
 #include "octosph/error.h"
+#include "support/in_a_folder.h"
 
 namespace octosph {
 namespace {

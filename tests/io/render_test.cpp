@@ -4,14 +4,14 @@
 #include <cmath>
 #include <limits>
 
-#include "io/csv.h"
 #include "core/file.h"
-#include "support/in_a_folder.h"
+#include "io/csv.h"
 #include "io/output_folder.h"
 #include "io/program.h"
 #include "octosph/error.h"
 #include "octosph/run.h"
 #include "render/probe_plot.h"
+#include "support/in_a_folder.h"
 
 namespace octosph {
 namespace {

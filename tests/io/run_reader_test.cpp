@@ -3,10 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "core/file.h"
-#include "support/in_a_folder.h"
 #include "io/vtk.h"
 #include "octosph/error.h"
 #include "octosph/run.h"
+#include "support/in_a_folder.h"
 
 namespace octosph {
 namespace {

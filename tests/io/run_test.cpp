@@ -1,8 +1,8 @@
 #include "octosph/run.h"
 
 #include "core/file.h"
-#include "support/in_a_folder.h"
 #include "octosph/error.h"
+#include "support/in_a_folder.h"
 
 namespace octosph {
 namespace {

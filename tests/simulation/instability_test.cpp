@@ -48,12 +48,14 @@ TEST_P(Instability, LiquidWithNoRoomStopsTheRunAndSaysWhere) {
   Scene pumped = full_box();
   pumped.emitters = {{.center = {1.08, 1.08, 1.08}, .direction = {1, 0, 0}, .radius = 0.03, .speed = {{0, 1}}}};
   Scene pressed = full_box();
-  pressed.solids.push_back(
-      {.name = "piston", .shape = {Box{{0.9, 1.16, 0.9}, {1.3, 1.4, 1.3}}}, .motion = Motion{.velocity = {0, -0.15, 0}}});
+  pressed.solids.push_back({.name = "piston",
+                            .shape = {Box{{0.9, 1.16, 0.9}, {1.3, 1.4, 1.3}}},
+                            .motion = Motion{.velocity = {0, -0.15, 0}}});
   for (const Scene& scene : {pumped, pressed}) {
     Simulation simulation(scene, options());
-    EXPECT_THAT([&] { simulation.advance(1); },
-                ThrowsMessage<InstabilityError>(AllOf(HasSubstr("unstable at 0."), HasSubstr("near (1."), HasSubstr("room"))));
+    EXPECT_THAT(
+        [&] { simulation.advance(1); },
+        ThrowsMessage<InstabilityError>(AllOf(HasSubstr("unstable at 0."), HasSubstr("near (1."), HasSubstr("room"))));
     EXPECT_NO_THROW(check_finite(simulation.frame()));
     EXPECT_THROW(simulation.step(), InstabilityError);
   }
@@ -110,7 +112,8 @@ TEST(Watchdog, WaitsForAnErrorThatFallsButNotForOneThatIsNoNumber) {
 TEST(Results, AreNeverNaN) {
   Frame frame = Simulation(small_dam_break({2, 0, 0}), {Backend::cpu, 1}).frame();
   frame.pressures[0] = NAN;
-  EXPECT_THAT([&] { check_finite(frame); }, ThrowsMessage<InstabilityError>(HasSubstr("at 0 s, near (2.01, 0.01, 0.01)")));
+  EXPECT_THAT([&] { check_finite(frame); },
+              ThrowsMessage<InstabilityError>(HasSubstr("at 0 s, near (2.01, 0.01, 0.01)")));
   EXPECT_THROW(check_finite(1, std::array{0.0, HUGE_VAL}), InstabilityError);
 }
 

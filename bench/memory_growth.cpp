@@ -1,0 +1,58 @@
+// Whether a long run keeps to the memory that it had early on.
+#include <malloc.h>
+
+#include <algorithm>
+
+#include "octosph/run.h"
+#include "suites.h"
+#include "temporary_folder.h"
+
+namespace octosph {
+namespace {
+
+constexpr std::uint64_t STEPS_IN_ALL = 100'000;
+constexpr std::uint64_t STEPS_WATCHED = 10'000;
+
+// The tap replaces the liquid some 200 times.
+constexpr std::string_view OVERFLOWING_TANK = R"({
+  "version": 1, "spacing": 0.025, "duration": 1000,
+  "fluids": [{"box": {"min": [0, 0, 0], "max": [0.4, 0.15, 0.2]}}],
+  "solids": [
+    {"name": "tank", "box": {"min": [0, 0, 0], "max": [0.4, 0.15, 0.2]}, "container": true, "open": ["+y"]},
+    {"name": "ball", "sphere": {"center": [0.3, 0.14, 0.1], "radius": 0.06}, "density": 500, "lock": ["x", "z"]}
+  ],
+  "emitters": [{"center": [0.1, 0.25, 0.1], "direction": [0, -1, 0], "radius": 0.05, "speed": 1}],
+  "sinks": [{"box": {"min": [-9, -1, -9], "max": [9, -0.05, 9]}}],
+  "probes": [{"name": "depth", "height": [0.2, 0, 0.1]}, {"name": "lift", "force": "ball"}],
+  "output": {"fps": 1, "probe_rate": 20, "width": 64, "height": 48, "video": false}
+})";
+
+double heap_bytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return double(heap.uordblks + heap.hblkhd);
+}
+
+// The least of many steps leaves out the frames that are being written.
+double memory_growth() {
+  const TemporaryFolder folder;
+  const double before = heap_bytes();
+  double early = HUGE_VAL;
+  double late = HUGE_VAL;
+  std::uint64_t steps = 0;
+  const auto watch = [&](const Progress& progress) {
+    steps = progress.steps;
+    if (steps / STEPS_WATCHED == 1) early = std::min(early, heap_bytes());
+    if (steps + STEPS_WATCHED > STEPS_IN_ALL) late = std::min(late, heap_bytes());
+  };
+  run(Scene::parse(OVERFLOWING_TANK),
+      {.folder = folder.path(), .backend = {Backend::cpu, 1}, .on_progress = watch, .should_stop = [&] {
+         return steps == STEPS_IN_ALL;
+       }});
+  return (late - before) / (early - before);
+}
+
+}  // namespace
+
+void measure_memory_growth(Figures& figures) { figures.add("cpu_memory_growth", memory_growth); }
+
+}  // namespace octosph

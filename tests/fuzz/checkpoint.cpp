@@ -1,0 +1,40 @@
+// The file's layout, and the scene in it. The checksum is added here, since no fuzzer would guess it.
+#include "checkpoint/checkpoint.h"
+
+#include <zlib.h>
+
+#include <sstream>
+
+#include "checkpoint/carrier.h"
+#include "fuzz/fuzzer.h"
+#include "scene/identity.h"
+
+namespace {
+
+octosph::Checkpoint checkpoint_of(const std::string& bytes) {
+  std::istringstream stream(bytes);
+  return octosph::read_checkpoint(stream, bytes.size());
+}
+
+}  // namespace
+
+void octosph::fuzz(std::string_view input) {
+  std::string bytes(input);
+  const auto crc = std::uint32_t(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+  bytes.append(reinterpret_cast<const char*>(&crc), sizeof(crc));
+  const Checkpoint checkpoint = checkpoint_of(bytes);
+
+  std::ostringstream written;
+  write_checkpoint(written, checkpoint);
+  require(checkpoint_of(written.str()) == checkpoint, "a written checkpoint reads back the same");
+
+  Carrier carrier = Carrier::restoring_from(checkpoint);
+  std::vector<Vec3> list;
+  carrier.length("count", list);
+  carrier.each("list", list, std::identity{});
+  std::string earlier;
+  std::string now;
+  carrier.text("earlier", earlier);
+  carrier.text("now", now);
+  check_same_scene(earlier, now, Compared::motion);
+}

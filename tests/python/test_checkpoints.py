@@ -47,7 +47,7 @@ def test_a_run_resumes_and_its_checkpoint_loads():
 
 
 def test_instability_is_an_error_of_its_own():
-    sim = pool(solids=[], probes=[], solver={"fixed_step": 0.1})
-    sim.velocities = np.full_like(sim.velocities, 1e8)
+    sim = pool(solids=[], probes=[], solver={"fixed_step": 0.5})
+    sim.velocities = np.full_like(sim.velocities, 1e7)
     with pytest.raises(octosph.InstabilityError, match="unstable at 0 s"):
         sim.step()

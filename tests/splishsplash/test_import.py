@@ -126,7 +126,7 @@ def test_a_free_body_keeps_its_pose_and_motion():
         ({"Materials": [{"id": "Fluid", "elasticityMethod": 2}]}, "elastic solids"),
         ({"RigidBodies": [TANK | {"isDynamic": True}], "HingeJoints": [{}]}, "joints (HingeJoints)"),
         ({"FluidBlocks": []}, "no liquid"),
-        ({"FluidBlocks": [{"end": [1e4, 1e4, 1e4]}]}, "FluidBlocks.0: has about 8e+15 particles"),
+        ({"FluidBlocks": [{"end": [1e4, 1e4, 1e4]}]}, "FluidBlocks.0: needs room for about 8e+15 particles"),
         ({"FluidBlocks": [{"end": [1, 1]}]}, "FluidBlocks.0.end: must be three numbers"),
         ({"Configuration": {"particleRadius": 0}}, "particleRadius: must be positive"),
         ({"RigidBodies": [{"geometryFile": "gone.obj"}]}, "RigidBodies.0.geometryFile: gone.obj"),

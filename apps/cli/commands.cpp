@@ -44,13 +44,13 @@ std::string format_bytes(std::uint64_t bytes) {
   return mebibytes < 1024 ? fmt::format("{:.1f} MiB", mebibytes) : fmt::format("{:.1f} GiB", mebibytes / 1024);
 }
 
-void print_warning(const std::string& warning) { fmt::print(stderr, "warning: {}\n", warning); }
+void print_warning(const std::string& warning) { tell(fmt::format("warning: {}\n", warning)); }
 
 void print_start(const Scene& scene, const DeviceInfo& device, const SceneReport& report) {
   const std::string to_come =
       scene.emitters.empty() ? "" : fmt::format(", and about {} from emitters,", expected_emission(scene));
-  fmt::print(stderr, "Simulating {} particles{} on the {} back end: {}\n", report.particles, to_come, device.backend,
-             device.description);
+  tell(fmt::format("Simulating {} particles{} on the {} back end: {}\n", report.particles, to_come, device.backend,
+                   device.description));
 }
 
 void print_emitters(const Scene& scene) {
@@ -76,11 +76,12 @@ void print_plot_and_video(const fs::path& folder, bool has_plot, bool has_video)
 }
 
 void print_profile(const RunSummary& summary) {
+  const double wall_seconds = summary.wall_seconds - summary.earlier_wall_seconds;
   const auto row = [&](std::string_view label, double seconds) {
-    fmt::print("{:<18} {:9.3f} {:5.1f} %", label, seconds, 100 * seconds / summary.wall_seconds);
+    fmt::print("{:<18} {:9.3f} {:5.1f} %", label, seconds, 100 * seconds / wall_seconds);
   };
   fmt::print("{:<18} {:>9} {:>7} {:>9} {:>10}\n", "Stage", "Seconds", "Share", "Calls", "us a call");
-  double rest = summary.wall_seconds - summary.start_seconds;
+  double rest = wall_seconds - summary.start_seconds;
   for (const StageTime& stage : summary.profile) {
     row(stage.label, stage.seconds);
     fmt::print(" {:9} {:10.1f}\n", stage.calls, 1e6 * stage.seconds / double(stage.calls));
@@ -127,8 +128,8 @@ ExitStatus render_run(const fs::path& run_folder, RenderOptions options) {
   ProgressLine line;
   options.on_start = [](const Scene& scene, std::uint64_t frames) {
     on_interrupt(request_stop);
-    fmt::print(stderr, "Drawing {} at {} x {} in the {} style\n", count_frames(frames), scene.output.width,
-               scene.output.height, STYLE_NAMES[std::size_t(scene.output.chosen_style())]);
+    tell(fmt::format("Drawing {} at {} x {} in the {} style\n", count_frames(frames), scene.output.width,
+                     scene.output.height, STYLE_NAMES[std::size_t(scene.output.chosen_style())]));
   };
   options.on_progress = [&](const RenderProgress& progress) { line.update(progress); };
   options.on_warning = [&](const std::string& warning) {
@@ -151,6 +152,9 @@ ExitStatus render_run(const fs::path& run_folder, RenderOptions options) {
 }
 
 ExitStatus run_scene(const Scene& scene, RunOptions options) {
+#ifdef SIGPIPE
+  std::signal(SIGPIPE, SIG_IGN);  // The run outlives whatever reads its progress.
+#endif
   ProgressLine line;
   bool has_started = false;
   options.on_start = [&](const DeviceInfo& device, const SceneReport& report) {

@@ -28,6 +28,8 @@ bool stderr_is_terminal() {
 
 }  // namespace
 
+void tell(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
 std::string format_duration(double seconds) {
   const double whole = std::round(seconds);
   const double minutes = std::floor(whole / 60);
@@ -63,9 +65,9 @@ void ProgressLine::show(const std::string& line, double wall_seconds) {
   due_ = wall_seconds + (is_terminal_ ? TERMINAL_INTERVAL : LOG_INTERVAL);
   if (is_terminal_) {
     width_ = std::max(width_, line.size());
-    fmt::print(stderr, "\r{:<{}}", line, width_);
+    tell(fmt::format("\r{:<{}}", line, width_));
   } else {
-    fmt::print(stderr, "{}\n", line);
+    tell(line + '\n');
   }
 }
 

@@ -29,6 +29,9 @@ class ProgressLine {
   std::size_t width_ = 0;  ///< Of the unfinished line, if there is one.
 };
 
+/// To standard error. A log that is full or closed must not end a run, so this never throws for that.
+void tell(const std::string& text);
+
 /// Such as "42 s", "3 min 05 s" or "2 h 10 min".
 std::string format_duration(double seconds);
 

@@ -51,6 +51,7 @@ struct RunSummary {
   bool has_video = false;            ///< Nor this. If one was wanted, a warning has said why not.
   double draw_seconds = 0;           ///< Of the wall time, while a picture was being drawn. Steps go on meanwhile.
   double resumed_from_seconds = 0;   ///< Simulated. All counts and wall times include the run up to there.
+  double earlier_wall_seconds = 0;   ///< Of the wall time, up to there. It is not in the file.
 };
 
 /// Throws InputError, with nothing written, for a scene that cannot run, a folder that holds an earlier run or is

@@ -13,6 +13,10 @@ void Carrier::require(bool is_possible, std::string_view name) {
   if (!is_possible) throw InputError(fmt::format("\"{}\" holds what is not possible in this scene", name));
 }
 
+bool Carrier::is_sound(const Pose& pose) {
+  return std::isfinite(octosph::length(pose.position)) && std::abs(octosph::length(pose.orientation) - 1) < 1e-3;
+}
+
 void Carrier::doubles(std::string_view name, std::vector<double>& numbers) {
   const std::size_t count = numbers.size();
   records(name, numbers);

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <functional>
@@ -15,6 +17,7 @@
 
 #include "checkpoint/checkpoint.h"
 #include "core/file.h"
+#include "octosph/pose.h"
 
 namespace octosph {
 
@@ -86,11 +89,21 @@ class Carrier {
   static void take(std::string_view name, const double* from, Value& value) {
     if constexpr (std::is_class_v<Value> || std::is_same_v<Value, double>) {
       std::memcpy(static_cast<void*>(&value), from, sizeof(value));
+      require(is_sound(value), name);
     } else {
       using Limits = std::numeric_limits<Value>;
       require(*from >= double(Limits::lowest()) && *from < double(Limits::max()) + 1, name);
       value = Value(*from);
     }
+  }
+
+  static bool is_sound(double /*limit*/) { return true; }  // It may be infinite.
+  static bool is_sound(const Pose& pose);
+
+  template <class Struct>
+  static bool is_sound(const Struct& value) {
+    const auto numbers = std::bit_cast<std::array<double, sizeof(value) / sizeof(double)>>(value);
+    return std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); });
   }
 
   /// Just as many as `numbers` holds.

@@ -30,7 +30,7 @@ std::optional<NumberedCheckpoint> last_whole_checkpoint(const fs::path& folder,
     }
   }
   std::error_code missing;
-  if (files.empty() ? fs::exists(folder / SUMMARY_FILE, missing) : files.rbegin()->first > 1) {
+  if (fs::exists(folder / SUMMARY_FILE, missing) || (!files.empty() && files.rbegin()->first > 1)) {
     throw InputError(
         fmt::format("{}: has no whole checkpoint to resume from; start again with --overwrite", folder.string()));
   }

@@ -62,16 +62,6 @@ void write_csv(std::ostream& stream, const Frame& frame) {
   }
 }
 
-void write_csv(std::ostream& stream, const Points& points) {
-  stream << "x,y,z,vx,vy,vz\n";
-  for (std::size_t i = 0; i < points.positions.size(); ++i) {
-    const Vec3 position = points.positions[i];
-    const Vec3 velocity = points.velocities.empty() ? Vec3{} : points.velocities[i];
-    stream << fmt::format("{},{},{},{},{},{}\n", position.x, position.y, position.z, velocity.x, velocity.y,
-                          velocity.z);
-  }
-}
-
 GrowingTable::GrowingTable(std::filesystem::path file, std::string_view header, std::uint64_t kept_bytes)
     : file_(std::move(file)), bytes_(kept_bytes > 0 ? kept_bytes : header.size()) {
   if (kept_bytes == 0) write_file(file_, header);

@@ -18,9 +18,6 @@ namespace octosph {
 /// A row per particle, with the digits that read back to the same numbers.
 void write_csv(std::ostream& stream, const Frame& frame);
 
-/// The same for points held in memory, as a file that a fluid's `points` can name.
-void write_csv(std::ostream& stream, const Points& points);
-
 /// A file that grows by whole rows, so that it can be plotted during the run and survives a kill.
 class GrowingTable {
  public:

@@ -10,7 +10,7 @@ std::shared_ptr<const Snapshot> FrameSupply::take_snapshot() {
   std::shared_ptr<Snapshot> snapshot = snapshots_.lend(simulation_);
   snapshot->take(simulation_);
   if (spare_snapshots_ > 0 && !stocking_.valid()) {
-    stocking_ = std::async(std::launch::async, [this, first = snapshot]() mutable {
+    stocking_ = std::async(std::launch::async | std::launch::deferred, [this, first = snapshot]() mutable {
       const auto original = std::move(first);
       for (int spare = 0; spare < spare_snapshots_; ++spare) {
         Snapshot copy(simulation_);

@@ -5,9 +5,9 @@
 #include "core/file.h"
 #include "import/load.h"
 #include "import/splishsplash.h"
-#include "io/csv.h"
 #include "octosph/error.h"
 #include "octosph/run.h"
+#include "scene/points_table.h"
 
 namespace octosph {
 namespace {
@@ -36,7 +36,7 @@ std::vector<std::string> import_scene(const std::filesystem::path& from, const s
   for (const auto& fluid : imported->points) check_free_to_write(fluid.first, from, overwrite);
 
   for (const auto& fluid : imported->points) {
-    write_file(fluid.first, [&](std::ostream& stream) { write_csv(stream, fluid.second); });
+    write_file(fluid.first, [&](std::ostream& stream) { write_points_table(stream, fluid.second); });
   }
   std::string text = "// Imported from SPlisHSPlasH.\n";
   for (const std::string& note : imported->notes) text += fmt::format("// {}\n", note);

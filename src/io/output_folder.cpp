@@ -10,11 +10,12 @@
 #include <utility>
 
 #include "core/file.h"
-#include "io/csv.h"
 #include "octosph/error.h"
 #include "scene/identity.h"
 #include "scene/names.h"
+#include "scene/points_table.h"
 #include "scene/shape_source.h"
+#include "scene/text.h"
 #include "simulation/saving.h"
 
 namespace octosph {
@@ -43,15 +44,16 @@ std::vector<fs::path> files_of_a_run(const fs::path& folder,
                   R"(video\.mp4|probes\.png|surface/frame_\d{{5}}\.(ply|obj)|)"
                   R"(resolved/(scene\.json|(fluid|solid|sink)_\d+\.(obj|stl|ply)|motion_\d+\.csv|)"
                   R"(fluid_\d+\.(vtu|csv|bgeo|bhclassic|gz)))(\{})?)",
-                  PARTIAL_SUFFIX),
-      std::regex::icase);
+                  PARTIAL_SUFFIX));
   std::vector<fs::path> files;
   const auto search = [&](const fs::path& subfolder) {
     std::error_code error;
     if (!fs::is_directory(folder / subfolder, error)) return;
     for (const auto& entry : fs::directory_iterator(folder / subfolder, error)) {
       const fs::path name = subfolder / entry.path().filename();
-      if (std::regex_match(name.generic_string(), written)) files.push_back(folder / name);
+      // Copies keep their extensions as the user wrote them.
+      const std::string text = subfolder == "resolved" ? lower_case(name.generic_string()) : name.generic_string();
+      if (std::regex_match(text, written)) files.push_back(folder / name);
     }
     check_written(folder / subfolder, error);
   };
@@ -71,7 +73,7 @@ bool is_kept(const fs::path& file, OutputFolder::Kept kept) {
   const std::string name = file.filename().string();
   if (name.starts_with("frame_")) return number_in_name(file) < kept.frames;
   if (name.starts_with("checkpoint_")) return number_in_name(file) <= kept.checkpoint;
-  return name != SUMMARY_FILE && name != VIDEO_FILE && name != PROBE_PLOT_FILE;
+  return kept.is_finished || (name != SUMMARY_FILE && name != VIDEO_FILE && name != PROBE_PLOT_FILE);
 }
 
 bool is_same_file(const fs::path& a, const fs::path& b) {
@@ -112,6 +114,20 @@ std::vector<fs::path> pictures_in(const fs::path& folder) {
   std::vector<fs::path> files = files_of_a_run(folder);
   std::erase_if(files, [](const fs::path& file) { return file.extension() != ".png" && file.extension() != ".mp4"; });
   return files;
+}
+
+std::optional<fs::path> missing_frame_file(const fs::path& folder, const Output& output, std::uint64_t frames) {
+  for (std::uint64_t frame = 0; frame < frames; ++frame) {
+    std::vector<std::string> names;
+    names.reserve(output.particles.size() + output.surface.size() + 1);
+    for (const auto format : output.particles) names.push_back(particle_file(frame, format));
+    for (const auto format : output.surface) names.push_back(surface_file(frame, format));
+    if (output.images) names.push_back(image_file(frame));
+    for (const std::string& name : names) {
+      if (std::error_code missing; !fs::exists(folder / name, missing)) return folder / name;
+    }
+  }
+  return std::nullopt;
 }
 
 std::map<std::uint64_t, fs::path> checkpoints_in(const fs::path& folder) {
@@ -161,7 +177,9 @@ OutputFolder::OutputFolder(const fs::path& folder, const Scene& scene, Earlier e
 
 void OutputFolder::take_over() {
   lock_.emplace(folder_);
-  for (const fs::path& file : files_of_a_run(folder_)) {
+  const std::vector<fs::path> files = files_of_a_run(folder_);
+  check_is_a_run(files);
+  for (const fs::path& file : files) {
     if (earlier_ == Earlier::refused) {
       throw InputError(fmt::format(
           "{}: holds an earlier run ({}); choose another folder, go on with --resume, or replace it with --overwrite",
@@ -174,6 +192,17 @@ void OutputFolder::take_over() {
           fmt::format("{}: is an input of this run, which would replace it; choose another folder", file.string()));
     }
   }
+}
+
+// Anyone may have a video.mp4 or a probes.csv. A run has its resolved scene before those, and `render` its pictures.
+void OutputFolder::check_is_a_run(const std::vector<fs::path>& files) const {
+  const auto is_telling = [&](const fs::path& file) {
+    const fs::path subfolder = *file.lexically_relative(folder_).begin();
+    return subfolder == "resolved" || subfolder == "images" || subfolder == "particles" || subfolder == "checkpoints";
+  };
+  if (files.empty() || std::ranges::any_of(files, is_telling)) return;
+  throw InputError(fmt::format("{}: has the name of an output, but is from no run; move it, or choose another folder",
+                               files.front().string()));
 }
 
 // So that a resolved scene can be run again into its own folder.
@@ -221,7 +250,7 @@ void OutputFolder::prepare(Kept kept) {
     write_file(copy.first, [&](std::ostream& stream) { copy_contents(copy.second, stream); });
   }
   for (const auto& table : points_for_) {
-    write_file(table.first, [&](std::ostream& stream) { write_csv(stream, table.second); });
+    write_file(table.first, [&](std::ostream& stream) { write_points_table(stream, table.second); });
   }
   write_file(folder_ / RESOLVED_SCENE_FILE, resolved_scene_);
 }

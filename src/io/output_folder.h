@@ -34,6 +34,10 @@ constexpr std::string_view IMAGE_FILE_PATTERN = "images/frame_%05d.png";
 /// The whole files in `folder` that drawing a run writes. Throws InputError if it cannot be an output folder.
 std::vector<std::filesystem::path> pictures_in(const std::filesystem::path& folder);
 
+/// A file of the first `frames` frames that is not there.
+std::optional<std::filesystem::path> missing_frame_file(const std::filesystem::path& folder, const Output& output,
+                                                        std::uint64_t frames);
+
 /// The checkpoints that have their final names, by number.
 std::map<std::uint64_t, std::filesystem::path> checkpoints_in(const std::filesystem::path& folder);
 
@@ -46,10 +50,11 @@ class OutputFolder {
   struct Kept {
     std::uint64_t frames;
     std::uint64_t checkpoint;
+    bool is_finished;  ///< Its video and plot then stay until they are replaced.
   };
 
-  /// Changes nothing. Throws InputError if the folder is in use, if it holds an earlier run that is refused, or if the
-  /// run would replace one of its own inputs.
+  /// Changes nothing. Throws InputError if the folder is in use, if it holds an earlier run that is refused or files
+  /// that only bear a run's names, or if the run would replace one of its own inputs.
   OutputFolder(const std::filesystem::path& folder, const Scene& scene, Earlier earlier);
 
   /// Returns whether the folder has a resolved scene. Throws InputError if that differs in a way that matters, or if
@@ -61,6 +66,7 @@ class OutputFolder {
 
  private:
   void take_over();
+  void check_is_a_run(const std::vector<std::filesystem::path>& files) const;
   [[nodiscard]] bool is_already_in_place(const std::filesystem::path& file) const;
 
   std::filesystem::path folder_;

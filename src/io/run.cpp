@@ -104,13 +104,16 @@ class Run {
     report_start(simulation_, options);
   }
 
-  [[nodiscard]] OutputFolder::Kept kept() const { return {earlier_.recorded.frames, last_checkpoint_}; }
+  [[nodiscard]] OutputFolder::Kept kept() const {
+    return {earlier_.recorded.frames, last_checkpoint_, simulation_.time() == scene_.duration};
+  }
 
   /// Steps until the scene's duration or a request to stop.
   RunSummary simulate() {
     RunSummary summary;
     summary.resumed_from_seconds = simulation_.time();
-    summary.start_seconds = wall_seconds();
+    summary.earlier_wall_seconds = earlier_.wall_seconds;
+    summary.start_seconds = seconds_since(start_);
     try {
       recorder_.start(earlier_.recorded);
       take_steps();
@@ -149,6 +152,10 @@ class Run {
                                    scene_.duration));
     }
     earlier_.recorded.check_tables(options_.folder);
+    if (const auto file = missing_frame_file(options_.folder, scene_.output, earlier_.recorded.frames)) {
+      warn(options_,
+           fmt::format("earlier frames are missing, and will not be made again; the first is {}", file->string()));
+    }
   }
 
   void take_steps() {

@@ -73,12 +73,22 @@ std::string cause_of(const std::optional<ProgramResult>& result) {
 bool write_video(const VideoJob& job, const std::function<void(const std::string&)>& on_warning,
                  const std::function<bool()>& should_stop) {
   const fs::path file = job.folder / VIDEO_FILE;
+  std::error_code missing;
+  for (std::uint64_t frame = job.first_frame; frame < job.first_frame + job.frames; ++frame) {
+    // ffmpeg would take it for the end.
+    if (const fs::path picture = job.folder / image_file(frame); !fs::exists(picture, missing)) {
+      if (on_warning) {
+        on_warning(fmt::format("{} was not made, since {} is missing; `octosph render` draws it again", VIDEO_FILE,
+                               picture.string()));
+      }
+      return false;
+    }
+  }
   const std::optional<ProgramResult> result = run_program(ffmpeg_command(job, partial_name(file)));
   if (result && result->status == 0) {
     complete_file(file);
     return true;
   }
-  std::error_code missing;
   fs::remove(partial_name(file), missing);
   const std::string message =
       fmt::format("the pictures are kept, but {} {}: {}", VIDEO_FILE,

@@ -1,7 +1,10 @@
 #include "io/worker_pool.h"
 
 #include <algorithm>
+#include <system_error>
 #include <utility>
+
+#include "octosph/error.h"
 
 namespace octosph {
 
@@ -18,7 +21,11 @@ void WorkerPool::push(std::function<void()> task) {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return unfinished() < capacity_; });
   if (failure_) std::rethrow_exception(failure_);
-  if (threads_.size() < std::min(unfinished() + 1, most_threads_)) threads_.emplace_back([this] { work(); });
+  try {
+    if (threads_.size() < std::min(unfinished() + 1, most_threads_)) threads_.emplace_back([this] { work(); });
+  } catch (const std::system_error&) {
+    throw Error("out of memory, or at the limit on threads: no thread could be started to write frames");
+  }
   waiting_.push_back(std::move(task));
   changed_.notify_all();
 }

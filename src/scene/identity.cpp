@@ -5,12 +5,12 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <span>
+#include <sstream>
 
 #include "core/digest.h"
-#include "core/file.h"
 #include "octosph/error.h"
 #include "scene/input_file.h"
+#include "scene/points_table.h"
 #include "scene/shape_source.h"
 
 namespace octosph {
@@ -27,20 +27,24 @@ constexpr auto FREE_KEYS =
     std::to_array<std::string_view>({"duration", "output.video", "output.checkpoints", "output.checkpoint_interval"});
 constexpr auto OUTPUT_KEYS = std::to_array<std::string_view>({"output", "camera", "probes"});
 
-std::string digest_of_file(const std::filesystem::path& file) {
+std::string digest_of(std::string_view contents) {
   Digest digest;
-  digest.add(read_input_file(file));
+  digest.add(contents);
   return "contents " + digest.text();
 }
 
-void put_digest_in(Shape& shape) {
-  if (std::filesystem::path* file = file_of(shape)) {
-    *file = digest_of_file(*file);
-  } else if (auto* points = std::get_if<Points>(&shape.geometry)) {
-    Digest digest;
-    digest.add(as_characters(std::as_bytes(std::span(points->positions))));
-    digest.add(as_characters(std::as_bytes(std::span(points->velocities))));
-    *points = {"points " + digest.text()};
+template <class AnyScene, class Visit>
+void for_each_file(AnyScene& scene, const Visit& visit) {
+  const auto visit_shapes = [&](auto& items) {
+    for (auto& item : items) {
+      if (auto* file = file_of(item.shape)) visit(*file);
+    }
+  };
+  visit_shapes(scene.fluids);
+  visit_shapes(scene.sinks);
+  visit_shapes(scene.solids);
+  for (auto& solid : scene.solids) {
+    if (solid.motion && !solid.motion->file.empty()) visit(solid.motion->file);
   }
 }
 
@@ -112,16 +116,25 @@ class Differences {
 
 }  // namespace
 
-std::string identity_of(const Scene& scene) {
-  Scene digested = scene;
-  digested.source.clear();
-  for (Fluid& fluid : digested.fluids) put_digest_in(fluid.shape);
-  for (Sink& sink : digested.sinks) put_digest_in(sink.shape);
-  for (Solid& solid : digested.solids) {
-    put_digest_in(solid.shape);
-    if (solid.motion && !solid.motion->file.empty()) solid.motion->file = digest_of_file(solid.motion->file);
+FileDigests digests_of_files(const Scene& scene) {
+  FileDigests digests;
+  for_each_file(scene, [&](const std::filesystem::path& file) {
+    if (!digests.contains(file)) digests[file] = digest_of(read_input_file(file));
+  });
+  return digests;
+}
+
+std::string identity_of(Scene scene, const FileDigests& digests) {
+  scene.source.clear();
+  for_each_file(scene, [&](std::filesystem::path& file) { file = digests.at(file); });
+  for (Fluid& fluid : scene.fluids) {
+    auto* points = std::get_if<Points>(&fluid.shape.geometry);
+    if (points == nullptr || !points->file.empty()) continue;
+    std::ostringstream table;
+    write_points_table(table, *points);
+    *points = {digest_of(table.view())};
   }
-  return digested.to_json();
+  return scene.to_json();
 }
 
 void check_same_scene(std::string_view earlier, std::string_view now, Compared compared) {

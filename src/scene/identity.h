@@ -1,6 +1,8 @@
 // Whether a checkpoint belongs to a scene.
 #pragma once
 
+#include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -8,9 +10,16 @@
 
 namespace octosph {
 
-/// The scene's JSON, with a digest in the place of each file and list of points. So it does not depend on where they
-/// lie.
-std::string identity_of(const Scene& scene);
+using FileDigests = std::map<std::filesystem::path, std::string>;
+
+/// Of the files that the scene names, as they are now.
+FileDigests digests_of_files(const Scene& scene);
+
+/// The scene's JSON, with a digest in the place of each file. So it does not depend on where they lie. Points held in
+/// memory count as the file that a run makes of them.
+std::string identity_of(Scene scene, const FileDigests& digests);
+
+inline std::string identity_of(const Scene& scene) { return identity_of(scene, digests_of_files(scene)); }
 
 enum class Compared { motion, motion_and_output };
 

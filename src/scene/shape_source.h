@@ -12,7 +12,8 @@ namespace octosph {
 inline bool has_points(const Fluid& fluid) { return std::holds_alternative<Points>(fluid.shape.geometry); }
 
 /// The file that the shape is read from, or null.
-inline std::filesystem::path* file_of(Shape& shape) {
+template <class ShapeOrConst>
+auto file_of(ShapeOrConst& shape) -> decltype(&std::get<Mesh>(shape.geometry).file) {
   if (auto* mesh = std::get_if<Mesh>(&shape.geometry)) return &mesh->file;
   auto* points = std::get_if<Points>(&shape.geometry);
   return points != nullptr && !points->file.empty() ? &points->file : nullptr;

@@ -35,7 +35,7 @@ bool is_finite(const Pose& pose) { return std::isfinite(length(pose.position) + 
 struct Simulation::State {
   State(Scene source, Setup setup, const BackendOptions& options)
       : scene(std::move(source)),
-        identity(identity_of(scene)),
+        file_digests(digests_of_files(scene)),
         ready_materials(std::move(setup.ready_materials)),
         units(setup.problem.units),
         report(std::move(setup.report)),
@@ -81,7 +81,8 @@ struct Simulation::State {
   }
 
   Scene scene;
-  std::string identity;  ///< Of the scene's files as they were when they were read.
+  FileDigests file_digests;  ///< Of the scene's files as they were when they were read.
+  std::string identity;      ///< Found at the first save, since many points take long.
   std::vector<uint> ready_materials;
   Units units;
   SceneReport report;
@@ -101,6 +102,7 @@ void carry(const Simulation& simulation, Carrier& carrier) {
   state.check_whole();
   if (!carrier.restores()) {
     check_finite(state.solver, state.time);
+    if (state.identity.empty()) state.identity = identity_of(state.scene, state.file_digests);
     carrier.text(SCENE_SECTION, state.identity);
     carrier.records(MATERIALS_SECTION, state.ready_materials);
   }

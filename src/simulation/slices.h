@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "backend/cpu/parallel.h"
+#include "core/parallel.h"
 
 namespace octosph {
 

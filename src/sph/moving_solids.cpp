@@ -167,7 +167,14 @@ void MovingSolids::carry(Carrier& carrier) {
   carrier.each("walls.pose", poses_, std::identity{});
   carrier.each("walls.twist", shown_, std::identity{});
   carrier("walls.seconds", shown_seconds_);
-  if (carrier.restores()) upload_head();
+  if (!carrier.restores()) return;
+  // The walls take them as floats, and square them.
+  constexpr double MOST = 1e18;
+  for (const Twist& twist : shown_) {
+    Carrier::require(length(twist.linear) / units_.spacing() + length(twist.angular) < MOST, "walls.twist");
+  }
+  Carrier::require(shown_seconds_ >= 0 && shown_seconds_ < MOST, "walls.seconds");
+  upload_head();
 }
 
 }  // namespace octosph

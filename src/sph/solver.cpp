@@ -350,7 +350,7 @@ void Solver::start_density(const Round& first_round) {
   work_.run(Density{work_.space, timing_, first_round, data(PLACES), data(VELOCITIES), work_.walls.data(),
                     touches_.firsts(), touches_.list(), solids_.movers().data(), work_.equations.data(),
                     work_.trials.data(), work_.loads.data(), work_.lacks.data()});
-  if (fastest_ * timing_.dt >= UNSEEN_MOVE) {
+  if (const float move = fastest_ * timing_.dt; move >= UNSEEN_MOVE && move < LONGEST_MOVE) {
     device_.run(LookAhead{work_.space, timing_, work_.tree.nodes().data(), data(CELLS), data(PLACES), data(VELOCITIES),
                           work_.equations.data()},
                 work_.count());

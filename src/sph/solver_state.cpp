@@ -1,5 +1,6 @@
 // What the solver carries from step to step. All else follows from the scene and the particles' places.
 #include <algorithm>
+#include <utility>
 
 #include "checkpoint/carrier.h"
 #include "sph/solver.h"
@@ -85,7 +86,9 @@ void Solver::carry_particles(Carrier& carrier) {
   const std::vector<uint4> details = read(DETAILS);
   solids_.upload(&Body::twist);
   touches_.find();
+  const float fastest = std::exchange(fastest_, 0.0f);  // The next step is known, so there is no looking ahead.
   measure_density();
+  fastest_ = fastest;
   work_.carried[DETAILS].assign(details);
 }
 

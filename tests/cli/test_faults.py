@@ -117,3 +117,25 @@ def test_an_unstable_run_says_when_and_where_and_writes_only_numbers():
     ).stderr
     assert "unstable at 0." in errors and ", near (" in errors and "give the liquid room" in errors
     assert "--resume" not in errors and np.isfinite(table("out/probes.csv")).all()
+
+
+def test_the_users_files_are_not_taken_for_a_run():
+    Path("out").mkdir()
+    Path("out/Summary.JSON").write_text("mine")
+    Path("out/video.mp4").write_text("mine")
+    before = snapshot("out")
+    assert "out/video.mp4: has the name of an output" in octosph("run", save_scene(), "--overwrite", status=2).stderr
+    assert snapshot("out") == before
+    Path("out/video.mp4").unlink()
+    for _ in range(2):
+        octosph("run", "dam.json", "--overwrite")
+    assert Path("out/Summary.JSON").read_text() == "mine"
+
+
+def test_a_log_that_is_full_or_closed_does_not_end_the_run():
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open("/dev/full", "w") as full, open(writing, "w") as closed:
+        for log in (full, closed):
+            assert subprocess.run([PROGRAM, "run", save_scene(), "--overwrite"], stderr=log).returncode == 0
+            assert summary()["simulated_s"] == 0.1

@@ -16,6 +16,7 @@ from resuming import (
     assert_same_results,
     checkpoints,
     has_frame,
+    results,
     running,
     save_s3,
     wait_until,
@@ -174,3 +175,24 @@ def test_the_run_of_format_version_1_opens_and_goes_on():
     whole = meshio.read("whole/particles/frame_00002.vtu")
     assert later.points.mean(axis=0) == pytest.approx(whole.points.mean(axis=0), abs=0.005)
     assert table("out/probes.csv")[-1, 1:4] == pytest.approx(table("whole/probes.csv")[-1, 1:4], abs=0.01)
+
+
+def test_a_finished_run_loses_nothing_to_resuming(monkeypatch):
+    scene = save_s3(PICTURES | {"checkpoint_interval": 1e6}, duration=0.1)
+    octosph("run", scene)
+    before = results("out")
+    monkeypatch.setenv("PATH", "")
+    octosph("run", scene, "--resume")
+    assert results("out") == before and "/video.mp4" in before
+    checkpoints()[0].write_bytes(b"")
+    assert_refused([scene], "has no whole checkpoint")
+
+
+def test_frames_that_were_moved_away_give_a_warning_and_no_short_video():
+    scene = save_s3(PICTURES, duration=0.1)
+    octosph("run", scene)
+    Path("out/images/frame_00001.png").unlink()
+    errors = octosph("run", scene, "--resume", *settings("duration=0.15")).stderr
+    assert "the first is out/images/frame_00001.png" in errors and "video.mp4 was not made" in errors
+    assert not Path("out/video.mp4").exists()
+    assert "The video is" in octosph("render", "out").stdout

@@ -3,11 +3,14 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "fuzz/fuzzer.h"
 #include "simulation/saving.h"
 
 namespace {
+
+constexpr octosph::BackendOptions ON_ONE_CORE{octosph::Backend::cpu, 1};
 
 constexpr auto AWKWARD_NUMBERS = std::to_array<double>(
     {0, 1, -1, 2, 0.5, 1000, 1e9, -1e9, 4294967295, 1e19, 1e39, -1e39, 1e300, 1e-300, HUGE_VAL, -HUGE_VAL});
@@ -48,7 +51,10 @@ void octosph::fuzz(std::string_view input) {
     std::memcpy(&edit, input.data(), sizeof(edit));
     edit.apply(checkpoint);
   }
-  const Simulation simulation(scene, {Backend::cpu, 1});
+  // Set-up would take nearly all the time. A load replaces all that the last one left, but for its drives.
+  static Simulation simulation(scene, ON_ONE_CORE);
+  static bool was_driven = false;
+  if (std::exchange(was_driven, !checkpoint["drives.solid"].empty())) simulation = Simulation(scene, ON_ONE_CORE);
   Carrier carrier = Carrier::restoring_from(checkpoint);
   carry(simulation, carrier);
   const Frame frame = simulation.frame();

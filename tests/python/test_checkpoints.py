@@ -46,6 +46,19 @@ def test_a_run_resumes_and_its_checkpoint_loads():
     assert (sim.time, sim.state_hash) == (0.2, summary["state_hash"])
 
 
+def test_points_in_memory_are_the_same_scene_as_their_resolved_file():
+    def scene(duration, height=0):
+        fluids = [{"points": lattice((3, 3, 3), [0.05, height, 0.05])}]
+        return octosph.Scene.from_dict(POOL | {"duration": duration, "fluids": fluids, "output": {"images": False}})
+
+    octosph.run(scene(0.1))
+    resolved = octosph.Scene.load("out/resolved/scene.json", {"duration": 0.2})
+    assert octosph.run(resolved, resume=True)["resumed_from_s"] == 0.1
+    assert octosph.run(scene(0.3), resume=True)["resumed_from_s"] == 0.2
+    with pytest.raises(octosph.InputError, match="fluids.0.points was"):
+        octosph.run(scene(0.4, height=0.01), resume=True)
+
+
 def test_instability_is_an_error_of_its_own():
     sim = pool(solids=[], probes=[], solver={"fixed_step": 0.5})
     sim.velocities = np.full_like(sim.velocities, 1e7)

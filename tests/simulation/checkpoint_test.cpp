@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <cstring>
 #include <sstream>
 
 #include "support/backends.h"
@@ -159,6 +160,21 @@ TEST(Checkpoint, WithASectionMissingOrTooShortIsRefused) {
     }
     write_checkpoint(file, changed);
     EXPECT_THROW(Simulation::load(file, scene, ON_ONE_CORE), InputError) << name;
+  }
+}
+
+TEST(Checkpoint, WithAPoseOrASpeedThatCannotBeIsRefused) {
+  const ScratchFolder scratch;
+  const std::filesystem::path file = scratch.folder / "state";
+  const Scene scene = every_feature(0.01);
+  Simulation(scene, ON_ONE_CORE).save(file);
+  const Checkpoint whole = read_checkpoint(file);
+  for (const auto& [name, last] : std::map<std::string, double>{
+           {"walls.pose", 1e30}, {"bodies.pose", 2}, {"walls.twist", 1e30}, {"bodies.twist", HUGE_VAL}}) {
+    Checkpoint changed = whole;
+    std::memcpy(&changed[name][changed[name].size() - sizeof(last)], &last, sizeof(last));
+    write_checkpoint(file, changed);
+    EXPECT_THAT([&] { Simulation::load(file, scene, ON_ONE_CORE); }, ThrowsMessage<InputError>(HasSubstr(name)));
   }
 }
 

@@ -1,5 +1,5 @@
 // How the CPU back end shares work out.
-#include "backend/cpu/parallel.h"
+#include "core/parallel.h"
 
 #include <gtest/gtest.h>
 

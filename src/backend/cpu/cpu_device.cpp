@@ -7,10 +7,10 @@
 #include <numeric>
 
 #include "backend/cpu/loops.h"
-#include "backend/cpu/parallel.h"
 #include "backend/cpu/radix_sort.h"
 #include "backend/cpu/search.h"
 #include "core/host_memory.h"
+#include "core/parallel.h"
 #include "octosph/error.h"
 
 namespace octosph {
@@ -88,7 +88,7 @@ class CpuDevice final : public Device {
     // The system may grant more than it has, and kill the process once that is used.
     const bool fits = held_bytes() + bytes < host_memory_bytes();
     void* memory = fits ? ::operator new(bytes + READ_SLACK_BYTES, ALIGNMENT, std::nothrow) : nullptr;
-    if (memory == nullptr) throw Error(fmt::format("out of memory: {} MiB more were needed", bytes >> 20));
+    if (memory == nullptr) throw Error(fmt::format("out of memory: {} MiB more were needed", (bytes >> 20) + 1));
     prefer_huge_pages(memory, bytes);
     std::memset(static_cast<char*>(memory) + bytes, 0, READ_SLACK_BYTES);
     return memory;

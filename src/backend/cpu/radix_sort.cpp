@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "backend/cpu/parallel.h"
+#include "core/parallel.h"
 
 namespace octosph {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/parallel.h"
 #include "render/water/cube_cases.h"
 
 namespace octosph::water {
@@ -157,8 +158,8 @@ Contour contour_of(const Field& field, uint brick_count, int threads) {
 
   Contourer contourer(field, brick_count);
   const auto for_each_brick = [&](void (Contourer::*work)(int)) {
-#pragma omp parallel for schedule(dynamic, 16) num_threads(threads) if (brick_count > 256)
-    for (int i = 0; i < int(brick_count); ++i) (contourer.*work)(numbers[i]);
+    parallel_for(brick_count > 256 ? threads : 1, int(brick_count),
+                 [&](int i, int /*thread*/) { (contourer.*work)(numbers[i]); });
   };
   for_each_brick(&Contourer::find_values);
   for_each_brick(&Contourer::find_vertices);

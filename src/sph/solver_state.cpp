@@ -32,16 +32,18 @@ void check_records(const Particles& particles, const Extent& extent, const Works
   Carrier::require(extent.count == 0 || (fits(work.space, extent.low) && fits(work.space, extent.high)),
                    "particles.extent");
   const std::vector<Liquid> liquids = work.liquids.read(work.liquids.capacity());
-  std::vector<bool> is_taken(ids);
+  std::vector<uint> taken_ids(extent.count);
   for (uint i = 0; i < extent.count; ++i) {
     const uint4 cell = particles[CELLS][i];
-    require(lies_between(extent.low, cell_in(cell), extent.high) && cell.w < ids && !is_taken[cell.w], CELLS);
-    is_taken[cell.w] = true;
+    require(lies_between(extent.low, cell_in(cell), extent.high) && cell.w < ids, CELLS);
+    taken_ids[i] = cell.w;
     require(std::isfinite(asfloat(particles[PLACES][i].w)), PLACES);
     require(std::isfinite(length(vector_in(particles[VELOCITIES][i]))), VELOCITIES);
     const uint material = material_in(particles[DETAILS][i]);
     require(material < liquids.size() && liquids[material].inverse_mass > 0, DETAILS);
   }
+  std::ranges::sort(taken_ids);
+  require(std::ranges::adjacent_find(taken_ids) == taken_ids.end(), CELLS);
 }
 
 }  // namespace

@@ -15,11 +15,11 @@ constexpr std::uint64_t STEPS_WATCHED = 10'000;
 
 // The tap replaces the liquid some 200 times.
 constexpr std::string_view OVERFLOWING_TANK = R"({
-  "version": 1, "spacing": 0.025, "duration": 1000,
+  "version": 1, "spacing": 0.05, "duration": 1000, "solver": {"max_step": 0.003},
   "fluids": [{"box": {"min": [0, 0, 0], "max": [0.4, 0.15, 0.2]}}],
   "solids": [
     {"name": "tank", "box": {"min": [0, 0, 0], "max": [0.4, 0.15, 0.2]}, "container": true, "open": ["+y"]},
-    {"name": "ball", "sphere": {"center": [0.3, 0.14, 0.1], "radius": 0.06}, "density": 500, "lock": ["x", "z"]}
+    {"name": "ball", "sphere": {"center": [0.3, 0.14, 0.1], "radius": 0.07}, "density": 500, "lock": ["x", "z"]}
   ],
   "emitters": [{"center": [0.1, 0.25, 0.1], "direction": [0, -1, 0], "radius": 0.05, "speed": 1}],
   "sinks": [{"box": {"min": [-9, -1, -9], "max": [9, -0.05, 9]}}],

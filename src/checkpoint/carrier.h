@@ -39,7 +39,7 @@ class Carrier {
   template <class Items, class Part>
   void each(std::string_view name, Items&& items, const Part& part) {
     using Value = std::remove_reference_t<std::invoke_result_t<Part, std::ranges::range_reference_t<Items>>>;
-    constexpr std::size_t WIDTH = std::is_class_v<Value> ? sizeof(Value) / sizeof(double) : 1;
+    constexpr std::size_t WIDTH = DOUBLES_IN<Value>;
     std::vector<double> numbers(std::size(items) * WIDTH);
     if (restores()) doubles(name, numbers);
     double* next = numbers.data();
@@ -74,6 +74,9 @@ class Carrier {
   static void require(bool is_possible, std::string_view name);
 
  private:
+  template <class Value>
+  static constexpr std::size_t DOUBLES_IN = (sizeof(Value) + sizeof(double) - 1) / sizeof(double);
+
   Carrier(const Checkpoint& source, Checkpoint* target) : source_(source), target_(target) {}
 
   template <class Value>
@@ -102,7 +105,7 @@ class Carrier {
 
   template <class Struct>
   static bool is_sound(const Struct& value) {
-    const auto numbers = std::bit_cast<std::array<double, sizeof(value) / sizeof(double)>>(value);
+    const auto numbers = std::bit_cast<std::array<double, DOUBLES_IN<Struct>>>(value);
     return std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); });
   }
 

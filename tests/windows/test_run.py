@@ -72,3 +72,11 @@ def test_names_may_be_in_any_script() -> None:
     result = octosph("run", "würfel 水.json", *SMALL_CUBE, *settings("duration=0.01"), "--backend=cpu", "-o", "вода")
     assert "The output is in вода" in result.stdout
     assert Path("вода/images/frame_00000.png").is_file()
+
+
+def test_a_run_resumes_from_its_checkpoint() -> None:
+    arguments = ["run", RANDOM_CUBE, *SMALL_CUBE, "--backend=cpu", "--resume", "-o", "вода"]
+    octosph(*arguments, *settings("duration=0.01"))
+    octosph(*arguments, *settings("duration=0.02"))
+    assert json.loads(Path("вода/summary.json").read_text())["resumed_from_s"] == 0.01
+    assert not Path("вода/.octosph-lock").exists()

@@ -32,9 +32,9 @@ PAIR_FUNCTION real pair_density_rate(real3 offset, real slope, real3 relative_ve
   return slope * dot(relative_velocity, offset);
 }
 
-// Compression counts in full, and expansion as far as pressure causes it.
+// Compression counts in full, and expansion as far as pressure causes it. A NaN stays one, for the watchdog.
 FUNCTION float error_size(Step timing, Equation equation, float residual) {
-  if (residual >= 0.0f) return residual;
+  if (!(residual < 0.0f)) return residual;
   return equation.gain > 0.0f ? min(-residual, equation.pressure * timing.dt * timing.dt / equation.gain) : 0.0f;
 }
 

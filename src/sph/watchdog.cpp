@@ -36,8 +36,7 @@ bool Watchdog::falls_short(const Attempt& attempt) const {
 }
 
 bool Watchdog::rejects(const Attempt& attempt) const {
-  // A sum in fixed point that overflows comes out negative.
-  if (!(attempt.error >= 0 && attempt.error < BLOWN_UP_ERROR)) return true;
+  if (!(attempt.error < BLOWN_UP_ERROR)) return true;
   if (attempt.is_retry) return false;
   if (attempt.is_forced) return falls_short(attempt) || (has_heap_ && !has_fixed_rounds());
   return falls_short(attempt) && misses_ % MISSES_PER_HALVING + count_of(attempt) >= MISSES_PER_HALVING;

@@ -24,7 +24,7 @@ Scene full_box() {
 TEST_P(Instability, AFixedStepThatIsTooLongGivesWay) {
   Simulation automatic(small_dam_break(), options());
   automatic.advance(0.4);
-  for (const double step : {0.02, 0.4}) {
+  for (const double step : {0.02, 0.4, 30.0, 1e6}) {
     Scene scene = small_dam_break();
     scene.solver.fixed_step = step;
     Simulation simulation(scene, options());

@@ -94,9 +94,7 @@ class CudaDevice final : public Device {
     if (tallied_ == Tallied::unposted)
       start_kernel<post_totals>("a step", 1, 1, stream_.get(), tallying(next_ticket()));
     await_mail("a step");
-    for (int slot = 0; slot < TALLY_SUMS; ++slot) {
-      totals.sum[slot] = double(mailbox_->totals.sum[slot]) / DeviceTotals::STEPS_PER_UNIT;
-    }
+    for (int slot = 0; slot < TALLY_SUMS; ++slot) totals.sum[slot] = mailbox_->totals.sum(slot);
     std::copy_n(mailbox_->totals.peak, TALLY_PEAKS, totals.peak.begin());
     drop_totals();
     return totals;

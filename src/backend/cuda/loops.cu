@@ -61,8 +61,7 @@ __device__ void report(const Tally& tally, DeviceTotals* totals) {
     if (slot < Pass::sums) {
       float sum = 0;
       for (const Tally& warp : of_warp) sum += warp.sum[slot];
-      const long long steps = __float2ll_rn(sum * DeviceTotals::STEPS_PER_UNIT);
-      if (steps != 0) atomicAdd(reinterpret_cast<unsigned long long*>(&totals->sum[slot]), steps);
+      totals->add_blocks_sum(slot, sum);
     }
     if (slot < Pass::peaks) {
       int peak = LOWEST_INT;

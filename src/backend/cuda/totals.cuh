@@ -6,11 +6,14 @@
 
 namespace octosph {
 
-/// Blocks add their sums in fixed point, where the order of additions makes no difference.
+/// Blocks add their sums in fixed point, where the order of additions makes no difference. Those that could overflow
+/// it, or are no numbers, go into a double. That holds such large floats exactly too, until a run has blown up.
 struct DeviceTotals {
   static constexpr float STEPS_PER_UNIT = 1 << 30;
+  static constexpr float MOST_IN_STEPS = 0x1p32f;
 
-  long long sum[TALLY_SUMS];
+  long long steps[TALLY_SUMS];
+  double large[TALLY_SUMS];
   int peak[TALLY_PEAKS];
 
   __host__ __device__ static DeviceTotals fresh() {
@@ -18,6 +21,16 @@ struct DeviceTotals {
     for (int& peak : totals.peak) peak = LOWEST_INT;
     return totals;
   }
+
+  __device__ void add_blocks_sum(int slot, float sum) {
+    if (!(fabsf(sum) * float(gridDim.x) < MOST_IN_STEPS)) {
+      atomicAdd(&large[slot], double(sum));
+    } else if (const long long added = __float2ll_rn(sum * STEPS_PER_UNIT); added != 0) {
+      atomicAdd(reinterpret_cast<unsigned long long*>(&steps[slot]), added);
+    }
+  }
+
+  [[nodiscard]] double sum(int slot) const { return double(steps[slot]) / STEPS_PER_UNIT + large[slot]; }
 };
 
 /// In mapped host memory. The ticket is written last.

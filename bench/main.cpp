@@ -28,12 +28,12 @@ nlohmann::ordered_json run_benchmarks(const std::string& only, [[maybe_unused]] 
     }
 #endif
     measure_costs(figures, target);
+#ifdef OCTOSPH_WITH_MALLINFO
+    if (backend != Backend::d3d11) measure_memory_growth(figures, target);
+#endif
   }
   measure_host_tree(figures);
   measure_set_up(figures);
-#ifdef OCTOSPH_WITH_MALLINFO
-  measure_memory_growth(figures);
-#endif
   measure_cpu_search(figures);
   measure_against_scipy(figures);
   measure_output_overhead(figures);

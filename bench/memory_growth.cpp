@@ -3,6 +3,10 @@
 
 #include <algorithm>
 
+#ifdef OCTOSPH_WITH_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
 #include "octosph/run.h"
 #include "suites.h"
 #include "temporary_folder.h"
@@ -27,25 +31,31 @@ constexpr std::string_view OVERFLOWING_TANK = R"({
   "output": {"fps": 1, "probe_rate": 20, "width": 64, "height": 48, "video": false}
 })";
 
-double heap_bytes() {
+// On the heap and, with CUDA, on the card, where other programs count too.
+double bytes_in_use([[maybe_unused]] Backend backend) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+#ifdef OCTOSPH_WITH_CUDA
+  if (backend == Backend::cuda) cudaMemGetInfo(&free, &total);
+#endif
   const struct mallinfo2 heap = mallinfo2();
-  return double(heap.uordblks + heap.hblkhd);
+  return double(heap.uordblks + heap.hblkhd + total - free);
 }
 
 // The least of many steps leaves out the frames that are being written.
-double memory_growth() {
+double memory_growth(Backend backend) {
   const TemporaryFolder folder;
-  const double before = heap_bytes();
+  const double before = bytes_in_use(backend);
   double early = HUGE_VAL;
   double late = HUGE_VAL;
   std::uint64_t steps = 0;
   const auto watch = [&](const Progress& progress) {
     steps = progress.steps;
-    if (steps / STEPS_WATCHED == 1) early = std::min(early, heap_bytes());
-    if (steps + STEPS_WATCHED > STEPS_IN_ALL) late = std::min(late, heap_bytes());
+    if (steps / STEPS_WATCHED == 1) early = std::min(early, bytes_in_use(backend));
+    if (steps + STEPS_WATCHED > STEPS_IN_ALL) late = std::min(late, bytes_in_use(backend));
   };
   run(Scene::parse(OVERFLOWING_TANK),
-      {.folder = folder.path(), .backend = {Backend::cpu, 1}, .on_progress = watch, .should_stop = [&] {
+      {.folder = folder.path(), .backend = {backend, 1}, .on_progress = watch, .should_stop = [&] {
          return steps == STEPS_IN_ALL;
        }});
   return (late - before) / (early - before);
@@ -53,6 +63,8 @@ double memory_growth() {
 
 }  // namespace
 
-void measure_memory_growth(Figures& figures) { figures.add("cpu_memory_growth", memory_growth); }
+void measure_memory_growth(Figures& figures, const Target& target) {
+  figures.add(target.prefix + "memory_growth", [&] { return memory_growth(target.options.backend); });
+}
 
 }  // namespace octosph

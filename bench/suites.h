@@ -16,7 +16,7 @@ void measure_host_tree(Figures& figures);
 
 void measure_set_up(Figures& figures);
 
-void measure_memory_growth(Figures& figures);
+void measure_memory_growth(Figures& figures, const Target& target);
 
 void measure_cpu_search(Figures& figures);
 

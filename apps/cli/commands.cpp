@@ -13,7 +13,7 @@
 
 #include "core/file.h"
 #include "examples.h"
-#include "io/output_folder.h"
+#include "io/output_names.h"
 #include "octosph/error.h"
 #include "progress_line.h"
 #include "scene/emission.h"

@@ -10,7 +10,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "io/output_folder.h"
+#include "io/output_names.h"
 #include "io/run_reader.h"
 #include "octosph/error.h"
 #include "scene/csv_reader.h"

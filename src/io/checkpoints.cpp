@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/file.h"
-#include "io/output_folder.h"
+#include "io/output_names.h"
 
 namespace octosph {
 namespace {

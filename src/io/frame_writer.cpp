@@ -8,7 +8,7 @@
 #include "core/host_memory.h"
 #include "io/bgeo.h"
 #include "io/csv.h"
-#include "io/output_folder.h"
+#include "io/output_names.h"
 #include "io/surface_files.h"
 #include "scene/schedule.h"
 
@@ -51,7 +51,7 @@ FrameWriter::FrameWriter(std::filesystem::path folder, Scene scene, std::vector<
       set_{.centers = std::move(centers)},
       pictures_(threads),
       pool_(threads, threads + WAITING_FRAMES) {
-  if (wants_bodies()) set_ = build_stage_set(scene_, set_.centers);
+  if (writes_body_files(scene_)) set_ = build_stage_set(scene_, set_.centers);
   if (!scene_.output.surface.empty()) {
     // Frames that are meshed at once share the cores.
     const int cores = backend.threads > 0 ? backend.threads : int(std::thread::hardware_concurrency());
@@ -99,7 +99,7 @@ void FrameWriter::write(std::uint64_t number, const Frame& frame, const LazyRend
   if (wants(Format::vtu)) {
     write_file(folder_ / particle_file(number, Format::vtu), [&](std::ostream& stream) { write_vtu(stream, frame); });
   }
-  if (wants_bodies()) write_bodies(number, frame);
+  if (writes_body_files(scene_)) write_bodies(number, frame);
   if (wants(Format::csv)) {
     write_file(folder_ / particle_file(number, Format::csv), [&](std::ostream& stream) { write_csv(stream, frame); });
   }
@@ -146,12 +146,10 @@ void FrameWriter::write_index() {
     write_file(folder_ / name, [&](std::ostream& stream) { write_pvd(stream, files); });
   };
   write_series(PARTICLE_INDEX_FILE, [](std::uint64_t number) { return particle_file(number, Format::vtu); });
-  if (wants_bodies()) write_series(BODY_INDEX_FILE, body_file);
+  if (writes_body_files(scene_)) write_series(BODY_INDEX_FILE, body_file);
   index_due_ = std::chrono::steady_clock::now() + INDEX_INTERVAL;
 }
 
 bool FrameWriter::wants(Format format) const { return std::ranges::count(scene_.output.particles, format) > 0; }
-
-bool FrameWriter::wants_bodies() const { return wants(Format::vtu) && std::ranges::any_of(scene_.solids, moves); }
 
 }  // namespace octosph

@@ -71,7 +71,6 @@ class FrameWriter {
   void add_to_index(std::uint64_t number, double time);
   void write_index();
   [[nodiscard]] bool wants(Output::ParticleFormat format) const;
-  [[nodiscard]] bool wants_bodies() const;
 
   std::filesystem::path folder_;
   Scene scene_;

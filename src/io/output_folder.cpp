@@ -5,68 +5,20 @@
 #include <algorithm>
 #include <fstream>
 #include <optional>
-#include <regex>
-#include <sstream>
 #include <utility>
 
 #include "core/file.h"
 #include "octosph/error.h"
 #include "scene/identity.h"
-#include "scene/names.h"
+#include "scene/input_file.h"
 #include "scene/points_table.h"
 #include "scene/shape_source.h"
-#include "scene/text.h"
 #include "simulation/saving.h"
 
 namespace octosph {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr auto SUBFOLDERS =
-    std::to_array<std::string_view>({"particles", "bodies", "surface", "images", "resolved", "checkpoints"});
-
-void check_is_folder(const fs::path& folder) {
-  if (folder.empty()) throw InputError("the output folder's name is empty");
-  std::error_code missing;
-  if (fs::exists(folder, missing) && !fs::is_directory(folder, missing)) {
-    throw InputError(fmt::format("{}: is a file, not a folder for the output", folder.string()));
-  }
-}
-
-/// The files in `folder` that bear a name that a run writes, whole or partial.
-std::vector<fs::path> files_of_a_run(const fs::path& folder,
-                                     std::span<const std::string_view> subfolders = SUBFOLDERS) {
-  const std::regex written(
-      fmt::format(R"((summary\.json|probes\.csv|particles\.pvd|particles/frame_\d{{5}}\.(vtu|csv|bgeo)|)"
-                  R"(bodies\.(csv|pvd)|bodies/frame_\d{{5}}\.vtu|images/frame_\d{{5}}\.png|)"
-                  R"(checkpoints/checkpoint_\d{{5,15}}\.ckpt|)"
-                  R"(video\.mp4|probes\.png|surface/frame_\d{{5}}\.(ply|obj)|)"
-                  R"(resolved/(scene\.json|(fluid|solid|sink)_\d+\.(obj|stl|ply)|motion_\d+\.csv|)"
-                  R"(fluid_\d+\.(vtu|csv|bgeo|bhclassic|gz)))(\{})?)",
-                  PARTIAL_SUFFIX));
-  std::vector<fs::path> files;
-  const auto search = [&](const fs::path& subfolder) {
-    std::error_code error;
-    if (!fs::is_directory(folder / subfolder, error)) return;
-    for (const auto& entry : fs::directory_iterator(folder / subfolder, error)) {
-      const fs::path name = subfolder / entry.path().filename();
-      // Copies keep their extensions as the user wrote them.
-      const std::string text = subfolder == "resolved" ? lower_case(name.generic_string()) : name.generic_string();
-      if (std::regex_match(text, written)) files.push_back(folder / name);
-    }
-    check_written(folder / subfolder, error);
-  };
-  search("");
-  for (const std::string_view subfolder : subfolders) search(subfolder);
-  return files;
-}
-
-/// Of a frame or a checkpoint.
-std::uint64_t number_in_name(const fs::path& file) {
-  const std::string name = file.filename().string();
-  return std::stoull(name.substr(name.find('_') + 1));
-}
 
 bool is_kept(const fs::path& file, OutputFolder::Kept kept) {
   if (kept.checkpoint == 0 || file.extension() == PARTIAL_SUFFIX) return false;
@@ -87,66 +39,16 @@ void copy_contents(const fs::path& file, std::ostream& stream) {
   stream << source.rdbuf();
 }
 
-std::string contents_of(const fs::path& file) {
-  std::ostringstream contents;
-  copy_contents(file, contents);
-  return contents.str();
-}
-
 }  // namespace
 
-std::string particle_file(std::uint64_t frame, Output::ParticleFormat format) {
-  return fmt::format("particles/frame_{:05}.{}", frame, PARTICLE_FORMAT_NAMES[std::size_t(format)]);
-}
-
-std::string body_file(std::uint64_t frame) { return fmt::format("bodies/frame_{:05}.vtu", frame); }
-
-std::string surface_file(std::uint64_t frame, Output::SurfaceFormat format) {
-  return fmt::format("surface/frame_{:05}.{}", frame, SURFACE_FORMAT_NAMES[std::size_t(format)]);
-}
-
-std::string checkpoint_file(std::uint64_t number) { return fmt::format("checkpoints/checkpoint_{:05}.ckpt", number); }
-
-std::string image_file(std::uint64_t frame) { return fmt::format("images/frame_{:05}.png", frame); }
-
-std::vector<fs::path> pictures_in(const fs::path& folder) {
-  check_is_folder(folder);
-  std::vector<fs::path> files = files_of_a_run(folder);
-  std::erase_if(files, [](const fs::path& file) { return file.extension() != ".png" && file.extension() != ".mp4"; });
-  return files;
-}
-
-std::optional<fs::path> missing_frame_file(const fs::path& folder, const Output& output, std::uint64_t frames) {
-  for (std::uint64_t frame = 0; frame < frames; ++frame) {
-    std::vector<std::string> names;
-    names.reserve(output.particles.size() + output.surface.size() + 1);
-    for (const auto format : output.particles) names.push_back(particle_file(frame, format));
-    for (const auto format : output.surface) names.push_back(surface_file(frame, format));
-    if (output.images) names.push_back(image_file(frame));
-    for (const std::string& name : names) {
-      if (std::error_code missing; !fs::exists(folder / name, missing)) return folder / name;
-    }
-  }
-  return std::nullopt;
-}
-
-std::map<std::uint64_t, fs::path> checkpoints_in(const fs::path& folder) {
-  std::map<std::uint64_t, fs::path> files;
-  for (const fs::path& file : files_of_a_run(folder, std::array<std::string_view, 1>{"checkpoints"})) {
-    if (file.extension() == ".ckpt") files[number_in_name(file)] = file;
-  }
-  return files;
-}
-
 OutputFolder::OutputFolder(const fs::path& folder, const Scene& scene, Earlier earlier)
-    : folder_(folder), earlier_(earlier), inputs_{scene.source} {
+    : folder_(folder), earlier_(earlier), resolved_(scene), inputs_{scene.source} {
   check_is_folder(folder);
 
-  Scene resolved = scene;
-  resolved.source = folder / RESOLVED_SCENE_FILE;
+  resolved_.source = folder / RESOLVED_SCENE_FILE;
   std::map<fs::path, fs::path> copy_of;
   const auto adopt_file = [&](fs::path& file, const std::string& name) {
-    const auto [entry, is_new] = copy_of.emplace(file, resolved.source.parent_path() / name);
+    const auto [entry, is_new] = copy_of.emplace(file, resolved_.source.parent_path() / name);
     if (is_new) {
       inputs_.push_back(file);
       original_of_[entry->second] = file;
@@ -158,18 +60,18 @@ OutputFolder::OutputFolder(const fs::path& folder, const Scene& scene, Earlier e
       adopt_file(*file, name + file->extension().string());
     } else if (auto* points = std::get_if<Points>(&shape.geometry)) {
       // Written into the scene, they could pass the limit on its size.
-      const fs::path copy = resolved.source.parent_path() / (name + ".csv");
+      const fs::path copy = resolved_.source.parent_path() / (name + ".csv");
       points_for_[copy] = std::exchange(*points, Points{copy});
     }
   };
-  for (std::size_t i = 0; i < scene.fluids.size(); ++i) adopt(resolved.fluids[i].shape, fmt::format("fluid_{}", i));
-  for (std::size_t i = 0; i < scene.sinks.size(); ++i) adopt(resolved.sinks[i].shape, fmt::format("sink_{}", i));
+  for (std::size_t i = 0; i < scene.fluids.size(); ++i) adopt(resolved_.fluids[i].shape, fmt::format("fluid_{}", i));
+  for (std::size_t i = 0; i < scene.sinks.size(); ++i) adopt(resolved_.sinks[i].shape, fmt::format("sink_{}", i));
   for (std::size_t i = 0; i < scene.solids.size(); ++i) {
-    adopt(resolved.solids[i].shape, fmt::format("solid_{}", i));
-    std::optional<Motion>& motion = resolved.solids[i].motion;
+    adopt(resolved_.solids[i].shape, fmt::format("solid_{}", i));
+    std::optional<Motion>& motion = resolved_.solids[i].motion;
     if (motion && !motion->file.empty()) adopt_file(motion->file, fmt::format("motion_{}.csv", i));
   }
-  resolved_scene_ = resolved.to_json();
+  resolved_scene_ = resolved_.to_json();
 
   // A new folder is made only once the scene is accepted.
   if (std::error_code missing; fs::exists(folder, missing)) take_over();
@@ -177,8 +79,9 @@ OutputFolder::OutputFolder(const fs::path& folder, const Scene& scene, Earlier e
 
 void OutputFolder::take_over() {
   lock_.emplace(folder_);
-  const std::vector<fs::path> files = files_of_a_run(folder_);
+  std::vector<fs::path> files = files_of_a_run(folder_);
   check_is_a_run(files);
+  if (earlier_ != Earlier::refused) spare_the_users(files);
   for (const fs::path& file : files) {
     if (earlier_ == Earlier::refused) {
       throw InputError(fmt::format(
@@ -205,17 +108,38 @@ void OutputFolder::check_is_a_run(const std::vector<fs::path>& files) const {
                                files.front().string()));
 }
 
+// Users add their own videos and meshes to a run, under the obvious names.
+void OutputFolder::spare_the_users(std::vector<fs::path>& files) const {
+  Scene earlier;
+  try {
+    earlier = Scene::load(folder_ / RESOLVED_SCENE_FILE);
+  } catch (const InputError&) {
+    return;  // Then the names are all there is to go by.
+  }
+  // `render` may have drawn them since.
+  earlier.output.images |=
+      std::ranges::any_of(files, [&](const fs::path& file) { return file.parent_path() == folder_ / "images"; });
+  std::erase_if(files, [&](const fs::path& file) {
+    const fs::path name = file.lexically_relative(folder_);
+    if (writes(earlier, name)) return false;
+    if (!writes(resolved_, name)) return true;
+    throw InputError(fmt::format(
+        "{}: would be replaced, but the earlier scene did not ask for it; move it, or choose another folder",
+        file.string()));
+  });
+}
+
 // So that a resolved scene can be run again into its own folder.
 bool OutputFolder::is_already_in_place(const fs::path& file) const {
   if (const auto copy = original_of_.find(file); copy != original_of_.end()) return is_same_file(file, copy->second);
   if (file != folder_ / RESOLVED_SCENE_FILE) return false;
-  return earlier_ == Earlier::resumed || contents_of(file) == resolved_scene_;
+  return earlier_ == Earlier::resumed || concerning(file, [&] { return read_input_file(file); }) == resolved_scene_;
 }
 
 bool OutputFolder::check_earlier_scene() const {
   const fs::path file = folder_ / RESOLVED_SCENE_FILE;
   if (std::error_code missing; fs::exists(file, missing)) {
-    concerning(file, [&] { check_same_scene(contents_of(file), resolved_scene_, Compared::motion_and_output); });
+    concerning(file, [&] { check_same_scene(read_input_file(file), resolved_scene_, Compared::motion_and_output); });
     return true;
   }
   // A run writes nothing else before its scene.

@@ -7,7 +7,7 @@
 
 #include "checkpoint/carrier.h"
 #include "io/interpolate.h"
-#include "io/output_folder.h"
+#include "io/output_names.h"
 #include "scene/emission.h"
 #include "simulation/instability.h"
 

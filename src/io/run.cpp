@@ -152,7 +152,7 @@ class Run {
                                    scene_.duration));
     }
     earlier_.recorded.check_tables(options_.folder);
-    if (const auto file = missing_frame_file(options_.folder, scene_.output, earlier_.recorded.frames)) {
+    if (const auto file = missing_frame_file(options_.folder, scene_, earlier_.recorded.frames)) {
       warn(options_,
            fmt::format("earlier frames are missing, and will not be made again; the first is {}", file->string()));
     }

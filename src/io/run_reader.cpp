@@ -11,7 +11,7 @@
 #include "bodies/mass.h"
 #include "geometry/layout.h"
 #include "geometry/vtu_points.h"
-#include "io/output_folder.h"
+#include "io/output_names.h"
 #include "octosph/error.h"
 #include "render/stage_set.h"
 #include "scene/csv_reader.h"

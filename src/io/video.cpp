@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/file.h"
-#include "io/output_folder.h"
+#include "io/output_names.h"
 #include "io/program.h"
 #include "octosph/error.h"
 #include "scene/text.h"

@@ -1,4 +1,6 @@
+import contextlib
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -95,17 +97,43 @@ def test_a_dying_ffmpeg_fails_the_run_which_resumes_to_its_video(monkeypatch):
     assert summary()["resumed_from_s"] == 0.1
 
 
-def test_memory_that_runs_out_leaves_the_run_resumable():
+def save_flood(duration):
     flood = {"center": [0, 0, 0], "direction": [1, 0, 0], "radius": 1, "speed": 40}
     output = {"images": False, "particles": [], "checkpoint_interval": 0}
-    arguments = [
-        save_scene(duration=0.03, fluids=[], solids=[], probes=[], emitters=[flood], output=output),
-        *ON_ONE_CORE,
-    ]
+    return save_scene(duration=duration, fluids=[], solids=[], probes=[], emitters=[flood], output=output)
+
+
+def test_memory_that_runs_out_leaves_the_run_resumable():
+    arguments = [save_flood(duration=0.03), *ON_ONE_CORE]
     errors = run_within("--data=12000000", *arguments)
     assert "error: out of memory" in errors and "--resume" in errors
     octosph("run", *arguments, "--resume", *settings("output.checkpoints=false"))
     assert 0 < summary()["resumed_from_s"] < summary()["simulated_s"] == 0.03
+
+
+@pytest.mark.skipif("OCTOSPH_FILL_GPU" not in os.environ, reason="This takes all of a CUDA card's memory")
+@pytest.mark.parametrize("then", ["cuda", "cpu"])
+def test_gpu_memory_that_runs_out_leaves_the_run_resumable(then):
+    import cupy
+
+    arguments = [save_flood(duration=0.25), "--backend=cuda"]
+    with running(*arguments) as process:
+        wait_until(checkpoints, process)
+        process.send_signal(signal.SIGSTOP)
+        taken = []
+        for size in (1 << 30, 1 << 25, 1 << 21):
+            with contextlib.suppress(cupy.cuda.runtime.CUDARuntimeError):
+                while True:
+                    taken.append(cupy.cuda.Memory(size))
+        process.send_signal(signal.SIGCONT)
+        errors = process.communicate(timeout=120)[1]
+        taken.clear()
+    assert process.returncode == 1 and "out of memory" in errors and "--resume" in errors
+    octosph("run", *arguments, "-o", "whole", *settings("output.checkpoints=false"))
+    octosph("run", arguments[0], f"--backend={then}", "--resume", *settings("output.checkpoints=false"))
+    assert 0 < summary()["resumed_from_s"] < summary()["simulated_s"] == 0.25
+    same = "state_hash" if then == "cuda" else "particles_emitted"
+    assert summary()[same] == summary("whole")[same]
 
 
 def test_an_unstable_run_says_when_and_where_and_writes_only_numbers():
@@ -130,6 +158,29 @@ def test_the_users_files_are_not_taken_for_a_run():
     for _ in range(2):
         octosph("run", "dam.json", "--overwrite")
     assert Path("out/Summary.JSON").read_text() == "mine"
+
+
+def test_the_users_files_beside_a_run_stay():
+    scene = save_s3(PICTURES | {"video": False, "particles": ["vtu"]}, duration=0.05)
+    octosph("run", scene, *ON_ONE_CORE)
+    mine = [Path("out", name) for name in ["video.mp4", "surface/frame_00001.ply", "particles/frame_00009.csv"]]
+    for file in mine:
+        file.parent.mkdir(exist_ok=True)
+        file.write_text("mine")
+    for way in ["--resume", "--overwrite"]:
+        before = snapshot("out")
+        errors = octosph("run", scene, way, *settings("output.video=true"), status=2).stderr
+        assert "out/video.mp4: would be replaced" in errors and snapshot("out") == before
+        octosph("run", scene, way, *ON_ONE_CORE, *settings("duration=0.1"))
+        assert [file.read_text() for file in mine] == ["mine"] * 3
+
+
+def test_overwrite_removes_what_render_added():
+    octosph("run", save_scene())
+    first = snapshot("out").keys()
+    octosph("render", "out", *settings("output.width=48", "output.height=32"))
+    octosph("run", "dam.json", "--overwrite")
+    assert snapshot("out").keys() == first
 
 
 def test_a_log_that_is_full_or_closed_does_not_end_the_run():

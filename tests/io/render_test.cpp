@@ -6,7 +6,7 @@
 
 #include "core/file.h"
 #include "io/csv.h"
-#include "io/output_folder.h"
+#include "io/output_names.h"
 #include "io/program.h"
 #include "octosph/error.h"
 #include "octosph/run.h"

@@ -30,13 +30,23 @@ namespace fs = std::filesystem;
 
 std::atomic<bool> stop_requested = false;  // A signal handler has no other way out.
 
+// A wrapper may pass one Ctrl-C on as a second, so it takes a third to leave a step that will not end.
+constexpr int INTERRUPTS_TO_QUIT = 3;
+std::atomic<int> interrupts = 0;
+
+void quit_at_once(int /*signal*/) { std::_Exit(int(ExitStatus::interrupted)); }
+
 void request_stop(int signal) {
+  if (signal == SIGINT && ++interrupts == INTERRUPTS_TO_QUIT) quit_at_once(signal);
   stop_requested = true;
   std::signal(signal, request_stop);  // Windows resets the handler.
 }
 
 void on_interrupt(void (*handler)(int)) {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, handler);
+#ifdef SIGHUP
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) std::signal(SIGHUP, handler);  // Unless under nohup.
+#endif
 }
 
 std::string format_bytes(std::uint64_t bytes) {
@@ -118,7 +128,7 @@ FrameRange parse_frame_range(const std::string& text) {
 }
 
 void handle_signals() {
-  on_interrupt([](int /*signal*/) { std::_Exit(int(ExitStatus::interrupted)); });
+  on_interrupt(quit_at_once);
 #ifdef SIGXFSZ
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then an error like a full disk.
 #endif

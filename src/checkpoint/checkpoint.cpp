@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cerrno>
 #include <cstring>
 #include <fstream>
 #include <string_view>
@@ -112,6 +113,7 @@ Checkpoint read_checkpoint(const std::filesystem::path& file) {
     const std::uint64_t size = std::filesystem::file_size(file, error);
     if (error) throw InputError("cannot be read: " + error.message());
     std::ifstream stream(file, std::ios::binary);
+    if (!stream) throw InputError("cannot be read: " + std::generic_category().message(errno));
     return read_checkpoint(stream, size);
   } catch (const DamagedCheckpoint& error) {
     throw DamagedCheckpoint(named(error));

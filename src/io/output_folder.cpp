@@ -8,9 +8,11 @@
 #include <utility>
 
 #include "core/file.h"
+#include "io/authorship.h"
 #include "octosph/error.h"
 #include "scene/identity.h"
 #include "scene/input_file.h"
+#include "scene/limits.h"
 #include "scene/points_table.h"
 #include "scene/shape_source.h"
 #include "simulation/saving.h"
@@ -72,6 +74,11 @@ OutputFolder::OutputFolder(const fs::path& folder, const Scene& scene, Earlier e
     if (motion && !motion->file.empty()) adopt_file(motion->file, fmt::format("motion_{}.csv", i));
   }
   resolved_scene_ = resolved_.to_json();
+  if (resolved_scene_.size() > MAX_SCENE_BYTES) {
+    throw InputError(
+        fmt::format("with its defaults written out, the scene is past the limit of {} MiB; keep long motions in files",
+                    MAX_SCENE_BYTES >> 20U));
+  }
 
   // A new folder is made only once the scene is accepted.
   if (std::error_code missing; fs::exists(folder, missing)) take_over();
@@ -79,10 +86,13 @@ OutputFolder::OutputFolder(const fs::path& folder, const Scene& scene, Earlier e
 
 void OutputFolder::take_over() {
   lock_.emplace(folder_);
+  const Authorship authorship(folder_);
   std::vector<fs::path> files = files_of_a_run(folder_);
-  check_is_a_run(files);
-  if (earlier_ != Earlier::refused) spare_the_users(files);
-  for (const fs::path& file : files) {
+  std::ranges::sort(files);
+  const auto users =
+      std::ranges::stable_partition(files, [&](const fs::path& file) { return authorship.is_ours(file); });
+  spared_.assign(users.begin(), users.end());
+  for (const fs::path& file : std::span(files.begin(), users.begin())) {
     if (earlier_ == Earlier::refused) {
       throw InputError(fmt::format(
           "{}: holds an earlier run ({}); choose another folder, go on with --resume, or replace it with --overwrite",
@@ -95,38 +105,9 @@ void OutputFolder::take_over() {
           fmt::format("{}: is an input of this run, which would replace it; choose another folder", file.string()));
     }
   }
-}
-
-// Anyone may have a video.mp4 or a probes.csv. A run has its resolved scene before those, and `render` its pictures.
-void OutputFolder::check_is_a_run(const std::vector<fs::path>& files) const {
-  const auto is_telling = [&](const fs::path& file) {
-    const fs::path subfolder = *file.lexically_relative(folder_).begin();
-    return subfolder == "resolved" || subfolder == "images" || subfolder == "particles" || subfolder == "checkpoints";
-  };
-  if (files.empty() || std::ranges::any_of(files, is_telling)) return;
-  throw InputError(fmt::format("{}: has the name of an output, but is from no run; move it, or choose another folder",
-                               files.front().string()));
-}
-
-// Users add their own videos and meshes to a run, under the obvious names.
-void OutputFolder::spare_the_users(std::vector<fs::path>& files) const {
-  Scene earlier;
-  try {
-    earlier = Scene::load(folder_ / RESOLVED_SCENE_FILE);
-  } catch (const InputError&) {
-    return;  // Then the names are all there is to go by.
+  for (const fs::path& file : spared_) {
+    if (earlier_ == Earlier::refused || writes(resolved_, file.lexically_relative(folder_))) refuse_to_replace(file);
   }
-  // `render` may have drawn them since.
-  earlier.output.images |=
-      std::ranges::any_of(files, [&](const fs::path& file) { return file.parent_path() == folder_ / "images"; });
-  std::erase_if(files, [&](const fs::path& file) {
-    const fs::path name = file.lexically_relative(folder_);
-    if (writes(earlier, name)) return false;
-    if (!writes(resolved_, name)) return true;
-    throw InputError(fmt::format(
-        "{}: would be replaced, but the earlier scene did not ask for it; move it, or choose another folder",
-        file.string()));
-  });
 }
 
 // So that a resolved scene can be run again into its own folder.

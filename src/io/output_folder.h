@@ -26,8 +26,8 @@ class OutputFolder {
     bool is_finished;  ///< Its video and plot then stay until they are replaced.
   };
 
-  /// Changes nothing. Throws InputError if the folder is in use, if it holds an earlier run that is refused or files
-  /// that only bear a run's names, or if the run would replace one of its own inputs.
+  /// Changes nothing. Throws InputError if the folder is in use or holds an earlier run that is refused, or if the run
+  /// would replace one of its own inputs or a file of the user's.
   OutputFolder(const std::filesystem::path& folder, const Scene& scene, Earlier earlier);
 
   /// Returns whether the folder has a resolved scene. Throws InputError if that differs in a way that matters, or if
@@ -37,10 +37,11 @@ class OutputFolder {
   /// Removes the rest of the earlier run, and writes the resolved scene with copies of the files that it names.
   void prepare(Kept kept = {});
 
+  /// The files that stay although they bear a run's names.
+  [[nodiscard]] const std::vector<std::filesystem::path>& spared() const { return spared_; }
+
  private:
   void take_over();
-  void check_is_a_run(const std::vector<std::filesystem::path>& files) const;
-  void spare_the_users(std::vector<std::filesystem::path>& files) const;
   [[nodiscard]] bool is_already_in_place(const std::filesystem::path& file) const;
 
   std::filesystem::path folder_;
@@ -52,6 +53,7 @@ class OutputFolder {
   std::map<std::filesystem::path, std::filesystem::path> original_of_;  ///< For each copy of a file.
   std::map<std::filesystem::path, Points> points_for_;  ///< For each file made of points held in memory.
   std::vector<std::filesystem::path> to_remove_;
+  std::vector<std::filesystem::path> spared_;
 };
 
 }  // namespace octosph

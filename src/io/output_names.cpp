@@ -96,7 +96,6 @@ bool writes_body_files(const Scene& scene) { return writes_vtu(scene) && std::ra
 
 bool writes(const Scene& scene, const fs::path& name) {
   const std::string text = name.generic_string();
-  if (name.extension() == PARTIAL_SUFFIX) return true;
   if (name.filename().string().starts_with("frame_")) {
     return std::ranges::count(files_of_frame(scene, number_in_name(name)), text) > 0;
   }

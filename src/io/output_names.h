@@ -45,7 +45,7 @@ void check_is_folder(const std::filesystem::path& folder);
 std::vector<std::filesystem::path> files_of_a_run(const std::filesystem::path& folder,
                                                   std::span<const std::string_view> subfolders = SUBFOLDERS);
 
-/// Whether a run of this scene writes such a file, given relative to the folder.
+/// Whether a run of this scene writes such a whole file, given relative to the folder.
 bool writes(const Scene& scene, const std::filesystem::path& name);
 
 /// The whole files in `folder` that drawing a run writes. Throws InputError if it cannot be an output folder.

@@ -11,6 +11,7 @@
 #include "backend/backends.h"
 #include "core/clock.h"
 #include "core/file.h"
+#include "io/authorship.h"
 #include "io/csv.h"
 #include "io/folder_lock.h"
 #include "io/frame_writer.h"
@@ -97,10 +98,19 @@ std::optional<Picture> plot_if_readable(const fs::path& run_folder, const Scene&
 /// Where the pictures go. They keep partial names until all are drawn, so a failure leaves the folder as it was.
 class Destination {
  public:
-  Destination(const fs::path& run_folder, const RenderOptions& options)
+  Destination(const fs::path& run_folder, const RenderOptions& options, bool wants_video, std::uint64_t frames,
+              std::uint64_t runs_frames)
       : folder_(options.folder.value_or(run_folder)), earlier_(pictures_in(folder_)) {
     std::error_code missing;
     is_the_runs_own_ = fs::equivalent(folder_, run_folder, missing);
+    // An excerpt must not cost the run its video.
+    gets_video_ = wants_video && (frames == runs_frames || (frames > 1 && !is_the_runs_own_));
+    const Authorship authorship(folder_);
+    std::erase_if(earlier_, [&](const fs::path& file) {
+      if (authorship.is_ours(file)) return false;
+      if (file.filename() != VIDEO_FILE || gets_video_) refuse_to_replace(file);
+      return true;
+    });
     if (!is_the_runs_own_ && !earlier_.empty() && !options.overwrite) {
       throw InputError(
           fmt::format("{}: holds earlier pictures ({}); choose another folder, or replace them with --overwrite",
@@ -123,7 +133,7 @@ class Destination {
   }
 
   [[nodiscard]] const fs::path& folder() const { return folder_; }
-  [[nodiscard]] bool is_the_runs_own() const { return is_the_runs_own_; }
+  [[nodiscard]] bool gets_video() const { return gets_video_; }
   [[nodiscard]] bool has_earlier_pictures() const { return !earlier_.empty(); }
 
   /// The file for a frame, of which the caller writes the partial one.
@@ -139,6 +149,7 @@ class Destination {
   fs::path folder_;
   std::vector<fs::path> earlier_;
   bool is_the_runs_own_ = false;
+  bool gets_video_ = false;
   std::vector<fs::path> new_folders_;
   std::vector<fs::path> pending_;
   std::optional<FolderLock> lock_;
@@ -163,7 +174,7 @@ RenderSummary render(const fs::path& run_folder, const RenderOptions& options) {
   const Scene scene = with_new_look(reader.scene(), options.overrides);
   const FrameRange range = frames_to_draw(run_folder, reader, options.frames);
   const std::uint64_t total = range.last.value_or(0) - range.first + 1;
-  Destination destination(run_folder, options);
+  Destination destination(run_folder, options, scene.output.video, total, reader.size());
   const BackendOptions backend = backend_for(run_folder, options.backend);
   Frame first = reader.frame(0);
   Renderer renderer(scene, reader.centers(), first, backend);
@@ -205,9 +216,7 @@ RenderSummary render(const fs::path& run_folder, const RenderOptions& options) {
       write_png(summary.folder / PROBE_PLOT_FILE, *plot);
       summary.has_plot = true;
     }
-    // An excerpt must not cost the run its video.
-    const bool is_excerpt = total < reader.size() && (total == 1 || destination.is_the_runs_own());
-    summary.has_video = scene.output.video && !is_excerpt &&
+    summary.has_video = destination.gets_video() &&
                         write_video({summary.folder, range.first, summary.frames, scene.output.fps, backend.threads},
                                     options.on_warning, options.should_stop);
   }

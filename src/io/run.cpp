@@ -147,9 +147,11 @@ class Run {
     Carrier carrier = Carrier::restoring_from(checkpoint);
     earlier_.carry(carrier);
     carry(simulation_, carrier);
-    if (simulation_.time() > scene_.duration) {
-      throw InputError(fmt::format("the run has reached {} s, which is past a duration of {} s", simulation_.time(),
-                                   scene_.duration));
+    // It may have gone on with checkpoints turned off.
+    const double reached = std::max(simulation_.time(), time_in_summary(options_.folder / SUMMARY_FILE));
+    if (reached > scene_.duration) {
+      throw InputError(
+          fmt::format("the run has reached {} s, which is past a duration of {} s", reached, scene_.duration));
     }
     earlier_.recorded.check_tables(options_.folder);
     if (const auto file = missing_frame_file(options_.folder, scene_, earlier_.recorded.frames)) {
@@ -210,6 +212,10 @@ RunSummary run(const Scene& scene, const RunOptions& options) {
   OutputFolder folder(options.folder, scene, fate_of_earlier_run(options));
   Run run(scene, options, checkpoint_to_resume(scene, folder, options), start);
   folder.prepare(run.kept());
+  if (options.overwrite && !folder.spared().empty()) {
+    warn(options, fmt::format("files that the earlier run did not write are kept, such as {}",
+                              folder.spared().front().string()));
+  }
   RunSummary summary = run.simulate();
   const auto write_summary = [&] {
     summary.wall_seconds = run.wall_seconds();

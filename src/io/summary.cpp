@@ -42,4 +42,10 @@ std::string backend_in_summary(const std::filesystem::path& file) {
   return backend != json.end() && backend->is_string() ? backend->get<std::string>() : "";
 }
 
+double time_in_summary(const std::filesystem::path& file) {
+  const auto json = nlohmann::ordered_json::parse(std::ifstream(file), nullptr, false);
+  const auto time = json.find("simulated_s");
+  return time != json.end() && time->is_number() ? time->get<double>() : 0;
+}
+
 }  // namespace octosph

@@ -12,4 +12,7 @@ std::string summary_json(const RunSummary& summary);
 /// Empty if the file is missing, as after a failed run, or names none.
 std::string backend_in_summary(const std::filesystem::path& file);
 
+/// The simulated seconds, or 0 likewise.
+double time_in_summary(const std::filesystem::path& file);
+
 }  // namespace octosph

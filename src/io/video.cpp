@@ -8,6 +8,7 @@
 #include "io/output_names.h"
 #include "io/program.h"
 #include "octosph/error.h"
+#include "render/png.h"
 #include "scene/text.h"
 
 namespace octosph {
@@ -55,6 +56,7 @@ std::vector<std::string> ffmpeg_command(const VideoJob& job, const fs::path& fil
   add("-preset", "veryfast");
   add("-crf", 18);
   add("-threads", job.threads);
+  add("-metadata", fmt::format("comment={}", DRAWING_MARK));
   add("-movflags", "+faststart");
   add("-f", "mp4");
   words.push_back(url_of(file));

@@ -4,7 +4,7 @@
 
 #include <new>
 #include <span>
-#include <string_view>
+#include <string>
 
 namespace octosph {
 namespace {
@@ -47,6 +47,8 @@ std::vector<std::uint8_t> encode_png(const Picture& picture) {
   header.insert(header.end(), {8, 2, 0, 0, 0});  // Eight bits each of red, green and blue, not interlaced.
   Bytes png{0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
   append_chunk(png, "IHDR", header);
+  const std::string comment = std::string("Comment") + '\0' + std::string(DRAWING_MARK);
+  append_chunk(png, "tEXt", Bytes(comment.begin(), comment.end()));
   append_chunk(png, "IDAT", std::span(packed).first(size));
   append_chunk(png, "IEND", {});
   return png;

@@ -1,11 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "octosph/renderer.h"
 
 namespace octosph {
+
+/// The comment in each picture and video.
+constexpr std::string_view DRAWING_MARK = "Drawn by OctoSPH";
 
 /// The bytes of a PNG file, compressed for speed rather than size.
 std::vector<std::uint8_t> encode_png(const Picture& picture);

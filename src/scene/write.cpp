@@ -2,6 +2,7 @@
 
 #include "octosph/scene.h"
 #include "scene/encode.h"
+#include "scene/limits.h"
 #include "scene/names.h"
 #include "scene/shape_source.h"
 #include "scene/text.h"
@@ -188,7 +189,10 @@ std::string Scene::to_json() const {
   for (const Probe& probe : probes) json["probes"].push_back(encode(probe));
   if (camera) json["camera"] = encode(*camera);
   json["output"] = encode(output);
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  const auto text = [&](int indent) { return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n'; };
+  // Indentation alone must not make it too large to read back.
+  std::string indented = text(2);
+  return indented.size() > MAX_SCENE_BYTES ? text(-1) : indented;
 }
 
 }  // namespace octosph

@@ -148,6 +148,18 @@ SceneReport report_of(const Layout& layout, const Bodies& bodies) {
   return report;
 }
 
+// Liquid in the air would land in a heap, and no solve would see that coming.
+SolverSettings settings_of(const Scene& scene, SceneReport& report) {
+  SolverSettings settings = scene.solver;
+  const double step = settings.fixed_step.value_or(0);
+  if (const double fall = length(scene.gravity) * step * step / scene.spacing; fall > SUPPORT) {
+    report.warnings.push_back(fmt::format(
+        "solver.fixed_step gives way to automatic steps, since liquid would fall {:.3g} spacings in it", fall));
+    settings.fixed_step.reset();
+  }
+  return settings;
+}
+
 }  // namespace
 
 std::uint64_t particle_limit(const DeviceInfo& device, TreeBuilder builder) {
@@ -185,7 +197,7 @@ Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder,
     problem.surface_speed = std::max(problem.surface_speed, length(solid.surface_velocity) / scene.spacing);
   }
   problem.bounds = bounds_of(scene, coordinates);
-  problem.settings = scene.solver;
+  problem.settings = settings_of(scene, report);
   problem.liquids = liquids_of(scene, problem.units, used);
   problem.solids = solid_walls(scene, std::move(layout.surfaces), problem);
   problem.sinks = sink_walls(scene, coordinates);

@@ -6,6 +6,8 @@
 // deep liquid would ring ever louder, so the effort is steered with care.
 #pragma once
 
+#include <algorithm>
+
 #include "octosph/scene.h"
 #include "sph/pressure.h"
 
@@ -55,6 +57,9 @@ class Effort {
 
   /// Keeps the spring as it is when the step changes by this ratio.
   void follow_step(double ratio);
+
+  /// The spring of a step that was far too long is too weak to keep.
+  void stiffen_to_least() { set_effort(std::max(effort_, least_effort())); }
 
   void carry(Carrier& carrier);
 

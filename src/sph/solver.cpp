@@ -73,6 +73,7 @@ Solver::Solver(Device& device, Problem problem, TreeBuilder builder)
   const StepLimits limits = measure_afresh();
   if (seal_.holds) survey();
   control_.start(limits);
+  watchdog_.foresee(limits.closing_speed * control_.dt());
   control_.expect_speed(problem.surface_speed);
   expect_speed_of(Body::Kind::free);
 }
@@ -136,6 +137,7 @@ StepResult Solver::step(double now, double end, double share, bool is_retry) {
   control_.after_step(limits, watchdog_.falls_short(attempt));
   expect_speed_of(Body::Kind::driven);
   watchdog_.after_step(attempt, totals.float_peak(DENSITY_PEAK), control_.share_of_expected());
+  watchdog_.foresee(limits.closing_speed * control_.dt());
   return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "checkpoint/carrier.h"
 #include "sph/viscosity.h"
@@ -67,8 +68,9 @@ void StepControl::shorten(const StepLimits& limits) {
 }
 
 void StepControl::back_off() {
-  is_fixed_ = false;
+  const bool was_fixed = std::exchange(is_fixed_, false);
   set_step(std::min(dt_ / 2, flow_step_));
+  if (was_fixed) effort_.stiffen_to_least();
 }
 
 double StepControl::expected_step() const { return allowed_step({.closing_speed = given_speed_}); }

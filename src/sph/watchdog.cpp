@@ -13,6 +13,7 @@ constexpr double BLOWN_UP_ERROR = 1;
 
 // Particles have run through each other.
 constexpr double HEAP_DENSITY = 1.5;
+constexpr double HEAPING_CLOSURE = 2;  // Spacings in a step.
 
 // A crowded start or a pinch misses for a while, and a shorter step would only part its particles faster.
 constexpr int MISSES_PER_HALVING = 64;
@@ -57,6 +58,8 @@ void Watchdog::after_step(const Attempt& attempt, double peak_density, double st
   }
   short_steps_ = step_share < COLLAPSED_SHARE ? short_steps_ + 1 : std::max(short_steps_ - 1, 0);
 }
+
+void Watchdog::foresee(double closing) { has_heap_ |= closing > HEAPING_CLOSURE; }
 
 Trouble Watchdog::trouble() const {
   if (misses_ >= MOST_MISSES) return Trouble::missed_tolerance;

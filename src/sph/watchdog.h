@@ -30,6 +30,9 @@ class Watchdog {
   /// `step_share` is the next step over the one that gravity and the scene's own speeds call for.
   void after_step(const Attempt& attempt, double peak_density, double step_share);
 
+  /// Liquid closes in by this many spacings in the next step.
+  void foresee(double closing);
+
   /// Why no further step is worth taking.
   [[nodiscard]] Trouble trouble() const;
 
@@ -40,8 +43,8 @@ class Watchdog {
   [[nodiscard]] bool has_fixed_rounds() const { return settings_.min_iterations == settings_.max_iterations; }
 
   SolverSettings settings_;
-  bool has_heap_ = false;
-  int misses_ = 0;  // Since the error last fell, less the steps that met the tolerance.
+  bool has_heap_ = false;  // Or is about to.
+  int misses_ = 0;         // Since the error last fell, less the steps that met the tolerance.
   double first_error_ = 0;
   int short_steps_ = 0;  // Less the others since.
 };

@@ -148,16 +148,17 @@ def test_an_unstable_run_says_when_and_where_and_writes_only_numbers():
 
 
 def test_the_users_files_are_not_taken_for_a_run():
-    Path("out").mkdir()
-    Path("out/Summary.JSON").write_text("mine")
-    Path("out/video.mp4").write_text("mine")
+    Path("out/images").mkdir(parents=True)
+    for name in ["Summary.JSON", "probes.csv", "video.mp4"]:
+        Path("out", name).write_text("mine")
     before = snapshot("out")
-    assert "out/video.mp4: has the name of an output" in octosph("run", save_scene(), "--overwrite", status=2).stderr
+    for way in [[], ["--overwrite"], ["--resume"]]:
+        assert "out/probes.csv: has the name of an output" in octosph("run", save_scene(), *way, status=2).stderr
     assert snapshot("out") == before
-    Path("out/video.mp4").unlink()
+    Path("out/probes.csv").unlink()
     for _ in range(2):
-        octosph("run", "dam.json", "--overwrite")
-    assert Path("out/Summary.JSON").read_text() == "mine"
+        assert "are kept, such as out/video.mp4" in octosph("run", "dam.json", "--overwrite").stderr
+    assert Path("out/Summary.JSON").read_text() == Path("out/video.mp4").read_text() == "mine"
 
 
 def test_the_users_files_beside_a_run_stay():
@@ -170,9 +171,43 @@ def test_the_users_files_beside_a_run_stay():
     for way in ["--resume", "--overwrite"]:
         before = snapshot("out")
         errors = octosph("run", scene, way, *settings("output.video=true"), status=2).stderr
-        assert "out/video.mp4: would be replaced" in errors and snapshot("out") == before
+        assert "out/video.mp4: has the name of an output" in errors and snapshot("out") == before
         octosph("run", scene, way, *ON_ONE_CORE, *settings("duration=0.1"))
         assert [file.read_text() for file in mine] == ["mine"] * 3
+
+
+def test_the_users_pictures_outlast_run_and_render():
+    octosph("run", save_scene())
+    Path("out/images").mkdir()
+    mine = [Path("out", name) for name in ["images/frame_00001.png", "probes.png", "video.mp4"]]
+    for file in mine:
+        file.write_text("mine")
+    octosph("run", "dam.json", "--resume", *settings("duration=0.15"))
+    octosph("run", "dam.json", "--overwrite")
+    while mine:
+        assert "has the name of an output" in octosph("render", "out", status=2).stderr
+        assert {file.read_text() for file in mine} == {"mine"}
+        mine.pop(0).unlink()
+
+
+def test_our_video_is_known_whatever_the_scene_says_since():
+    scene = save_s3(PICTURES, duration=0.05)
+    octosph("run", scene)
+    octosph("run", scene, "--resume", *settings("output.video=false"))
+    octosph("run", scene, "--resume", *settings("output.video=false", "duration=0.1"))
+    assert not Path("out/video.mp4").exists()
+    octosph("render", "out", *settings("output.video=true"))
+    octosph("run", scene, "--overwrite")
+
+
+def test_a_third_ctrl_c_leaves_a_step_that_takes_hours():
+    with running(save_scene(solver={"min_iterations": 10**9, "max_iterations": 10**9}), *ON_ONE_CORE) as process:
+        wait_until(has_frame(0), process)
+        for _ in range(600):
+            process.send_signal(signal.SIGINT)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(0.1)
+        assert process.poll() == 130
 
 
 def test_overwrite_removes_what_render_added():

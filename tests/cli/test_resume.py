@@ -69,12 +69,12 @@ def test_kills_at_random_moments_lose_nothing():
         assert_same_results("out", "whole")
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("how", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_signal_leaves_a_checkpoint_of_the_last_step(how):
     arguments = [save_s3({"checkpoint_interval": 1e6}, duration=1000), *ON_ONE_CORE]
     with running(*arguments) as process:
         wait_until(has_frame(1), process)
-        process.send_signal(how)
+        process.send_signal(signal.Signals[how])
         assert process.wait(60) == 130
     stopped_at = summary()["simulated_s"]
     arguments += settings(f"duration={stopped_at + 0.1}")
@@ -149,7 +149,13 @@ def test_without_a_checkpoint_only_an_unfinished_run_of_the_same_scene_starts_ag
     assert (summary()["state_hash"], summary()["resumed_from_s"]) == (first, 0)
     Path("out/summary.json").unlink()
     shutil.rmtree("out/resolved")
-    assert_refused(arguments, "no run to resume")
+    assert_refused(arguments, "is from no run")
+
+
+def test_frames_from_after_the_last_checkpoint_of_a_finished_run_are_not_cut_off():
+    octosph("run", save_scene())
+    octosph("run", "dam.json", "--resume", *settings("duration=0.2", "output.checkpoints=false"))
+    assert_refused(["dam.json"], "has reached 0.2 s, which is past a duration of 0.1 s")
 
 
 def test_a_later_format_is_refused_and_not_taken_for_damage():

@@ -123,6 +123,15 @@ TEST_F(Files, TheResolvedSceneHasCopiesOfMotionsAndSinks) {
   EXPECT_EQ(contents("out/resolved/sink_0.obj"), "the drain");
 }
 
+TEST_F(Files, AResolvedSceneCanAlwaysBeReadBack) {
+  Scene scene = save_scene("scene.json", "rock.stl");
+  scene.solids.assign(9000, {"", {Box{{0.125, 0.125, 0.125}, {1, 1, 1}}}});
+  OutputFolder(folder / "out", scene, Earlier::refused).prepare();
+  EXPECT_EQ(Scene::load(folder / "out" / RESOLVED_SCENE_FILE).solids.size(), 9000U);
+  for (Solid& solid : scene.solids) solid.name.assign(500, 'a');
+  EXPECT_THROW(OutputFolder(folder / "larger", scene, Earlier::refused), InputError);
+}
+
 TEST_F(Files, OverwritingNeverReplacesAnInput) {
   EXPECT_THROW(OutputFolder(folder / "a", save_scene("a/resolved/scene.json", "rock.stl"), Earlier::replaced),
                InputError);

@@ -60,7 +60,7 @@ def test_points_in_memory_are_the_same_scene_as_their_resolved_file():
 
 
 def test_instability_is_an_error_of_its_own():
-    sim = pool(solids=[], probes=[], solver={"fixed_step": 0.5})
+    sim = pool(solids=[], probes=[], gravity=[0, 0, 0], solver={"fixed_step": 0.5})
     sim.velocities = np.full_like(sim.velocities, 1e7)
     with pytest.raises(octosph.InstabilityError, match="unstable at 0 s"):
         sim.step()

@@ -24,7 +24,7 @@ Scene full_box() {
 TEST_P(Instability, AFixedStepThatIsTooLongGivesWay) {
   Simulation automatic(small_dam_break(), options());
   automatic.advance(0.4);
-  for (const double step : {0.02, 0.4, 30.0, 1e6}) {
+  for (const double step : {0.02, 0.06}) {
     Scene scene = small_dam_break();
     scene.solver.fixed_step = step;
     Simulation simulation(scene, options());
@@ -33,6 +33,44 @@ TEST_P(Instability, AFixedStepThatIsTooLongGivesWay) {
     EXPECT_EQ(simulation.statistics().retried_steps, 1u) << step;
     EXPECT_LT(max_over(frame, [&](std::size_t i) { return frame.densities[i]; }), 1100) << step;
     EXPECT_NEAR(energy(frame, 0) / energy(automatic.frame(), 0), 1, 0.2) << step;
+  }
+}
+
+double peak_density(const Simulation& simulation) {
+  const Frame frame = simulation.frame();
+  return max_over(frame, [&](std::size_t i) { return frame.densities[i]; });
+}
+
+// With fixed rounds, only the size of the error tells.
+TEST_P(Instability, AFixedStepThatOverflowsTheSolveGivesWay) {
+  Scene scene = small_dam_break();
+  scene.gravity = {};
+  scene.fluids[0].velocity = {-2, -2, 0};
+  for (const SolverSettings& settings :
+       {SolverSettings{.fixed_step = 30}, SolverSettings{.fixed_step = 1e6},
+        SolverSettings{.fixed_step = 1e12, .min_iterations = 9, .max_iterations = 9}}) {
+    scene.solver = settings;
+    Simulation simulation(scene, options());
+    simulation.advance(0.1);
+    scene.solver.fixed_step.reset();
+    Simulation automatic(scene, options());
+    automatic.advance(0.1);
+    EXPECT_EQ(simulation.statistics().retried_steps, 1u);
+    EXPECT_NEAR(peak_density(simulation) / peak_density(automatic), 1, 0.1);
+  }
+}
+
+TEST_P(Instability, AFixedStepThatWouldDropLiquidInAHeapIsNeverTaken) {
+  Scene scene = full_box();
+  scene.fluids[0].shape = {Box{{1.04, 1.08, 1.04}, {1.12, 1.14, 1.12}}};
+  Simulation automatic(scene, options());
+  automatic.advance(0.2);
+  for (const double step : {0.1, 2.0, 1e12}) {
+    scene.solver.fixed_step = step;
+    Simulation simulation(scene, options());
+    EXPECT_THAT(simulation.report().warnings, testing::Contains(HasSubstr("fixed_step gives way")));
+    simulation.advance(0.2);
+    EXPECT_EQ(simulation.state_hash(), automatic.state_hash()) << step;
   }
 }
 

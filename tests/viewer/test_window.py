@@ -170,7 +170,7 @@ def test_errors_stay_in_the_window_until_they_are_mended() -> None:
         viewer.wait_for(lambda: shows_an_error(viewer.on_display()))
         assert np.array_equal(viewer.screenshot(), good)
 
-        scene(fluids=[POOL[0] | {"velocity": [0, 1e9, 0]}], solids=[], probes=[], solver={"fixed_step": 0.1})
+        scene(fluids=[POOL[0] | {"velocity": [0, 1e9, 0]}], solids=[], probes=[], solver={"fixed_step": 0.05})
         viewer.wait_for(lambda: "unstable" in viewer.errors())
         viewer.wait_for_title(" - 0.00 of 0.1 s - cpu - error")
         viewer.close()

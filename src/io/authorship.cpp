@@ -13,7 +13,7 @@
 namespace octosph {
 namespace {
 
-// In a video the mark follows the index of its frames, which takes about 2 MiB at their limit.
+// In a video the mark follows the index of its frames, which takes about 1 MiB at their limit.
 constexpr std::size_t BYTES_BEFORE_VIDEOS_MARK = std::size_t{4} << 20U;
 constexpr std::size_t BYTES_BEFORE_PICTURES_MARK = 128;
 

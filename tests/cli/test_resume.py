@@ -71,6 +71,7 @@ def test_kills_at_random_moments_lose_nothing():
 
 @pytest.mark.parametrize("how", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_signal_leaves_a_checkpoint_of_the_last_step(how):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # These tests may themselves run under nohup.
     arguments = [save_s3({"checkpoint_interval": 1e6}, duration=1000), *ON_ONE_CORE]
     with running(*arguments) as process:
         wait_until(has_frame(1), process)

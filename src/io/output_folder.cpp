@@ -89,10 +89,11 @@ void OutputFolder::take_over() {
   const Authorship authorship(folder_);
   std::vector<fs::path> files = files_of_a_run(folder_);
   std::ranges::sort(files);
-  const auto users =
-      std::ranges::stable_partition(files, [&](const fs::path& file) { return authorship.is_ours(file); });
-  spared_.assign(users.begin(), users.end());
-  for (const fs::path& file : std::span(files.begin(), users.begin())) {
+  for (const fs::path& file : files) {
+    if (!authorship.is_ours(file)) {
+      spared_.push_back(file);
+      continue;
+    }
     if (earlier_ == Earlier::refused) {
       throw InputError(fmt::format(
           "{}: holds an earlier run ({}); choose another folder, go on with --resume, or replace it with --overwrite",

@@ -93,6 +93,7 @@ void copy_neighbors(const ListReader lists, const SortedSet& points, const Sorte
 
 void SortedSet::assign(const PointSet& set, std::span<const uint> order, int threads) {
   ids = order;
+  is_sure.resize(ids.size());
   resize_in_huge_pages(balls, ids.size());
   for_slices(threads, ids.size(), [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <utility>
 #include <vector>
 
 #include "core/file.h"
@@ -80,27 +81,33 @@ void print_moving_solids(const Scene& scene) {
 
 std::string count_frames(std::uint64_t frames) { return fmt::format("{} frame{}", frames, frames == 1 ? "" : "s"); }
 
+/// Unlike fmt::print it does not throw, for work that is done has not failed if its terminal is gone.
+template <class... Values>
+void conclude(fmt::format_string<Values...> pattern, Values&&... values) {
+  std::fputs(fmt::format(pattern, std::forward<Values>(values)...).c_str(), stdout);
+}
+
 void print_plot_and_video(const fs::path& folder, bool has_plot, bool has_video) {
-  if (has_plot) fmt::print("The probes are plotted in {}\n", (folder / PROBE_PLOT_FILE).string());
-  if (has_video) fmt::print("The video is {}\n", (folder / VIDEO_FILE).string());
+  if (has_plot) conclude("The probes are plotted in {}\n", (folder / PROBE_PLOT_FILE).string());
+  if (has_video) conclude("The video is {}\n", (folder / VIDEO_FILE).string());
 }
 
 void print_profile(const RunSummary& summary) {
   const double wall_seconds = summary.wall_seconds - summary.earlier_wall_seconds;
   const auto row = [&](std::string_view label, double seconds) {
-    fmt::print("{:<18} {:9.3f} {:5.1f} %", label, seconds, 100 * seconds / wall_seconds);
+    conclude("{:<18} {:9.3f} {:5.1f} %", label, seconds, 100 * seconds / wall_seconds);
   };
-  fmt::print("{:<18} {:>9} {:>7} {:>9} {:>10}\n", "Stage", "Seconds", "Share", "Calls", "us a call");
+  conclude("{:<18} {:>9} {:>7} {:>9} {:>10}\n", "Stage", "Seconds", "Share", "Calls", "us a call");
   double rest = wall_seconds - summary.start_seconds;
   for (const StageTime& stage : summary.profile) {
     row(stage.label, stage.seconds);
-    fmt::print(" {:9} {:10.1f}\n", stage.calls, 1e6 * stage.seconds / double(stage.calls));
+    conclude(" {:9} {:10.1f}\n", stage.calls, 1e6 * stage.seconds / double(stage.calls));
     rest -= stage.seconds;
   }
   for (const auto& [label, seconds] :
        {std::pair{"Set-up", summary.start_seconds}, std::pair{"Output and copies", rest}}) {
     row(label, seconds);
-    fmt::print("\n");
+    conclude("\n");
   }
 }
 
@@ -151,11 +158,10 @@ ExitStatus render_run(const fs::path& run_folder, RenderOptions options) {
   line.end();
 
   if (summary.frames == 0) {
-    fmt::print("Interrupted. Nothing in {} was changed.\n", summary.folder.string());
+    conclude("Interrupted. Nothing in {} was changed.\n", summary.folder.string());
   } else {
-    fmt::print("{} {}, which took {}.\nThe pictures are in {}\n", summary.interrupted ? "Interrupted after" : "Drew",
-               count_frames(summary.frames), format_duration(summary.wall_seconds),
-               (summary.folder / "images").string());
+    conclude("{} {}, which took {}.\nThe pictures are in {}\n", summary.interrupted ? "Interrupted after" : "Drew",
+             count_frames(summary.frames), format_duration(summary.wall_seconds), (summary.folder / "images").string());
   }
   print_plot_and_video(summary.folder, summary.has_plot, summary.has_video);
   return stop_requested ? ExitStatus::interrupted : ExitStatus::done;
@@ -193,19 +199,19 @@ ExitStatus run_scene(const Scene& scene, RunOptions options) {
   }
   line.end();
 
-  if (summary.resumed_from_seconds > 0) fmt::print("Resumed from {:.6g} s.\n", summary.resumed_from_seconds);
-  fmt::print("{} {:.6g} s in {} steps, which took {}.\n", summary.interrupted ? "Interrupted after" : "Simulated",
-             summary.simulated_seconds, summary.statistics.steps, format_duration(summary.wall_seconds));
+  if (summary.resumed_from_seconds > 0) conclude("Resumed from {:.6g} s.\n", summary.resumed_from_seconds);
+  conclude("{} {:.6g} s in {} steps, which took {}.\n", summary.interrupted ? "Interrupted after" : "Simulated",
+           summary.simulated_seconds, summary.statistics.steps, format_duration(summary.wall_seconds));
   if (!scene.emitters.empty() || !scene.sinks.empty()) {
-    fmt::print("{} particles were emitted and {} removed, which leaves {}.\n", summary.statistics.particles_emitted,
-               summary.statistics.particles_removed, summary.statistics.particles);
+    conclude("{} particles were emitted and {} removed, which leaves {}.\n", summary.statistics.particles_emitted,
+             summary.statistics.particles_removed, summary.statistics.particles);
   }
   if (options.backend.profile) print_profile(summary);
-  fmt::print("The output is in {}", options.folder.string());
-  if (scene.output.images) fmt::print(", with pictures in {}", (options.folder / "images").string());
-  fmt::print("\n");
-  print_plot_and_video(options.folder, scene.output.images && !scene.probes.empty(), summary.has_video);
-  if (summary.interrupted && scene.output.checkpoints) fmt::print("Go on with --resume.\n");
+  conclude("The output is in {}", options.folder.string());
+  if (scene.output.images) conclude(", with pictures in {}", (options.folder / "images").string());
+  conclude("\n");
+  print_plot_and_video(options.folder, summary.has_plot, summary.has_video);
+  if (summary.interrupted && scene.output.checkpoints) conclude("Go on with --resume.\n");
   return stop_requested ? ExitStatus::interrupted : ExitStatus::done;
 }
 

@@ -17,7 +17,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
 
-constexpr std::string_view MAGIC = "OctoSPH checkpoint\r\n";
 constexpr std::uint64_t CHECKSUM_BYTES = sizeof(std::uint32_t);
 constexpr std::uint64_t CHECKED_AT_ONCE = 1 << 20;
 constexpr std::size_t MOST_SECTIONS = 10'000;
@@ -55,8 +54,9 @@ class Bytes {
 
 // Before anything is believed, so that a flipped bit is taken neither for a later version nor for a vast length.
 void check_sum(Bytes bytes) {
-  if (bytes.take(MAGIC.size()) != MAGIC) throw DamagedCheckpoint("is not a checkpoint, or is damaged");
-  std::uint32_t crc = crc_after(0, MAGIC);
+  if (bytes.take(CHECKPOINT_MAGIC.size()) != CHECKPOINT_MAGIC)
+    throw DamagedCheckpoint("is not a checkpoint, or is damaged");
+  std::uint32_t crc = crc_after(0, CHECKPOINT_MAGIC);
   while (bytes.left() > CHECKSUM_BYTES) {
     crc = crc_after(crc, bytes.take(std::min(bytes.left() - CHECKSUM_BYTES, CHECKED_AT_ONCE)));
   }
@@ -72,7 +72,7 @@ void write_checkpoint(std::ostream& stream, const Checkpoint& checkpoint) {
     stream << bytes;
   };
   const auto put_number = [&](auto value) { put(as_characters(std::as_bytes(std::span(&value, 1)))); };
-  put(MAGIC);
+  put(CHECKPOINT_MAGIC);
   put_number(CHECKPOINT_VERSION);
   for (const auto& [name, contents] : checkpoint) {
     put_number(std::uint8_t(name.size()));
@@ -90,7 +90,7 @@ void write_checkpoint(const std::filesystem::path& file, const Checkpoint& check
 Checkpoint read_checkpoint(std::istream& stream, std::uint64_t size) {
   check_sum(Bytes(stream, size));
   Bytes bytes(stream, size - CHECKSUM_BYTES);
-  bytes.take(MAGIC.size());
+  bytes.take(CHECKPOINT_MAGIC.size());
   if (const auto version = bytes.number<std::uint32_t>(); version != CHECKPOINT_VERSION) {
     throw InputError(fmt::format("has format version {}, and this release reads {}; use a later OctoSPH", version,
                                  CHECKPOINT_VERSION));

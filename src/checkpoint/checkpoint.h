@@ -7,11 +7,13 @@
 #include <map>
 #include <ostream>
 #include <string>
+#include <string_view>
 
 #include "octosph/error.h"
 
 namespace octosph {
 
+constexpr std::string_view CHECKPOINT_MAGIC = "OctoSPH checkpoint\r\n";
 constexpr std::uint32_t CHECKPOINT_VERSION = 1;
 
 using Checkpoint = std::map<std::string, std::string, std::less<>>;

@@ -2,14 +2,13 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
+#include <string>
 
 #include "octosph/scene.h"
 
 namespace octosph {
-
-/// Whether a picture or video says that OctoSPH drew it.
-bool bears_our_mark(const std::filesystem::path& file);
 
 class Authorship {
  public:
@@ -23,6 +22,9 @@ class Authorship {
   bool holds_a_run_;
   std::optional<Scene> scene_;  ///< That run's, if it can be read.
 };
+
+/// For the plot and the video, in whose place users may put their own while a run goes on. If not, it warns.
+bool may_replace(const std::filesystem::path& file, const std::function<void(const std::string&)>& on_warning);
 
 /// For a file of the user's that is in the way.
 [[noreturn]] void refuse_to_replace(const std::filesystem::path& file);

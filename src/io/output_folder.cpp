@@ -22,6 +22,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t COPIED_AT_ONCE = 1 << 20;
+
 bool is_kept(const fs::path& file, OutputFolder::Kept kept) {
   if (kept.checkpoint == 0 || file.extension() == PARTIAL_SUFFIX) return false;
   const std::string name = file.filename().string();
@@ -35,10 +37,15 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
   return fs::equivalent(a, b, missing);
 }
 
+// Inserting `source.rdbuf()` would report no failure once a first byte is written.
 void copy_contents(const fs::path& file, std::ostream& stream) {
-  const std::ifstream source(file, std::ios::binary);
-  if (!source) throw Error(fmt::format("{}: cannot be read", file.string()));
-  stream << source.rdbuf();
+  std::ifstream source(file, std::ios::binary);
+  std::string block(COPIED_AT_ONCE, '\0');
+  while (source && stream) {
+    source.read(block.data(), std::streamsize(block.size()));
+    stream.write(block.data(), source.gcount());
+  }
+  if (stream && !source.eof()) throw Error(fmt::format("{}: cannot be read", file.string()));
 }
 
 }  // namespace
@@ -139,8 +146,10 @@ void OutputFolder::prepare(Kept kept) {
     take_over();
   }
   // These go first, and the scene last, so that a kill on the way leaves no run that seems whole.
-  const auto rank = [](const fs::path& file) {
-    return file.filename() == SUMMARY_FILE ? 0 : file.extension() == ".ckpt" ? 1 : file.extension() != ".json" ? 2 : 3;
+  const fs::path scene_file = folder_ / RESOLVED_SCENE_FILE;
+  const auto rank = [&](const fs::path& file) {
+    if (file == scene_file || file == partial_name(scene_file)) return 3;
+    return file.filename() == SUMMARY_FILE ? 0 : file.extension() == ".ckpt" ? 1 : 2;
   };
   std::ranges::sort(to_remove_, {}, rank);
   for (const fs::path& file : to_remove_) {
@@ -151,6 +160,8 @@ void OutputFolder::prepare(Kept kept) {
     // Fails, as it should, on a folder that still holds the user's files.
     if (fs::is_directory(fs::symlink_status(folder_ / subfolder, error))) fs::remove(folder_ / subfolder, error);
   }
+  // Should a kill come now, this shows that the copies are a run's.
+  write_partial_file(scene_file, [&](std::ostream& stream) { stream << resolved_scene_; });
   for (const auto& copy : original_of_) {
     if (is_same_file(copy.first, copy.second)) continue;
     write_file(copy.first, [&](std::ostream& stream) { copy_contents(copy.second, stream); });
@@ -158,7 +169,7 @@ void OutputFolder::prepare(Kept kept) {
   for (const auto& table : points_for_) {
     write_file(table.first, [&](std::ostream& stream) { write_points_table(stream, table.second); });
   }
-  write_file(folder_ / RESOLVED_SCENE_FILE, resolved_scene_);
+  complete_file(scene_file);
 }
 
 }  // namespace octosph

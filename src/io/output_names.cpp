@@ -8,6 +8,7 @@
 #include "core/file.h"
 #include "octosph/error.h"
 #include "scene/names.h"
+#include "scene/schedule.h"
 #include "scene/text.h"
 
 namespace octosph {
@@ -97,7 +98,9 @@ bool writes_body_files(const Scene& scene) { return writes_vtu(scene) && std::ra
 bool writes(const Scene& scene, const fs::path& name) {
   const std::string text = name.generic_string();
   if (name.filename().string().starts_with("frame_")) {
-    return std::ranges::count(files_of_frame(scene, number_in_name(name)), text) > 0;
+    const std::uint64_t frame = number_in_name(name);
+    return double(frame) < Schedule{scene.output.fps, scene.duration}.count() &&
+           std::ranges::count(files_of_frame(scene, frame), text) > 0;
   }
   if (text == PARTICLE_INDEX_FILE) return writes_vtu(scene);
   if (text == BODY_INDEX_FILE) return writes_body_files(scene);

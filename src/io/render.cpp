@@ -98,17 +98,22 @@ std::optional<Picture> plot_if_readable(const fs::path& run_folder, const Scene&
 /// Where the pictures go. They keep partial names until all are drawn, so a failure leaves the folder as it was.
 class Destination {
  public:
-  Destination(const fs::path& run_folder, const RenderOptions& options, bool wants_video, std::uint64_t frames,
-              std::uint64_t runs_frames)
+  Destination(const fs::path& run_folder, const RenderOptions& options, const Scene& scene, std::uint64_t first_frame,
+              std::uint64_t frames, std::uint64_t runs_frames)
       : folder_(options.folder.value_or(run_folder)), earlier_(pictures_in(folder_)) {
     std::error_code missing;
     is_the_runs_own_ = fs::equivalent(folder_, run_folder, missing);
     // An excerpt must not cost the run its video.
-    gets_video_ = wants_video && (frames == runs_frames || (frames > 1 && !is_the_runs_own_));
+    gets_video_ = scene.output.video && (frames == runs_frames || (frames > 1 && !is_the_runs_own_));
+    const auto is_drawn = [&](const fs::path& file) {
+      if (file.filename() == VIDEO_FILE) return gets_video_;
+      if (file.filename() == PROBE_PLOT_FILE) return !scene.probes.empty();
+      return number_in_name(file) >= first_frame && number_in_name(file) < first_frame + frames;
+    };
     const Authorship authorship(folder_);
     std::erase_if(earlier_, [&](const fs::path& file) {
       if (authorship.is_ours(file)) return false;
-      if (file.filename() != VIDEO_FILE || gets_video_) refuse_to_replace(file);
+      if (is_drawn(file)) refuse_to_replace(file);
       return true;
     });
     if (!is_the_runs_own_ && !earlier_.empty() && !options.overwrite) {
@@ -174,7 +179,7 @@ RenderSummary render(const fs::path& run_folder, const RenderOptions& options) {
   const Scene scene = with_new_look(reader.scene(), options.overrides);
   const FrameRange range = frames_to_draw(run_folder, reader, options.frames);
   const std::uint64_t total = range.last.value_or(0) - range.first + 1;
-  Destination destination(run_folder, options, scene.output.video, total, reader.size());
+  Destination destination(run_folder, options, scene, range.first, total, reader.size());
   const BackendOptions backend = backend_for(run_folder, options.backend);
   Frame first = reader.frame(0);
   Renderer renderer(scene, reader.centers(), first, backend);
@@ -212,8 +217,10 @@ RenderSummary render(const fs::path& run_folder, const RenderOptions& options) {
   if (summary.interrupted && destination.has_earlier_pictures()) summary.frames = 0;
   if (summary.frames > 0) {
     destination.complete();
-    if (const auto plot = plot_if_readable(run_folder, scene, options)) {
-      write_png(summary.folder / PROBE_PLOT_FILE, *plot);
+    const fs::path plot_file = summary.folder / PROBE_PLOT_FILE;
+    if (const auto plot = plot_if_readable(run_folder, scene, options);
+        plot && may_replace(plot_file, options.on_warning)) {
+      write_png(plot_file, *plot);
       summary.has_plot = true;
     }
     summary.has_video = destination.gets_video() &&

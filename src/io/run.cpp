@@ -6,6 +6,7 @@
 
 #include "core/clock.h"
 #include "core/file.h"
+#include "io/authorship.h"
 #include "io/checkpoints.h"
 #include "io/output_folder.h"
 #include "io/recorder.h"
@@ -224,9 +225,9 @@ RunSummary run(const Scene& scene, const RunOptions& options) {
   write_summary();  // The steps are done, whatever becomes of the video.
   report_end(scene, summary.statistics, options);
 
-  if (scene.output.images && !scene.probes.empty()) {
-    write_png(options.folder / PROBE_PLOT_FILE, plot_probe_table(options.folder / PROBES_FILE, scene.probes));
-  }
+  const std::filesystem::path plot_file = options.folder / PROBE_PLOT_FILE;
+  summary.has_plot = writes(scene, PROBE_PLOT_FILE) && may_replace(plot_file, options.on_warning);
+  if (summary.has_plot) write_png(plot_file, plot_probe_table(options.folder / PROBES_FILE, scene.probes));
   summary.has_video = scene.output.images && scene.output.video &&
                       write_video({options.folder, 0, summary.frames, scene.output.fps, options.backend.threads},
                                   options.on_warning, options.should_stop);

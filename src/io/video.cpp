@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/file.h"
+#include "io/authorship.h"
 #include "io/output_names.h"
 #include "io/program.h"
 #include "octosph/error.h"
@@ -56,7 +57,7 @@ std::vector<std::string> ffmpeg_command(const VideoJob& job, const fs::path& fil
   add("-preset", "veryfast");
   add("-crf", 18);
   add("-threads", job.threads);
-  add("-metadata", fmt::format("comment={}", DRAWING_MARK));
+  add("-metadata", fmt::format("encoding_tool={}", DRAWING_MARK));  // A user's edit would inherit any other tag.
   add("-movflags", "+faststart");
   add("-f", "mp4");
   words.push_back(url_of(file));
@@ -87,11 +88,13 @@ bool write_video(const VideoJob& job, const std::function<void(const std::string
     }
   }
   const std::optional<ProgramResult> result = run_program(ffmpeg_command(job, partial_name(file)));
-  if (result && result->status == 0) {
+  const bool is_encoded = result && result->status == 0;
+  if (is_encoded && may_replace(file, on_warning)) {
     complete_file(file);
     return true;
   }
   fs::remove(partial_name(file), missing);
+  if (is_encoded) return false;
   const std::string message =
       fmt::format("the pictures are kept, but {} {}: {}", VIDEO_FILE,
                   fs::exists(file, missing) ? "is still the earlier one" : "was not made", cause_of(result));

@@ -8,7 +8,7 @@
 
 namespace octosph {
 
-/// The comment in each picture and video.
+/// Each picture and video holds this text.
 constexpr std::string_view DRAWING_MARK = "Drawn by OctoSPH";
 
 /// The bytes of a PNG file, compressed for speed rather than size.

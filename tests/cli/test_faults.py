@@ -1,5 +1,6 @@
 import contextlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -190,6 +191,68 @@ def test_the_users_pictures_outlast_run_and_render():
         mine.pop(0).unlink()
 
 
+def test_the_users_edit_of_our_video_is_theirs():
+    scene = save_s3(PICTURES, duration=0.1)
+    octosph("run", scene)
+    subprocess.run(["ffmpeg", "-nostdin", "-i", "out/video.mp4", "-c", "copy", "edit.mp4"], check=True)
+    shutil.copy("edit.mp4", "out/video.mp4")
+    octosph("run", scene, "--overwrite", *settings("output.video=false"))
+    assert Path("out/video.mp4").read_bytes() == Path("edit.mp4").read_bytes()
+
+
+def test_a_plot_and_video_that_the_user_adds_during_a_run_stay():
+    scene = save_s3(PICTURES, duration=1000)
+    mine = [Path("out", name) for name in ["probes.png", "video.mp4"]]
+    with running(scene, *ON_ONE_CORE) as process:
+        wait_until(has_frame(1), process)
+        for file in mine:
+            file.write_text("mine")
+        process.terminate()
+        errors = process.communicate(timeout=60)[1]
+    assert all(f"{file} is yours" in errors for file in mine) and not list(Path("out").rglob("*.part"))
+    assert "out/probes.png: has the name of an output" in octosph("run", scene, "--resume", status=2).stderr
+    assert {file.read_text() for file in mine} == {"mine"}
+
+
+def test_frames_past_the_end_of_a_run_and_a_plot_of_no_probes_are_the_users():
+    scene = save_s3(PICTURES, duration=0.05, probes=[])
+    octosph("run", scene)
+    mine = [Path("out", name) for name in ["images/frame_00900.png", "particles/frame_00002.vtu", "probes.png"]]
+    for file in mine:
+        file.write_text("mine")
+    for arguments in [["run", scene, "--resume"], ["run", scene, "--overwrite"], ["render", "out"]]:
+        octosph(*arguments)
+        assert {file.read_text() for file in mine} == {"mine"}
+
+
+@pytest.mark.parametrize("name", ["resolved/solid_0.obj", "checkpoints/checkpoint_00007.ckpt"])
+def test_a_name_alone_does_not_make_a_folder_a_run(name):
+    Path("out", name).parent.mkdir(parents=True)
+    Path("out", name).write_text("mine")
+    before = snapshot("out")
+    for way in ["--resume", "--overwrite"]:
+        assert f"{name}: has the name of an output" in octosph("run", save_scene(), way, status=2).stderr
+    assert snapshot("out") == before
+
+
+def test_a_run_that_failed_to_copy_its_inputs_resumes():
+    Path("drops.csv").write_text("x,y,z\n0.1,0.1,0.1\n")
+    Path("more.csv").write_text("x,y,z\n0.2,0.1,0.1\n" + "\n" * 20_000)
+    scene = save_scene(fluids=[{"points": "drops.csv"}, {"points": "more.csv"}])
+    assert "fluid_1.csv: cannot be written" in run_within("--fsize=10000", scene)
+    assert Path("out/resolved/fluid_0.csv").exists() and not Path("out/resolved/scene.json").exists()
+    octosph("run", scene, "--resume")
+    assert Path("out/resolved/fluid_1.csv").read_text() == Path("more.csv").read_text()
+    assert not list(Path("out").rglob("*.part"))
+
+
+def test_a_run_is_known_by_its_summary_alone():
+    octosph("run", save_s3({"checkpoints": False}, duration=0.1))
+    shutil.rmtree("out/resolved")
+    octosph("run", save_scene(), "--overwrite")
+    assert not list(Path("out").glob("particles/*.csv"))
+
+
 def test_our_video_is_known_whatever_the_scene_says_since():
     scene = save_s3(PICTURES, duration=0.05)
     octosph("run", scene)
@@ -216,6 +279,17 @@ def test_overwrite_removes_what_render_added():
     octosph("render", "out", *settings("output.width=48", "output.height=32"))
     octosph("run", "dam.json", "--overwrite")
     assert snapshot("out").keys() == first
+
+
+def test_a_terminal_that_is_gone_does_not_fail_the_run():
+    user, terminal = os.openpty()
+    command = [PROGRAM, "run", save_s3(duration=1000), *ON_ONE_CORE]
+    with subprocess.Popen(command, stdout=terminal, stderr=terminal) as process:
+        os.close(terminal)
+        wait_until(has_frame(1), process)
+        os.close(user)
+        process.terminate()
+        assert process.wait(60) == 130
 
 
 def test_a_log_that_is_full_or_closed_does_not_end_the_run():

@@ -2,6 +2,7 @@
 #include "io/csv.h"
 #include "io/output_folder.h"
 #include "octosph/error.h"
+#include "render/png.h"
 #include "support/in_a_folder.h"
 
 namespace octosph {
@@ -92,7 +93,7 @@ TEST_F(Files, OverwritingRemovesOnlyWhatARunWrites) {
   for (const char* name : {"summary.json", "images/frame_00009.png", "particles/frame_00002.vtu.part",
                            "resolved/scene.json", "resolved/fluid_3.OBJ", "resolved/sink_0.ply",
                            "resolved/motion_4.csv", "video.mp4.part", "probes.png", "surface/frame_00001.ply"}) {
-    write_file(folder / name, "earlier");
+    write_file(folder / name, DRAWING_MARK);
   }
   OutputFolder(folder, scene, Earlier::replaced).prepare();
   EXPECT_EQ(files(), expected);

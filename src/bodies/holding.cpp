@@ -1,6 +1,7 @@
 #include "bodies/holding.h"
 
 #include <algorithm>
+#include <cfloat>
 
 #include "bodies/contact.h"
 #include "bodies/matrix.h"
@@ -89,6 +90,17 @@ void hold_pair(std::span<const Contact> contacts, std::span<const Body> bodies, 
 }
 
 }  // namespace
+
+double freedom_of(const Body& body, const HeldBody& held) {
+  double most = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double moving = held.response.columns[axis].linear[axis] / (body.mobility.linear[axis] + DBL_MIN);
+    const double turning =
+        held.response.columns[3 + axis].angular[axis] / (body.mobility.angular[axis][axis] + DBL_MIN);
+    most = std::max({most, moving, turning});
+  }
+  return std::min(most, 1.0);
+}
 
 std::vector<HeldBody> held_bodies(std::span<const Body> bodies, Twist Body::*which, std::span<const Contact> contacts) {
   std::vector<HeldBody> held;

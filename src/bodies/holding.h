@@ -28,6 +28,9 @@ struct HeldBody {
   Response response;
 };
 
+/// The greatest share of its mobility that a body's contacts leave it along or about any axis.
+double freedom_of(const Body& body, const HeldBody& held);
+
 /// Treats the closed contacts of each loaded pair as joints. That is exact for one pair, and approximate for a chain.
 std::vector<HeldBody> held_bodies(std::span<const Body> bodies, Twist Body::*which, std::span<const Contact> contacts);
 

@@ -163,9 +163,9 @@ bool is_thin(const geometry::TriangleMesh& mesh, double spacing) {
   double volume = 0;
   double area = 0;
   for (const auto& [a, b, c] : mesh.triangles) {
-    const Vec3 normal = cross(mesh.vertices[b] - mesh.vertices[a], mesh.vertices[c] - mesh.vertices[a]);
-    volume += dot(normal, mesh.vertices[a] - mesh.vertices[0]) / 6;
-    area += length(normal) / 2;
+    const Vec3 normal = geometry::area_vector({mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]});
+    volume += dot(normal, mesh.vertices[a] - mesh.vertices[0]) / 3;
+    area += length(normal);
   }
   return 2 * std::abs(volume) < 4 * spacing * area;
 }

@@ -1,4 +1,5 @@
 // What docs/method.md claims of the pressure solve.
+#include <numbers>
 #include <random>
 
 #include "support/backends.h"
@@ -49,6 +50,54 @@ TEST_P(Projection, TakesEnergyFromAnyFlowAtAnyStep) {
         ASSERT_LT(kinetic_energy(simulation.frame()), start) << "seed " << seed << ", step " << step;
       }
     }
+  }
+}
+
+TEST_P(Projection, AThickLiquidThatStrikesWaterGainsNoEnergy) {
+  for (const double viscosity : {30.0, 1e3, 1e5}) {
+    for (const double distance : {4 * D, 6 * D, 8 * D}) {
+      Scene scene = liquid_alone({Sphere{{}, 4.5 * D}});
+      scene.gravity = {};
+      scene.materials.push_back({"thick", 1000, viscosity});
+      scene.fluids[0].velocity = {1.5, 0, 0};
+      scene.fluids.push_back({{Sphere{{distance, D, 0}, 3 * D}}, "thick", {-1.5, 0, 0}});
+      Simulation simulation(scene, options());
+      const double start = kinetic_energy(simulation.frame());
+      for (int done = 0; done < 12; ++done) {
+        simulation.step();
+        ASSERT_LT(kinetic_energy(simulation.frame()), 1.01 * start) << viscosity << " Pa s, at " << distance;
+      }
+    }
+  }
+}
+
+// Any false divergence adds up over the depth, and would throw the column.
+TEST_P(Projection, StirringNeitherLiftsADeepColumnNorAddsEnergy) {
+  constexpr double SPACING = 0.01;
+  constexpr int WIDTH = 6;
+  constexpr int DEPTH = 200;
+  for (const double speed : {1.0, 3.0}) {
+    Points points;
+    for (int index = 0; index < WIDTH * WIDTH * DEPTH; ++index) {
+      const auto [yz, x] = std::div(index, WIDTH);
+      const auto [y, z] = std::div(yz, WIDTH);
+      const Vec3 place{x + 0.5, y + 0.5, z + 0.5};
+      const Vec3 phase = 2 * std::numbers::pi / WIDTH * place;
+      points.positions.push_back(SPACING * place);
+      points.velocities.push_back(speed * Vec3{std::sin(phase.x) * std::cos(phase.y),
+                                               -std::cos(phase.x) * std::sin(phase.y),
+                                               std::sin(phase.x) * std::cos(0.37 * phase.y) / 2});
+    }
+    Scene scene = liquid_alone({points}, SPACING);
+    scene.periodic[0] = scene.periodic[2] = Interval{0, WIDTH * SPACING};
+    scene.solids = {{"floor", {Box{{-1, -1, -1}, {1, 0, 1}}}}};
+    Simulation simulation(scene, options());
+    const double start = kinetic_energy(simulation.frame()) + G * DEPTH * SPACING / 2;
+    watch_until(simulation, 0.3, [&](const Frame& frame) {
+      const double height = mean_over(frame, [&](std::size_t i) { return frame.positions[i].y; });
+      ASSERT_NEAR(2 * height / (DEPTH * SPACING), 1, 0.03) << speed << " m/s";
+      ASSERT_LT(kinetic_energy(frame) + G * height, 1.01 * start) << speed << " m/s";
+    });
   }
 }
 

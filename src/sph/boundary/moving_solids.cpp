@@ -26,18 +26,6 @@ void set_response(BodyState& body, const bodies::HeldBody& held, const Units& un
   body.spin_by_z = float3_of(mass * spacing * z.angular);
 }
 
-// The greatest share of its mobility that a body's contacts leave it along or about any axis.
-double freedom_of(const Body& body, const bodies::HeldBody& held) {
-  double most = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    const double moving = held.response.columns[axis].linear[axis] / (body.mobility.linear[axis] + DBL_MIN);
-    const double turning =
-        held.response.columns[3 + axis].angular[axis] / (body.mobility.angular[axis][axis] + DBL_MIN);
-    most = std::max({most, moving, turning});
-  }
-  return std::min(most, 1.0);
-}
-
 }  // namespace
 
 Twist twist_of(const BodyState& body) { return {vec3_of(body.velocity), vec3_of(body.spin)}; }

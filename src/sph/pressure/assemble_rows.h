@@ -18,6 +18,10 @@ CONSTANT float LEAST_DIAGONAL = 1.0f;
 CONSTANT float COMPRESSIBILITY_BY_STRAIN = 0.03f;
 CONSTANT float COMPRESSIBILITY_AT_HOLES = 0.15f;
 
+// It holds a cavitating particle to the vapor's pressure. A firm hold would let a collapsing cavity crush the particles
+// at its edge, and restoring their volume under the high pressure behind that edge would make energy.
+CONSTANT float CAVITATION_LEAK = 0.003f;
+
 PAIR_PASS(AssembleRows)
   Space space;
   Step step;
@@ -32,11 +36,9 @@ PAIR_PASS(AssembleRows)
   READS(uint) first_contacts;
   READS(BoundaryContact) listed;
   READS(BodyState) body_states;
+  READS(float) rates;  // Those of MeasureCompression, if the step is incremental.
   WRITES(Row) rows;
   WRITES(Velocity) predictions;
-  // If the step is incremental, it comes with the rates of MeasureCompression, and leaves what Conclude adds to the
-  // pressures.
-  WRITES(float) additions;
   REDUCES(0, 0)
 
   struct Pairs {
@@ -97,6 +99,16 @@ PAIR_PASS(AssembleRows)
                             lightness_of_walls(boundary, first_contacts, listed, body_states, i));
   }
 
+  // It is a leak towards the last pressure. A longer step softens the liquid with the cube of its length, and the same
+  // compression then bears less. Keeping the whole pressure would add to the energy that it stores.
+  FUNCTION void add_compressibility(INOUT(Row) row, Surroundings around, float pressure) {
+    float leak = row.inverse_mass *
+                 (COMPRESSIBILITY_BY_STRAIN * strain_of(around) + COMPRESSIBILITY_AT_HOLES * hollowness_of(around));
+    float last_share = min(boundary.dt / step.dt, 1.0f);
+    row.leak += leak;
+    row.residual -= leak * pressure * (1.0f - last_share * last_share * last_share);
+  }
+
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {
     WallGradient wall = gather(wall_gradients, i);
     Surroundings around = gather(surroundings, i);
@@ -120,7 +132,7 @@ PAIR_PASS(AssembleRows)
     Row row;
     row.inverse_mass = wall.inverse_mass;
     row.leak = leak_of(outer_area, around);
-    if (pressure <= step.cavitation_pressure) row.leak = max(row.leak, float(SURFACE_LEAK));
+    if (pressure <= step.cavitation_pressure) row.leak = max(row.leak, float(CAVITATION_LEAK));
     row.leak = max(row.leak * wall.inverse_mass, LEAST_DIAGONAL * wall.inverse_mass - pairs.conductance);
 
     // The leak of a particle that no air reaches must not let its suction go.
@@ -129,14 +141,9 @@ PAIR_PASS(AssembleRows)
         inflow - row.leak * (pressure - outer_pressure) + rate_of(i, pairs, moment, wall, around, capillary) / step.dt;
     if (is_incremental != 0u) {
       float inertial = inertial_share(step, pairs.velocity, wall.inverse_mass, capillary);
-      row.residual = inertial * row.residual + (1.0f - inertial) * additions[i] / step.dt;
-      // The rotational form of Timmermans et al.
-      additions[i] *= continuum_share_of(around) * viscosity_in(pairs.velocity);
+      row.residual = inertial * row.residual + (1.0f - inertial) * rates[i] / step.dt;
     }
-    // Compressibility is a leak towards the last pressure, and so adds nothing to the residual.
-    float compressibility =
-        COMPRESSIBILITY_BY_STRAIN * strain_of(around) + COMPRESSIBILITY_AT_HOLES * hollowness_of(around);
-    if (step.phase == RUNNING) row.leak += compressibility * wall.inverse_mass;
+    if (step.phase == RUNNING) add_compressibility(row, around, pressure);
     row.diagonal = pairs.conductance + row.leak;
     rows[i] = row;
 

@@ -65,7 +65,13 @@ FUNCTION Symmetric divergence_correction(Symmetric moment, Surroundings around, 
   float open = open_share_of(around);
   float share =
       (1.0f - UNCORRECTED_ON_SURFACE * open - UNCORRECTED_INSIDE * (1.0f - open)) * continuum_share_of(around);
-  return inverse_of(towards_identity(moment, share * (1.0f - UNCORRECTED_UNDER_TENSION * capillary)));
+  Symmetric correction = inverse_of(towards_identity(moment, share * (1.0f - UNCORRECTED_UNDER_TENSION * capillary)));
+  // Strain crowds the particles along one axis, so the share left out would read as compression. Adding it back to
+  // first order mends that, and cannot overshoot.
+  float rest = UNCORRECTED_INSIDE * cover_of(around);
+  correction.diagonal += rest * (float3(1.0f, 1.0f, 1.0f) - moment.diagonal);
+  correction.off -= rest * moment.off;
+  return correction;
 }
 
 // Beyond the rate that keeps the volume. `by_walls` is what the walls' own motion adds.

@@ -18,6 +18,7 @@ PAIR_PASS(MeasureCompression)
   READS(BoundaryContact) listed;
   READS(BodyState) body_states;
   WRITES(float) rates;
+  WRITES(float) additions;  // To the pressures, by the rotational form of Timmermans et al.
   REDUCES(0, 0)
 
   struct Pairs {
@@ -28,6 +29,8 @@ PAIR_PASS(MeasureCompression)
     real3 off;
     real3 stretch;
     real3 shear;
+    real weights;
+    real fluidity;
   };
 
   INLINED Pairs start(lane i) {
@@ -39,10 +42,14 @@ PAIR_PASS(MeasureCompression)
 
   INLINED void add(INOUT(Pairs) pairs, lane j) {
     real3 towards = local_offset(space, gather(locals, j), pairs.local);
-    real3 gradient = pair_weight(towards) * towards;
+    WIDE(Velocity) velocity = gather(predictions, j);
+    real weight = is_another_particle(towards) * pair_weight(towards);
+    real3 gradient = weight * towards;
+    pairs.weights += weight;
+    pairs.fluidity += weight * rcp(viscosity_in(velocity) + 1e-20f);
     pairs.unbalance += gradient;
     add_moment(pairs.diagonal, pairs.off, gradient, towards);
-    add_strain(pairs.stretch, pairs.shear, gradient, gather(predictions, j).value - pairs.velocity.value);
+    add_strain(pairs.stretch, pairs.shear, gradient, velocity.value - pairs.velocity.value);
   }
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {
@@ -51,9 +58,13 @@ PAIR_PASS(MeasureCompression)
     float by_walls = rate_by_moving_walls(boundary, first_contacts, listed, body_states, i, step.dt);
     Surroundings around = gather(surroundings, i);
     float capillary = capillary_share(step, pairs.velocity, wall.inverse_mass, around);
-    rates[i] = compression_rate(pairs.velocity, wall, around, capillary, pairs.unbalance, moment,
-                                symmetric_of(pairs.stretch, pairs.shear), by_walls,
-                                lightness_of_walls(boundary, first_contacts, listed, body_states, i));
+    float rate = compression_rate(pairs.velocity, wall, around, capillary, pairs.unbalance, moment,
+                                  symmetric_of(pairs.stretch, pairs.shear), by_walls,
+                                  lightness_of_walls(boundary, first_contacts, listed, body_states, i));
+    rates[i] = rate;
+    // The pressure will act on the neighbors, and a thin one has no viscosity with which to resist it.
+    float viscosity = min(viscosity_in(pairs.velocity), pairs.weights / (pairs.fluidity + 1e-30f));
+    additions[i] = continuum_share_of(around) * viscosity * rate;
   }
 END_PASS
 

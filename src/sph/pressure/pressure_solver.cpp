@@ -108,9 +108,11 @@ void PressureSolver::apply_last_pressure(const Step& step, PressureSolution& sol
   starts.release();
 
   apply_viscosity(step, solution);
-  additions_.reserve(particles_.capacity());
-  boundary_.run(
-      MeasureCompression{.step = step, .predictions = solution.predictions.data(), .rates = additions_.data()});
+  for (Buffer<float>* buffer : {&rates_, &additions_}) buffer->reserve(particles_.capacity());
+  boundary_.run(MeasureCompression{.step = step,
+                                   .predictions = solution.predictions.data(),
+                                   .rates = rates_.data(),
+                                   .additions = additions_.data()});
   accelerate(step, solution, -step.dt);
   solution.shifts.release();
   starts = std::move(solution.predictions);
@@ -135,9 +137,9 @@ Scratch<Row> PressureSolver::assemble(const Step& step, PressureSolution& soluti
                              .is_incremental = uint(is_incremental(step)),
                              .pressures = solution.pressures.data(),
                              .starts = starts,
+                             .rates = rates_.data(),
                              .rows = rows.data(),
-                             .predictions = solution.predictions.data(),
-                             .additions = additions_.data()});
+                             .predictions = solution.predictions.data()});
   return rows;
 }
 

@@ -58,6 +58,7 @@ class PressureSolver {
   Compartments& compartments_;
   PoissonSolver poisson_;
   SurfaceLoads on_free_;
+  Buffer<float> rates_{particles_.device};
   Buffer<float> additions_{particles_.device};
 };
 

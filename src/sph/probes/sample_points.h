@@ -1,9 +1,8 @@
 // The liquid at given points, fitted to the particles that each can see.
 #pragma once
 
-#include "sph/boundary/wall_contacts.h"
+#include "sph/boundary/boundary_contact.h"
 #include "sph/kernel/linear_fit.h"
-
 #include "tree/walk.h"
 
 BEGIN_SHARED(sph)
@@ -30,6 +29,7 @@ FUNCTION float visible_share(WallContact contact, float3 inwards) {
 
 PASS(SamplePoints)
   Space space;
+  BoundaryState boundary;
   uint has_scalars;
   READS(Position) positions;
   READS(uint4) solids;
@@ -37,7 +37,8 @@ PASS(SamplePoints)
   READS(Cell) cells;
   READS(Local) locals;
   READS(Velocity) velocities;
-
+  READS(WallGradient) wall_gradients;
+  READS(BodyState) body_states;
   READS(Scalars) scalars;
   WRITES(Sample) samples;
   REDUCES(0, 0)
@@ -53,10 +54,10 @@ PASS(SamplePoints)
   // Weighted sums over the particles around a point.
   struct Sums {
     float weights;
+    float mass;
     Moments offsets;
     Moments flow;
     Moments pressure;  // In x.
-
     float3 scalars;
   };
 
@@ -64,6 +65,7 @@ PASS(SamplePoints)
     float weight = kernel_weight(length(offset));
     float pressure = gather(locals, j).pressure;
     sums.weights += weight;
+    sums.mass += weight / gather(wall_gradients, j).inverse_mass;
     if (has_scalars != 0u) sums.scalars += weight * gather(scalars, j).values;
     add_to(sums.offsets, offset, weight * offset);
     add_to(sums.flow, offset, weight * gather(velocities, j).value);
@@ -85,11 +87,23 @@ PASS(SamplePoints)
     return sums;
   }
 
+  // At a wall, the pressure's slope along the normal is that which bears the liquid and accelerates it with the wall. A
+  // fitted slope would overshoot where a jet strikes. Takes that part off the run, and returns the rise over it.
+  FUNCTION float rise_at_wall(INOUT(float3) run, WallContact contact, Position inside, float3 inwards) {
+    if (contact.weight == 0.0f) return 0.0f;
+    float nearness = contact.weight * saturate(1.0f - height_above(contact, -inwards));
+    float3 across = (nearness * dot(run, contact.wall.normal)) * contact.wall.normal;
+    run -= across;
+    float3 lever = wall_lever(solids, space, inside, contact.wall);
+    return dot(boundary.gravity - body_acceleration(body_states, contact.wall.solid, lever), across);
+  }
+
   FUNCTION Sample sample_from(Sums sums, Position position, WallPoint nearest) {
     // From a point on a wall, a second wall cannot be told from more of the first. So look from within the liquid.
     float3 middle = sums.offsets.plain / sums.weights;
     float3 inwards = (nearest.gap < STANDOFF ? 1.0f : 0.0f) * middle;
-    WallContacts contacts = contacts_at(solids, space, moved(space, position, inwards));
+    Position inside = moved(space, position, inwards);
+    WallContacts contacts = contacts_at(solids, space, inside);
     float visible = visible_share(contacts.first, inwards) * visible_share(contacts.second, inwards) *
                     visible_share(contacts.third, inwards);
 
@@ -99,10 +113,13 @@ PASS(SamplePoints)
     float fading = min(found.fill / WET_FILL, 1.0f) / sums.weights;
     // A plane through a few drops could point anywhere.
     float trust = saturate(found.fill / WET_FILL - 1.0f);
-    found.velocity = fading * sums.flow.plain + rise_over(-trust * middle, sums.flow, sums.offsets, sums.weights);
-    found.pressure =
-        fading * sums.pressure.plain.x + rise_over(-trust * middle, sums.pressure, sums.offsets, sums.weights).x;
-
+    float3 run = -trust * middle;
+    found.velocity = fading * sums.flow.plain + rise_over(run, sums.flow, sums.offsets, sums.weights);
+    float rise = rise_at_wall(run, contacts.first, inside, inwards);
+    rise += rise_at_wall(run, contacts.second, inside, inwards);
+    rise += rise_at_wall(run, contacts.third, inside, inwards);
+    found.pressure = fading * sums.pressure.plain.x + rise * (sums.mass / sums.weights) +
+                     rise_over(run, sums.pressure, sums.offsets, sums.weights).x;
     return found;
   }
 

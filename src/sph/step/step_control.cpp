@@ -8,7 +8,13 @@ constexpr double SPEED_STEP = 0.4;
 
 constexpr double GRAVITY_STEP = 0.2;
 constexpr double FIRST_STEP_SHARE = 0.25;
-constexpr double STEP_GROWTH = 1.15;
+constexpr double STEP_GROWTH = 1.1;
+
+// The limit is that of the one worst particle, and leaps about. The pressure leaps with a step that is cut, so a step
+// shrinks no further than to this share at a time, unless it would then be this many times the limit.
+constexpr double STEP_SHRINKAGE = 0.9;
+constexpr double MOST_OVER_LIMIT = 2;
+
 constexpr double SHORTEST_PUSHED_STEP = 0.16;  // Of the gentle step, which makes the top speed 50 roots of g d.
 
 }  // namespace
@@ -36,7 +42,8 @@ double StepControl::top_push_speed() const {
 
 void StepControl::after_step(const StepLimits& limits, bool missed) {
   flow_step_ = allowed_step(limits);
-  if (!is_fixed_) dt_ = std::min(missed ? dt_ : longest_next(), flow_step_);
+  const double eased = std::clamp(STEP_SHRINKAGE * dt_, flow_step_, MOST_OVER_LIMIT * flow_step_);
+  if (!is_fixed_) dt_ = std::min(missed ? dt_ : longest_next(), eased);
 }
 
 void StepControl::shorten(const StepLimits& limits) {

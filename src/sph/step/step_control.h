@@ -37,7 +37,7 @@ class StepControl {
   [[nodiscard]] double shortened(const StepLimits& limits) const;
 
   /// Whether a fixed step is longer than the flow allows.
-  [[nodiscard]] bool is_forced() const { return dt_ > flow_step_; }
+  [[nodiscard]] bool is_forced() const { return is_fixed_ && dt_ > flow_step_; }
   /// After a step that failed. A fixed step gives way for good, as gently as a run starts, and is then only the
   /// longest.
   void back_off();

@@ -49,6 +49,7 @@ PAIR_PASS(SurveyNeighbors)
     real3 slope_of_y;
     real3 slope_of_z;
     real3 unbalance;
+    real3 slip;
     real density;
     real flat_weights;
     real fills;
@@ -81,12 +82,19 @@ PAIR_PASS(SurveyNeighbors)
     pairs.air += nearness * touched_air(velocity);
     pairs.vapor += touched_vapor(velocity);
     pairs.unbalance += gradient;
+    pairs.slip += weight * slip;
     pairs.moment += weight * squared_distance(towards);
     pairs.squared_slip += weight * dot(slip, slip);
     pairs.squared_parting += weight * parting * parting;
     pairs.slope_of_x += slip.x * gradient;
     pairs.slope_of_y += slip.y * gradient;
     pairs.slope_of_z += slip.z * gradient;
+  }
+
+  FUNCTION float3 jitter_of(Pairs pairs) {
+    float3 by_slopes = float3(dot(pairs.slope_of_x, pairs.unbalance), dot(pairs.slope_of_y, pairs.unbalance),
+                              dot(pairs.slope_of_z, pairs.unbalance));
+    return (by_slopes - pairs.slip) * (2.0f / FULL_CONDUCTANCE);
   }
 
   FUNCTION bool finds_air(Outlook outlook, float pressure, float clearance) {
@@ -113,10 +121,11 @@ PAIR_PASS(SurveyNeighbors)
     float mean_fill = (pairs.fills + fill) / (pairs.flat_weights + 1.0f);
     // In a narrow tube, a surface lacks few neighbors but a large share of those that there is room for.
     float room = max(1.0f - wall_fill, float(LEAST_ROOM));
+    float3 unbalance = pairs.unbalance + 0.5f * wall.gradient;
     Outlook outlook;
     outlook.fill = max(1.0f - (1.0f - fill) / room, min(fill, float(THIN_FILL)));
     outlook.mean_fill = 1.0f - (1.0f - mean_fill) / room;
-    outlook.unbalance = length(pairs.unbalance + 0.5f * wall.gradient);
+    outlook.unbalance = length(unbalance);
     outlook.shear = shear_rate * rsqrt(own_acceleration);
     outlook.density = of_walls.density + SELF_WEIGHT + pairs.density;
     outlook.wall_fill = wall_fill;
@@ -133,7 +142,7 @@ PAIR_PASS(SurveyNeighbors)
       exposure = exposure_of(outlook);
     float cover = saturate(1.0f - pairs.air - touched_air(pairs.velocity)) * saturate(1.0f - exposure);
 
-    float error = fill_error(mean_fill, step.dt * strain_rate);
+    float error = fill_error(mean_fill);
     if (step.phase != RELAXING) error = shown_by_density(error, outlook.density, step.dt * strain_rate);
     error *= cover;
 
@@ -142,7 +151,8 @@ PAIR_PASS(SurveyNeighbors)
     float viscosity = step.phase == RELAXING ? 0.0f : viscosity_in(pairs.velocity) * wall.inverse_mass;
     around.expansion =
         divergence_for_volume(error, strain_rate, restoring_rate * inertial_share_of(viscosity, step.dt), step.dt) +
-        divergence_for_straight_moves(pairs.slope_of_x, pairs.slope_of_y, pairs.slope_of_z, step.dt);
+        divergence_for_straight_moves(pairs.slope_of_x, pairs.slope_of_y, pairs.slope_of_z, step.dt) +
+        cover * divergence_for_jitter(jitter_of(pairs), unbalance, fill, mean_fill);
     around.exposure = exposure;
     around.details = packed_details(step.dt * strain_rate, own.clearance < SUPPORT, cover, state_of(fill, touches));
     around.density = outlook.density;

@@ -9,26 +9,27 @@ BEGIN_SHARED(sph)
 // The volume is right while the density is this near to 1.
 CONSTANT float DENSITY_NOISE = 0.005f;
 
-// Particles that a step has strained are in disorder, and have more close neighbors at the same volume. That adds this
-// much to the fill from that strain on, and up to this many times the strain to the density.
-CONSTANT float FILL_BY_DISORDER = 0.015f;
-CONSTANT float DISORDERING_STRAIN = 0.05f;
+// Particles that a step has strained are in disorder, and have more close neighbors at the same volume. That adds up to
+// this many times the strain to the density.
 CONSTANT float DENSITY_BY_STRAIN = 2.0f;
 
 // An error up to the first may be the packing's noise, and is undone only as the liquid deforms. That keeps calm liquid
 // calm. No error counts for more than the second.
 CONSTANT float FILL_NOISE = 0.012f;
 CONSTANT float MOST_FILL_ERROR = 0.07f;
-CONSTANT float RESTORING_BY_STRAIN = 4.0f;
+CONSTANT float RESTORING_BY_STRAIN = 3.0f;
 CONSTANT float RESTORING_AT_REST = 0.05f;
 
 // The neighbors' fills are a step old, so more would overshoot.
 CONSTANT float MOST_RESTORED_BY_STRAIN = 0.8f;
 
+// A jitter that is measured against the neighbors lacks the part that they share. With this factor, the divergence of a
+// stirred periodic box has a mean of zero, as it must.
+CONSTANT float WHOLE_JITTER = 1.3f;
+
 // Positive where the liquid is compressed.
-FUNCTION float fill_error(float mean_fill, float strain) {
-  float least = LEAST_RIGHT_FILL + FILL_BY_DISORDER * saturate(strain / DISORDERING_STRAIN);
-  float error = mean_fill - clamp(mean_fill, least, max(least, float(MOST_RIGHT_FILL)));
+FUNCTION float fill_error(float mean_fill) {
+  float error = mean_fill - clamp(mean_fill, float(LEAST_RIGHT_FILL), float(MOST_RIGHT_FILL));
   return clamp(error, -MOST_FILL_ERROR, MOST_FILL_ERROR);
 }
 
@@ -51,6 +52,13 @@ FUNCTION float divergence_for_volume(float error, float strain_rate, float rate,
 FUNCTION float divergence_for_straight_moves(float3 x, float3 y, float3 z, float dt) {
   float trace = x.x * x.x + y.y * y.y + z.z * z.z + 2.0f * (x.y * y.x + y.z * z.y + z.x * x.z);
   return 0.5f * clamp(trace * dt * dt, -0.2f, 0.2f) / dt;
+}
+
+// `jitter` is a particle's velocity against the linear flow around it. It takes the particle towards some neighbors,
+// and a shift takes it back, but only the first counts in the divergence. Stirred liquid would swell by a tenth of its
+// strain, and in a deep tank that lifts the whole column. Liquid that is really compressed is left to its pressure.
+FUNCTION float divergence_for_jitter(float3 jitter, float3 unbalance, float fill, float mean_fill) {
+  return -2.0f * WHOLE_JITTER * dot(unbalance, jitter) * ramp(mean_fill, 1.04f, 1.01f) * ramp(fill, 1.2f, 1.1f);
 }
 
 END_SHARED

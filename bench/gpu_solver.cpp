@@ -13,7 +13,7 @@ namespace octosph {
 namespace {
 
 constexpr double SPACING_FOR_8M = 0.00215;
-constexpr double DURATION_FOR_8M = 0.11;
+constexpr double DURATION_FOR_8M = 0.6;
 
 Statistics run_to_end(const Scene& scene) {
   Simulation simulation = start_simulation(scene, CUDA, {});  // As `octosph run` does.
@@ -29,12 +29,6 @@ Scene speed_scene(const std::function<void(Scene&)>& change) {
   Scene scene = Scene::parse(embedded::SPEED_DAM_BREAK);
   change(scene);
   return scene;
-}
-
-double speedup(const Scene& scene, const Prototype& prototype, bool momentum) {
-  const double theirs = prototype.dam_break_cost(scene.spacing, scene.solver.tolerance, momentum, scene.duration);
-  fmt::print("    the prototype: {:.3f} s\n", theirs * scene.duration);
-  return theirs * scene.duration / run_to_end(scene).solver_seconds;
 }
 
 // The first steps of the speed scene with this many particles, at a step and iterations that make the passes the same.
@@ -56,22 +50,13 @@ double seconds_per_particle_step(double particles) {
 
 }  // namespace
 
-void measure_gpu_solver(Figures& figures, const DeviceInfo& card, const Prototype& prototype) {
+void measure_gpu_solver(Figures& figures, const DeviceInfo& card) {
   const Scene large = speed_scene([](Scene& scene) {
     scene.spacing = SPACING_FOR_8M;
     scene.duration = DURATION_FOR_8M;
   });
-  const Scene tight = speed_scene([](Scene& scene) {
-    scene.solver.tolerance = 1e-4;
-    scene.duration = 0.2;
-  });
-  const auto compare = [&](const std::string& name, const Scene& scene, bool momentum) {
-    if (prototype.is_missing()) return figures.skip(name, "it needs --prototype");
-    figures.add(name, [&] { return speedup(scene, prototype, momentum); });
-  };
-  compare("gpu_dam_break_speedup", Scene::parse(embedded::SPEED_DAM_BREAK), true);
-  compare("gpu_dam_break_8m_speedup", large, true);
-  compare("gpu_tight_speedup", tight, false);
+  figures.add("gpu_dam_break_s", [] { return run_to_end(Scene::parse(embedded::SPEED_DAM_BREAK)).solver_seconds; });
+  figures.add("gpu_dam_break_8m_s", [&] { return run_to_end(large).solver_seconds; });
 
   figures.add("gpu_bytes_per_particle", [&] {
     const Statistics statistics = run_to_end(large);

@@ -19,7 +19,7 @@ nlohmann::ordered_json run_benchmarks(const std::string& only, [[maybe_unused]] 
     const Target target{{backend}, backend == Backend::cuda ? "gpu_" : device.backend + "_", slow};
 #ifdef OCTOSPH_WITH_CUDA
     if (backend == Backend::cuda) {
-      measure_gpu_solver(figures, device, prototype);
+      measure_gpu_solver(figures, device);
       measure_gpu_search(figures, prototype);
       measure_gpu_pictures(figures);
     }

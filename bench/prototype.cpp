@@ -8,8 +8,6 @@
 namespace octosph {
 namespace {
 
-constexpr int WALL_LIMIT_SECONDS = 300;
-
 std::size_t last_place_of(const std::string& text, const std::string& words) {
   const std::size_t place = text.rfind(words);
   if (place == std::string::npos) throw Error(fmt::format("the prototype printed no \"{}\":\n{}", words, text));
@@ -21,13 +19,6 @@ double number_after(const std::string& text, const std::string& words) {
 }
 
 }  // namespace
-
-double Prototype::dam_break_cost(double spacing, double tolerance, bool momentum, double duration) const {
-  const std::string report = output_of(fmt::format("{} {} {} {:d} {} {}", quoted_word((folder_ / "dam_break").string()),
-                                                   spacing, tolerance, momentum, duration, WALL_LIMIT_SECONDS));
-  // Its own quotient has fewer digits.
-  return number_after(report, " in ") * 1e-3 * number_after(report, "simulated s, ") / number_after(report, ": t ");
-}
 
 double Prototype::grid_cost() const {
   const std::string report = output_of(quoted_word((folder_ / "search_bench").string()));

@@ -6,7 +6,7 @@
 
 namespace octosph {
 
-void measure_gpu_solver(Figures& figures, const DeviceInfo& card, const Prototype& prototype);
+void measure_gpu_solver(Figures& figures, const DeviceInfo& card);
 
 void measure_gpu_search(Figures& figures, const Prototype& prototype);
 

@@ -7,7 +7,7 @@
 file(READ ${SOURCE} text)
 set(entry_file ${OUTPUT}.hlsl)
 
-if(text MATCHES "\n((PAIR_)?PASS)\\(([A-Za-z0-9]+)\\)")
+if(text MATCHES "\n((PAIR_|TEAM_)?PASS)\\(([A-Za-z0-9]+)\\)")
   string(TOLOWER ${CMAKE_MATCH_1} kind)
   set(pass ${CMAKE_MATCH_3})
   # No shader includes a pass's header, and Microsoft's compiler does not know this pragma.
@@ -29,7 +29,7 @@ if(text MATCHES "\n((PAIR_)?PASS)\\(([A-Za-z0-9]+)\\)")
     string(APPEND bindings "{offsetof(${pass}, ${name}), ${writes}}, ")
   endforeach()
   string(APPEND text "#include \"backend/d3d11/${kind}.hlsl\"\n")
-  set(shader "${pass}::label, code, {${bindings}}, HAS_REDUCTION<${pass}>")
+  set(shader "${pass}::label, code, {${bindings}}, HAS_REDUCTION<${pass}>, GPU_THREADS_EACH<${pass}>")
 else()
   set(shader "\"${SOURCE}\", code")
 endif()

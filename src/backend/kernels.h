@@ -9,6 +9,13 @@ namespace octosph::backend {
 template <class Pass>
 constexpr bool HAS_REDUCTION = Pass::sums + Pass::maxima > 0;
 
+/// team_pass.hlsl has the same size for a team.
+template <class Pass>
+constexpr uint GPU_THREADS_EACH = requires {
+  typename Pass::Part;
+}
+? 8 : 1;
+
 template <class Pass>
 constexpr bool CHOOSES = requires {
   &Pass::choose;
@@ -34,6 +41,8 @@ template <class Pass>
 const CudaKernel* plain_kernel();
 template <class Pass>
 const CudaKernel* pair_kernel();
+template <class Pass>
+const CudaKernel* team_kernel();
 template <class Pass>
 const CudaKernel* render_kernel();
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/host_memory.h"
+
 namespace octosph::checkpoint {
 
 void Archive::text(std::string_view name, std::string& text) {
@@ -23,6 +25,12 @@ void Archive::doubles(std::string_view name, std::vector<double>& numbers) {
   if (!restores()) return;
   require(numbers.size() == count && std::ranges::none_of(numbers, [](double number) { return std::isnan(number); }),
           name);
+}
+
+std::span<std::byte> Archive::add_section(std::string_view name, std::size_t bytes) {
+  std::string& added = (*target_)[std::string(name)];
+  resize_in_huge_pages(added, bytes);
+  return std::as_writable_bytes(std::span(added));
 }
 
 void Archive::put(std::string_view name, std::span<const std::byte> bytes) {

@@ -79,6 +79,9 @@ class Archive {
     std::ranges::copy(bytes, reinterpret_cast<char*>(records.data()));
   }
 
+  /// While saving: a section for the caller to fill, which spares a large one a copy.
+  std::span<std::byte> add_section(std::string_view name, std::size_t bytes);
+
   void text(std::string_view name, std::string& text);
 
   static void require(bool is_possible, std::string_view name);

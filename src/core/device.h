@@ -150,7 +150,11 @@ class Buffer {
   template <class Allocator>
   void read_into(std::vector<T, Allocator>& values, std::size_t count) const {
     values.resize(count);
-    if (count > 0) device_->download(values.data(), data_, count * sizeof(T));
+    read_bytes(std::as_writable_bytes(std::span(values)));
+  }
+
+  void read_bytes(std::span<std::byte> bytes) const {
+    if (!bytes.empty()) device_->download(bytes.data(), data_, bytes.size());
   }
 
   [[nodiscard]] std::vector<T> read(std::size_t count) const {

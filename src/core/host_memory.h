@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 namespace octosph {
 
@@ -13,10 +12,15 @@ std::uint64_t host_memory_bytes();
 void prefer_huge_pages(void* memory, std::size_t bytes);
 
 /// Fresh memory costs a fault for each page, which with small pages takes longer than filling it.
-template <class T>
-void resize_in_huge_pages(std::vector<T>& values, std::size_t count) {
+template <class Values>
+void reserve_in_huge_pages(Values& values, std::size_t count) {
   values.reserve(count);
-  prefer_huge_pages(values.data(), count * sizeof(T));
+  prefer_huge_pages(values.data(), count * sizeof(typename Values::value_type));
+}
+
+template <class Values>
+void resize_in_huge_pages(Values& values, std::size_t count) {
+  reserve_in_huge_pages(values, count);
   values.resize(count);
 }
 

@@ -20,7 +20,7 @@ namespace octosph {
 enum class PassSchedule {
   SEEKS_WALLS,  ///< Most indices have little to do, and those near a wall have much.
   ITERATED,     ///< A small pair pass that a solve runs many times in a step.
-  WARP_EACH,    ///< There are few indices, and each goes its own way.
+  WARP_EACH,    ///< Each index goes its own way, and there are often few.
 };
 
 }  // namespace octosph
@@ -47,6 +47,12 @@ enum class PassSchedule {
   const backend::Kernels& kernels_of(const Name&); \
   struct Name {                                    \
     static constexpr const char* label = #Name;
+
+// A pass whose indices are few, and each sum many terms. On a GPU, a team of threads shares the terms of an index.
+#define TEAM_PASS(Name) PASS(Name)
+#define ADDS_UP(Type, count) \
+  using Part = Type;         \
+  static constexpr uint part_size = (count);
 
 // A pass for C++ and CUDA alone, which may use all of the language.
 #define NATIVE_PASS(Name) PASS(Name)
@@ -112,6 +118,10 @@ enum class PassSchedule {
 #define FUNCTION
 #define INLINED
 #define PASS(Name)
+#define TEAM_PASS(Name)
+#define ADDS_UP(Type, count) \
+  typedef Type Part;         \
+  static const uint part_size = (count);
 #define PAIR_FUNCTION
 #define real float
 #define real3 float3
@@ -146,6 +156,12 @@ CONSTANT int LOWEST_INT = -2147483647;
 struct Reduction {
   float sum[REDUCED_SUMS];
   int maximum[REDUCED_MAXIMA];
+};
+
+// A member takes the terms `member`, `member + size`, and so on.
+struct Team {
+  uint member;
+  uint size;
 };
 
 INLINED Reduction fresh_reduction() {

@@ -1,5 +1,7 @@
 #include "fill/lattice.h"
 
+#include "core/host_memory.h"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -218,7 +220,7 @@ std::optional<std::uint64_t> SiteSet::number_of(const Site& site) const {
 
 std::vector<Vec3> SiteSet::positions(const Lattice& lattice) const {
   std::vector<Vec3> positions;
-  positions.reserve(size_);
+  reserve_in_huge_pages(positions, size_);
   for (const Row& row : rows_) {
     for (Site site = row.first; site[0] < row.first[0] + row.length; ++site[0]) {
       positions.push_back(lattice.position(site));

@@ -326,7 +326,7 @@ Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder,
   problem.is_lattice =
       std::ranges::none_of(scene.fluids, [](const Fluid& fluid) { return fluid.random || scene::has_points(fluid); });
   problem.particles.resize(sph::column_count(scene::scalar_names(scene).size()));
-  for (auto& records : problem.particles) records.reserve(report.particles);
+  for (auto& records : problem.particles) reserve_in_huge_pages(records, report.particles);
   for (std::size_t index = 0; index < scene.fluids.size(); ++index) add_particles(scene, index, layout, problem);
   report.memory_bytes = memory_for(scene, problem, report.particles, builder);
   warn_of_poor_fits(scene, problem, report);

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "core/device.h"
+#include "tree/curve_sort.h"
 #include "tree/node.h"
 #include "tree/permute.h"
 
@@ -28,7 +29,10 @@ class Builder {
   virtual uint build(const Extent& extent, const ParticleRecords& records, Buffer<Node>& nodes) = 0;
 
   /// After `build`: the indices of the records along the curve of tree/curve_sort.h, or null if they lie in that order.
-  virtual const uint* curve_order(const Extent& /*extent*/, const uint4* /*cells*/) { return nullptr; }
+  virtual const uint* curve_order(const Extent& /*extent*/, const Buffer<uint4>& /*cells*/) { return nullptr; }
+
+  /// After `curve_order`: as CurveSort has them, until the next build.
+  [[nodiscard]] std::array<uint*, 3> spare_words() const { return curve_.spare_words(); }
 
  protected:
   static constexpr double SPARE_NODE_SHARE = 0.25;
@@ -39,6 +43,7 @@ class Builder {
   }
 
   Device& device_;
+  CurveSort curve_{device_};
   Buffer<uint> order_{device_};  ///< Indices of records, in the tree's order.
 };
 

@@ -6,15 +6,15 @@
 
 namespace octosph::tree {
 
-void CurveSort::sort(const Extent& extent, const uint4* cells, uint stored, Buffer<uint>& order) {
+void CurveSort::sort(const Extent& extent, const Buffer<uint4>& cells, uint stored, Buffer<uint>& order) {
   if (hilbert_.capacity() == 0) hilbert_.assign(hilbert_table());
-  for (Buffer<uint>* buffer : {&keys_, &order, &spare_keys_, &spare_order_}) buffer->reserve(stored);
+  for (Buffer<uint>* buffer : {&keys_, &order, &spare_keys_, &spare_order_}) buffer->reserve(cells.capacity());
   const auto sort_by = [&](uint first_level, uint levels) {
     device_.run(CurveKeys{.extent = extent,
                           .first_level = first_level,
                           .levels = levels,
                           .hilbert = hilbert_.data(),
-                          .cells = cells,
+                          .cells = cells.data(),
                           .order = order.data(),
                           .keys = keys_.data()},
                 stored);

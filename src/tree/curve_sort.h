@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "core/device.h"
@@ -16,10 +17,12 @@ class CurveSort {
   explicit CurveSort(Device& device) : device_(device) {}
 
   /// Gives `order` the indices of the `stored` records, with the removed ones last.
-  void sort(const Extent& extent, const uint4* cells, uint stored, Buffer<uint>& order);
+  void sort(const Extent& extent, const Buffer<uint4>& cells, uint stored, Buffer<uint>& order);
 
-  /// A word for each record, which is free between sorts.
-  [[nodiscard]] uint* scratch() const { return keys_.data(); }
+  /// Three arrays with a word for each record, which are free between sorts.
+  [[nodiscard]] std::array<uint*, 3> spare_words() const {
+    return {keys_.data(), spare_keys_.data(), spare_order_.data()};
+  }
 
  private:
   Device& device_;

@@ -11,12 +11,11 @@ namespace octosph::tree {
 
 // The other records are permuted where the host would otherwise wait for a count with the device idle.
 uint DeviceBuilder::build(const Extent& extent, const ParticleRecords& records, Buffer<Node>& nodes) {
-  if (extent.count > 0) curve_.sort(extent, records.cells.data(), records.stored, order_);
-  device_.run(MarkCells{.order = order_.data(),
-                        .unsorted = records.cells.data(),
-                        .sorted = records.spare.data(),
-                        .marks = curve_.scratch()},
-              extent.count);
+  if (extent.count > 0) curve_.sort(extent, records.cells, records.stored, order_);
+  device_.run(
+      MarkCells{
+          .order = order_.data(), .unsorted = records.cells.data(), .sorted = records.spare.data(), .marks = marks()},
+      extent.count);
   records.cells.swap(records.spare);
   permute(records.locals, records.spare, extent.count);
   const uint occupied_count = number_marks(extent.count);
@@ -25,10 +24,10 @@ uint DeviceBuilder::build(const Extent& extent, const ParticleRecords& records, 
   device_.run(ListCells{.extent = extent,
                         .occupied_count = occupied_count,
                         .cells = records.cells.data(),
-                        .numbers = curve_.scratch(),
+                        .numbers = marks(),
                         .occupied = occupied_.data()},
               extent.count);
-  device_.run(MarkNodes{.occupied_count = occupied_count, .occupied = occupied_.data(), .marks = curve_.scratch()},
+  device_.run(MarkNodes{.occupied_count = occupied_count, .occupied = occupied_.data(), .marks = marks()},
               occupied_count);
   for (Buffer<uint4>& buffer : records.others) permute(buffer, records.spare, extent.count);
   const uint blocks = number_marks(occupied_count) + 1;
@@ -38,7 +37,7 @@ uint DeviceBuilder::build(const Extent& extent, const ParticleRecords& records, 
   device_.run(LinkNodes{.extent = extent,
                         .occupied_count = occupied_count,
                         .occupied = occupied_.data(),
-                        .numbers = curve_.scratch(),
+                        .numbers = marks(),
                         .nodes = nodes.data()},
               occupied_count);
   return blocks;
@@ -46,7 +45,7 @@ uint DeviceBuilder::build(const Extent& extent, const ParticleRecords& records, 
 
 // The marks take the place of the keys. Returns how many there are.
 uint DeviceBuilder::number_marks(uint count) {
-  device_.timed("Scan", [&] { device_.exclusive_scan(curve_.scratch(), count); });
+  device_.timed("Scan", [&] { device_.exclusive_scan(marks(), count); });
   return uint(std::lround(device_.take_totals().sum[0]));
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "tree/builder.h"
-#include "tree/curve_sort.h"
 
 namespace octosph::tree {
 
@@ -13,9 +12,9 @@ class DeviceBuilder final : public Builder {
   uint build(const Extent& extent, const ParticleRecords& records, Buffer<Node>& nodes) override;
 
  private:
+  [[nodiscard]] uint* marks() const { return spare_words()[0]; }
   uint number_marks(uint count);
 
-  CurveSort curve_{device_};
   Buffer<uint4> occupied_{device_};
 };
 

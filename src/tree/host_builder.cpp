@@ -23,7 +23,7 @@ uint HostBuilder::build(const Extent& /*extent*/, const ParticleRecords& records
   return uint(nodes_.size() / 8);
 }
 
-const uint* HostBuilder::curve_order(const Extent& extent, const uint4* cells) {
+const uint* HostBuilder::curve_order(const Extent& extent, const Buffer<uint4>& cells) {
   if (extent.count > 0) curve_.sort(extent, cells, extent.count, order_);
   return order_.data();
 }

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "tree/builder.h"
-#include "tree/curve_sort.h"
+
 #include "tree/host_tree.h"
 
 namespace octosph::tree {
@@ -19,7 +19,7 @@ class HostBuilder final : public Builder {
   using Builder::Builder;
 
   uint build(const Extent& extent, const ParticleRecords& records, Buffer<Node>& nodes) override;
-  const uint* curve_order(const Extent& extent, const uint4* cells) override;
+  const uint* curve_order(const Extent& extent, const Buffer<uint4>& cells) override;
 
  private:
   void read_positions_back(const ParticleRecords& records);
@@ -34,7 +34,6 @@ class HostBuilder final : public Builder {
   std::vector<uint> depth_first_;  // Indices of records.
   std::vector<Node> nodes_;        // The tree's node n is at ROOT + n.
   std::vector<uint4> ordered_;
-  CurveSort curve_{device_};
 };
 
 }  // namespace octosph::tree

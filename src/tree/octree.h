@@ -46,8 +46,11 @@ class Octree {
   void build_for_queries(const Space& space, const Extent& extent, const ParticleRecords& records,
                          const Extent& query_extent, const ParticleRecords& queries, Radii radii);
 
-  /// As `Builder::curve_order`.
-  const uint* curve_order(const Extent& extent, const uint4* cells) { return builder_->curve_order(extent, cells); }
+  /// As Builder has these two.
+  const uint* curve_order(const Extent& extent, const Buffer<uint4>& cells) {
+    return builder_->curve_order(extent, cells);
+  }
+  [[nodiscard]] std::array<uint*, 3> spare_words() const { return builder_->spare_words(); }
 
   /// For later builds, as SearchJob says.
   void mark_sure_lists(std::uint8_t* is_sure) { is_sure_ = is_sure; }

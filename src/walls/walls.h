@@ -145,17 +145,25 @@ FUNCTION bool enter_next_solid(READS(uint4) walls, Space space, INOUT(FacetCurso
   return false;
 }
 
+// Moves into the cursor's node, or past it if it is not wanted. Returns whether the cursor now stands on a facet.
+FUNCTION bool enters_facet(INOUT(FacetCursor) cursor, WallNode node, bool is_wanted) {
+  cursor.node = is_wanted && node.kind == WALL_BRANCH ? cursor.node + WALL_NODE_RECORDS : node.skip;
+  cursor.kind = node.kind;
+  return is_wanted && node.kind != WALL_BRANCH;
+}
+
+FUNCTION float3 in_cursor_axes(READS(uint4) walls, FacetCursor cursor, float3 direction) {
+  if (!in_moving_solid(cursor)) return direction;
+  return in_solid_axes(walls, solid_of(cursor), cursor.time, direction);
+}
+
 // Moves to the current solid's next facet whose box is within `radius` of the box from `low` to `high`.
 FUNCTION bool next_facet_of_solid(READS(uint4) walls, INOUT(FacetCursor) cursor, float3 low, float3 high,
                                   float radius) {
   while (cursor.node < cursor.end) {
     WallNode node = wall_node(walls, cursor.node);
     bool in_reach = squared_positive_part(max(node.low - high, low - node.high)) <= radius * radius;
-    cursor.node = in_reach && node.kind == WALL_BRANCH ? cursor.node + WALL_NODE_RECORDS : node.skip;
-    if (in_reach && node.kind != WALL_BRANCH) {
-      cursor.kind = node.kind;
-      return true;
-    }
+    if (enters_facet(cursor, node, in_reach)) return true;
   }
   return false;
 }
@@ -167,15 +175,6 @@ FUNCTION FacetCursor facets_near(READS(uint4) walls, Position position, float ra
   cursor.radius = radius;
   cursor.next_entry = gather(walls, 0u).y;
   return cursor;
-}
-
-// Visits at least every facet within the radius, solid by solid, in a fixed order. On a periodic axis a facet is
-// visited once for each of its images in reach.
-FUNCTION bool next_facet(READS(uint4) walls, Space space, INOUT(FacetCursor) cursor) {
-  while (!next_facet_of_solid(walls, cursor, cursor.place, cursor.place, cursor.radius)) {
-    if (!enter_next_solid(walls, space, cursor)) return false;
-  }
-  return true;
 }
 
 FUNCTION WallPoint closest_on_facet(READS(uint4) walls, FacetCursor cursor) {
@@ -213,9 +212,13 @@ FUNCTION float guess_gap(READS(uint4) walls, FacetCursor cursor) {
   return sqrt(squared_guess) * (1.0f + FACET_ROUNDING);
 }
 
+FUNCTION float least_seeming_gap(FacetCursor cursor, float gap) {
+  return gap - cursor.favour * precedence_of(cursor.entry);
+}
+
 // Two facets are equally near at their common edge, and the one that faces the point counts.
 FUNCTION float seeming_gap(FacetCursor cursor, WallPoint wall) {
-  return wall.gap - cursor.favour * (precedence_of(cursor.entry) + PRESENCE_RANK * (wall.presence - 1.0f));
+  return least_seeming_gap(cursor, wall.gap) + cursor.favour * PRESENCE_RANK * (1.0f - wall.presence);
 }
 
 // If no wall is nearer than the cursor's radius, that is the gap, and the normal is zero.

@@ -71,6 +71,34 @@ TEST_P(Projection, AThickLiquidThatStrikesWaterGainsNoEnergy) {
   }
 }
 
+// Neither lies on the other's way, and they close by ten spacings in the longest step.
+TEST_P(Projection, DropsCollideAlikeHoweverFastTheyFallTogether) {
+  const auto energy_left = [&](double fall, double gap) {
+    Scene scene = liquid_alone({Sphere{{}, 3 * D}});
+    scene.gravity = {};
+    scene.fluids[0].velocity = {12, -fall, 0};
+    scene.fluids.push_back({{Sphere{{gap, 0, 0}, 3 * D}}, "water", {-12, -fall, 0}});
+    Simulation simulation(scene, options());
+    simulation.advance(gap / 24 + 0.01);
+    return (kinetic_energy(simulation.frame()) - fall * fall / 2) / 72;
+  };
+  for (const double gap : {100 * D, 104 * D, 108 * D})
+    EXPECT_NEAR(energy_left(40, gap), energy_left(0, gap), 0.12) << gap;
+}
+
+TEST_P(Projection, AProbeOnTheFloorOfATankThatSinksAtHalfOfGravityReadsHalfTheWeight) {
+  Scene scene = pool({6 * D, 6 * D, 6 * D});
+  scene.solids[0].motion = Motion{};
+  for (int index = 0; index <= 40; ++index) {
+    const double time = 0.005 * index;
+    scene.solids[0].motion->keyframes.push_back({.time = time, .translate = {0, -G * time * time / 4, 0}});
+  }
+  scene.probes = {{"floor", Probe::Kind::pressure, {3 * D, -G * 0.1 * 0.1 / 4, 3 * D}}};
+  Simulation simulation(scene, options());
+  simulation.advance(0.1);
+  EXPECT_NEAR(simulation.probe_values()[0] / (1000 * G / 2 * 6 * D), 1, 0.05);
+}
+
 // Any false divergence adds up over the depth, and would throw the column.
 TEST_P(Projection, StirringNeitherLiftsADeepColumnNorAddsEnergy) {
   constexpr double SPACING = 0.01;

@@ -71,5 +71,10 @@ TEST_P(RandomScenes, StayInTheirVesselsGainNoEnergyAndResumeExactly) {
   work();
 }
 
+// A thick liquid strikes water, and spray bats small, light bodies about.
+TEST_P(RandomScenes, RareOnesAreSoundToo) {
+  for (const std::uint32_t seed : {784u, 895u, 902u}) try_scene(RandomScene(seed), options());
+}
+
 }  // namespace
 }  // namespace octosph

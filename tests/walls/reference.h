@@ -41,8 +41,9 @@ class Walls {
   [[nodiscard]] std::vector<walls::WallPoint> visited(Vec3 point, float radius) const {
     std::vector<walls::WallPoint> found;
     walls::FacetCursor cursor = walls::facets_near(buffer_.data(), coordinates_.position(point), radius);
-    while (walls::next_facet(buffer_.data(), coordinates_.space(), cursor)) {
-      found.push_back(walls::closest_on_facet(buffer_.data(), cursor));
+    while (walls::enter_next_solid(buffer_.data(), coordinates_.space(), cursor)) {
+      while (walls::next_facet_of_solid(buffer_.data(), cursor, cursor.place, cursor.place, radius))
+        found.push_back(walls::closest_on_facet(buffer_.data(), cursor));
     }
     return found;
   }

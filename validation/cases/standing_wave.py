@@ -42,8 +42,26 @@ def simulate(harness: Harness, name: str, wavenumber: float, frequency: float) -
     return probes["time"], mode / AMPLITUDE
 
 
+def steep_slosh(harness: Harness) -> Figure:
+    """A wave that is near to breaking dies down. A small error at its crests would be enough to keep it going."""
+    changes = {
+        "spacing": 0.01,
+        "duration": 12,
+        "periodic": {"z": [0, 0.04]},
+        "fluids": [
+            {"box": {"min": [0, 0, 0], "max": [0.15, 0.21, 0.04]}},
+            {"box": {"min": [0.15, 0, 0], "max": [0.3, 0.11, 0.04]}},
+        ],
+        "solids": [{"box": {"min": [0, 0, -1], "max": [0.3, 0.6, 1]}, "container": True}],
+        "probes": [{"name": "wall", "height": [0.01, 0, 0.02]}],
+    }
+    probes = harness.simulate("steep_slosh", SCENES / "standing_wave.json", changes).probes
+    first, *_, last = np.array_split(probes["wall"], 6)
+    return Figure("steep_slosh_amplitude_left", float(last.std() / first.std()), 0.75)
+
+
 def measure(harness: Harness) -> list[Figure]:
-    figures = []
+    figures = [steep_slosh(harness)]
     waves = [("sloshing_wave", 2 * LENGTH), ("standing_wave", LENGTH)][: 1 if harness.quick else 2]
     with panels(harness.folder / "standing_wave.png", "Standing waves", columns=len(waves)) as axes:
         for (name, wavelength), panel in zip(waves, axes, strict=True):

@@ -29,4 +29,15 @@ CpuLoop plain_loop() {
   return {.run = run_plain_block<Pass>, .reduces = HAS_REDUCTION<Pass>};
 }
 
+template <class Pass>
+void run_team_block(const void* untyped_pass, const Lists& /*lists*/, IndexRange block, Totals& /*totals*/) {
+  Pass pass = *static_cast<const Pass*>(untyped_pass);
+  for (uint i = block.begin; i < block.end; ++i) pass.finish(i, pass.part(i, {.member = 0, .size = 1}));
+}
+
+template <class Pass>
+CpuLoop team_loop() {
+  return {.run = run_team_block<Pass>};
+}
+
 }  // namespace octosph::backend

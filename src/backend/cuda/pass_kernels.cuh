@@ -25,8 +25,15 @@ constexpr uint LEAST_PLAIN_BLOCKS = resident_blocks(BLOCK<Pass>, SEEKS_WALLS<Pas
 template <class Pass>
 constexpr uint LEAST_PAIR_BLOCKS = resident_blocks(BLOCK<Pass>, IS_ITERATED<Pass> ? 5 : 3);
 
+constexpr uint FEW_THREADS = 1u << 16;
+constexpr uint SMALL_BLOCK = 64;
+
+// The threads of a warp that go their own ways take turns. So while there is room, each such index gets a warp.
 template <class Pass>
-constexpr uint THREADS_EACH = IS_SCHEDULED<Pass, PassSchedule::WARP_EACH> ? 32 : 1;
+__host__ __device__ uint threads_each(uint count) {
+  if constexpr (IS_SCHEDULED<Pass, PassSchedule::WARP_EACH>) return count < 4096 ? 32 : count < 32768 ? 4 : 1;
+  return GPU_THREADS_EACH<Pass>;
+}
 
 template <class Pass>
 __device__ void serve_totals(const Reducing& reducing) {
@@ -69,11 +76,29 @@ __device__ void report(const Reduction& reduction, DeviceTotals* totals) {
 }
 
 template <class Pass>
+__global__ void __launch_bounds__(BLOCK<Pass>) run_teams(Pass pass, Launch launch) {
+  await_earlier_kernels();
+  constexpr uint SIZE = GPU_THREADS_EACH<Pass>;
+  const uint i = blockIdx.x * (blockDim.x / SIZE) + threadIdx.x / SIZE;
+  const Team team{threadIdx.x % SIZE, SIZE};
+  typename Pass::Part sum{};
+  if (i < launch.count) sum = pass.part(i, team);
+#pragma unroll
+  for (uint apart = 1; apart < SIZE; apart *= 2) {
+#pragma unroll
+    for (float& word : sum.at) word += __shfl_xor_sync(WHOLE_WARP, word, apart);
+  }
+  if (i < launch.count && team.member == 0) pass.finish(i, sum);
+  serve_totals<Pass>(launch.reducing);
+}
+
+template <class Pass>
 __global__ void __launch_bounds__(BLOCK<Pass>, LEAST_PLAIN_BLOCKS<Pass>) run_plain(Pass pass, Launch launch) {
   await_earlier_kernels();
-  const uint i = blockIdx.x * (BLOCK<Pass> / THREADS_EACH<Pass>)+threadIdx.x / THREADS_EACH<Pass>;
+  const uint each = threads_each<Pass>(launch.count);
+  const uint i = blockIdx.x * (blockDim.x / each) + threadIdx.x / each;
   Reduction reduction = fresh_reduction();
-  if (i < launch.count && threadIdx.x % THREADS_EACH<Pass> == 0) pass.run(i, reduction);
+  if (i < launch.count && threadIdx.x % each == 0) pass.run(i, reduction);
   report<Pass>(reduction, launch.reducing.totals);
   serve_totals<Pass>(launch.reducing);
 }
@@ -158,7 +183,11 @@ __global__ void __launch_bounds__(BLOCK<Pass>, LEAST_PAIR_BLOCKS<Pass>) run_pair
 
 template <class Pass, auto kernel>
 void start_pass(const void* pass, const Launch& launch, cudaStream_t stream) {
-  start_kernel<kernel>(Pass::label, blocks_for(launch.count, BLOCK<Pass> / THREADS_EACH<Pass>), BLOCK<Pass>, stream,
+  // Small blocks spread a small pass over more processors. Reductions and pair passes count on their own size.
+  const bool may_spread = !HAS_REDUCTION<Pass> && launch.lists.batches == nullptr;
+  const uint each = threads_each<Pass>(launch.count);
+  const uint block = may_spread && launch.count < FEW_THREADS / each ? SMALL_BLOCK : BLOCK<Pass>;
+  start_kernel<kernel>(Pass::label, blocks_for(launch.count, block / each), block, stream,
                        *static_cast<const Pass*>(pass), launch);
 }
 
@@ -172,6 +201,11 @@ const CudaKernel* kernel_for() {
 template <class Pass>
 const CudaKernel* plain_kernel() {
   return kernel_for<Pass, run_plain<Pass>>();
+}
+
+template <class Pass>
+const CudaKernel* team_kernel() {
+  return kernel_for<Pass, run_teams<Pass>>();
 }
 
 template <class Pass>

@@ -162,6 +162,7 @@ class D3d11Device final : public Device {
   void launch(const Kernels& kernels, const void* pass, uint count, const Lists& lists) override {
     if (kernels.d3d11 == nullptr) throw Error("Direct3D 11 cannot run a pass that is written for C++ and CUDA alone");
     const Shader& shader = *kernels.d3d11;
+    count *= shader.threads_each;
     const auto groups_for = [](uint threads) { return (threads + GROUP_SIZE - 1) / GROUP_SIZE; };
     Views views = views_of(shader, pass, lists);
     if (shader.reduces) {

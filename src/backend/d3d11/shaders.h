@@ -19,6 +19,7 @@ struct Shader {
   std::span<const unsigned char> code;
   std::vector<Binding> bindings{};  ///< The pass's constants end where the first begins.
   bool reduces = false;
+  unsigned threads_each = 1;  ///< For an index.
 };
 
 const Shader* add_reductions_shader();

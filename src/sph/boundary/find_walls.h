@@ -15,6 +15,7 @@ CONSTANT float SPARE_CLEARANCE = 4.0f;
 
 // Liquid may come this much nearer to a wall in a step than to other liquid.
 CONSTANT float CLOSING_BY_APPROACH = 0.667f;
+CONSTANT float CLOSING_BY_PASSING = 0.6f;
 
 CONSTANT int CONTACT_SUM = 0;
 CONSTANT int COUPLED_SUM = 1;
@@ -103,12 +104,16 @@ PASS(FindWalls)
 
   FUNCTION float open_fill(WallContact contact) { return 1.0f - amount_of(contact) * layer_fill(contact.layer_gap); }
 
-  // Sliding along a wall does not limit the step, and nor does spray, which the wall stops when it moves.
+  // Sliding along a wall limits the step only past an edge, where a jet would otherwise be squeezed. Spray does not
+  // limit it, since the wall stops that when it moves.
   FUNCTION float approach_speed(Position position, Velocity velocity, WallPoint wall) {
     float3 lever = wall_lever(solids, space, position, wall);
-    float approach = dot(velocity_at(solids, wall.solid, lever) - velocity.value, wall.normal);
-    if (last_fill_in(velocity) < SPRAY_FILL || wall.gap > 1.0f + LOOK_AHEAD_STEPS * approach * boundary.dt) return 0.0f;
-    return CLOSING_BY_APPROACH * max(approach, 0.0f);
+    float3 relative = velocity_at(solids, wall.solid, lever) - velocity.value;
+    float approach = dot(relative, wall.normal);
+    if (last_fill_in(velocity) < SPRAY_FILL || wall.gap > 1.0f + LOOK_AHEAD_STEPS * max(approach, 0.0f) * boundary.dt)
+      return 0.0f;
+    float passing = wall.gap < 1.0f ? CLOSING_BY_PASSING * (1.0f - wall.presence) * length(relative) : 0.0f;
+    return max(CLOSING_BY_APPROACH * approach, passing);
   }
 
   FUNCTION void count_contact(WallContact contact, INOUT(uint) listed_count, INOUT(uint) coupled_count) {

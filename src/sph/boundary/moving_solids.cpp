@@ -8,6 +8,8 @@
 namespace octosph::sph {
 namespace {
 
+constexpr double MOST_OVER_LIQUID_SPEED = 3;
+
 // A change of load does not take a body off its contacts while it would accelerate no point by more than this share of
 // what they give its center.
 constexpr double BORNE_CHANGE = 0.5;
@@ -170,6 +172,16 @@ void MovingSolids::upload_head() {
   if (!any_moves_) return;
   walls::index_walls(head_, units_.coordinates.space(), shown_seconds_);
   walls_.assign(head_);
+}
+
+void MovingSolids::restrain_light_bodies(double liquid_speed, double fall) {
+  for (Body& body : bodies_) {
+    if (!body.is_free() || compliance_of(body) <= 1) continue;
+    const double most = std::max(bodies::top_speed(body.twist, body.radius) + fall * units_.spacing(),
+                                 MOST_OVER_LIQUID_SPEED * liquid_speed * units_.spacing());
+    const double speed = bodies::top_speed(body.trial, body.radius);
+    if (speed > most) body.trial = most / speed * body.trial;
+  }
 }
 
 void MovingSolids::push_trials(std::span<const Twist> loads, double seconds) {

@@ -65,6 +65,10 @@ class MovingSolids {
   /// Lets loads, in the solver's units, act on the free bodies' trial twists.
   void push_trials(std::span<const Twist> loads, double seconds);
 
+  /// The forces that are no part of the solve could throw a small, light body back and forth ever faster. So its trial
+  /// gains no speed, beyond that of its fall, once it far outruns all the liquid. Both are in the solver's units.
+  void restrain_light_bodies(double liquid_speed, double fall);
+
   /// `Body::twist` or `Body::trial` goes to the body states.
   void upload(Twist Body::*which);
 

@@ -33,7 +33,7 @@ PASS(ReadPoints)
   READS(BodyState) body_states;
   WRITES(PointReading) readings;
   REDUCES(0, 0)
-  SCHEDULE(SEEKS_WALLS)
+  SCHEDULE(WARP_EACH)
 
   FUNCTION WallPoint nearest_other(Position position, uint own) {
     WallPoint nearest = ZERO(WallPoint);

@@ -23,6 +23,9 @@ CONSTANT float PRECEDENCE_GAP = 0.02f;
 // That of the edge of a thin plate.
 CONSTANT float LEAST_PRESENCE = 0.05f;
 
+// A wall that adds less to the nearer ones is no contact.
+CONSTANT float LEAST_WEIGHT = 0.01f;
+
 struct WallContact {
   WallPoint wall;
   float layer_gap;  // To the layer that stands for the wall. It is SUPPORT if the wall has let go.
@@ -55,21 +58,47 @@ FUNCTION FacetCursor contacts_near(READS(uint4) solids, Position position, float
   return cursor;
 }
 
-// The wall that adds most to two earlier ones. Walls too far off to add density still rank, as they may part pairs.
+// Walls too far off to add density still rank, as they may part pairs.
+FUNCTION float score_of(float weight, float gap) {
+  return weight > LEAST_WEIGHT ? weight * (wall_layer_density(gap + LAYER_DEPTH) + 0.01f * (SUPPORT - gap)) : 0.0f;
+}
+
+// The most that `weight_after` gives in a box, which is measured from the particle. `normal` is in the box's axes.
+FUNCTION float most_weight_after(WallContact earlier, float3 normal, float3 low, float3 high) {
+  if (earlier.weight == 0.0f) return 1.0f;
+  float3 rises = max(normal * low, normal * high);
+  return saturate((earlier.wall.gap + rises.x + rises.y + rises.z) / max(earlier.wall.gap, STANDOFF));
+}
+
+// The wall that adds most to two earlier ones. Most of a fine mesh lies behind their planes, and is passed over by the
+// best score that its boxes allow.
 FUNCTION WallContact next_contact(READS(uint4) solids, Space space, Position position, WallContact a, WallContact b) {
   WallContact best = ZERO(WallContact);
   float best_score = 0.0f;
   FacetCursor cursor = contacts_near(solids, position, SUPPORT);
-  while (next_facet(solids, space, cursor)) {
-    WallPoint wall = closest_on_facet(solids, cursor);
-    float weight = min(weight_after(a, wall), weight_after(b, wall));
-    float gap = seeming_gap(cursor, wall);
-    float score = weight * (wall_layer_density(gap + LAYER_DEPTH) + 0.01f * (SUPPORT - gap));
-    if (weight > 0.01f && wall.gap < SUPPORT && score > best_score) {
-      best.wall = wall;
-      best.layer_gap = wall.gap + LAYER_DEPTH;
-      best.weight = weight;
-      best_score = score;
+  while (enter_next_solid(solids, space, cursor)) {
+    float3 normal_a = in_cursor_axes(solids, cursor, a.wall.normal);
+    float3 normal_b = in_cursor_axes(solids, cursor, b.wall.normal);
+    while (cursor.node < cursor.end) {
+      WallNode node = wall_node(solids, cursor.node);
+      float3 low = node.low - cursor.place;
+      float3 high = node.high - cursor.place;
+      float squared_gap = squared_positive_part(max(low, -high));
+      bool may_win = squared_gap <= SUPPORT * SUPPORT;
+      if (may_win) {
+        float most_weight = min(most_weight_after(a, normal_a, low, high), most_weight_after(b, normal_b, low, high));
+        may_win = score_of(most_weight, least_seeming_gap(cursor, sqrt(squared_gap))) > best_score;
+      }
+      if (!enters_facet(cursor, node, may_win)) continue;
+      WallPoint wall = closest_on_facet(solids, cursor);
+      float weight = min(weight_after(a, wall), weight_after(b, wall));
+      float score = score_of(weight, seeming_gap(cursor, wall));
+      if (wall.gap < SUPPORT && score > best_score) {
+        best.wall = wall;
+        best.layer_gap = wall.gap + LAYER_DEPTH;
+        best.weight = weight;
+        best_score = score;
+      }
     }
   }
   return best;

@@ -1,4 +1,4 @@
-// The left side of the pressure equations, for a direction of conjugate gradients.
+// The left side of the pressure equations, for the corrections of Precondition.
 #pragma once
 
 #include "sph/boundary/boundary_contact.h"
@@ -12,13 +12,13 @@ PAIR_PASS(ApplyLaplacian)
   BoundaryState boundary;
   float sum_scale;
   uint bodies_yield;
-  READS(Local) directions;
+  READS(Local) corrections;
   READS(Row) rows;
   READS(uint) first_contacts;
   READS(BoundaryContact) listed;
-  READS(BodyState) body_states;  // The accelerations that the direction gives them.
+  READS(BodyState) body_states;  // The accelerations that the corrections give them.
   WRITES(float) products;
-  REDUCES(1, 0)
+  REDUCES(2, 0)  // The corrections times the residuals, and times the products.
   SCHEDULE(ITERATED)
 
   struct Pairs {
@@ -28,21 +28,23 @@ PAIR_PASS(ApplyLaplacian)
 
   INLINED Pairs start(lane i) {
     Pairs pairs = ZERO(Pairs);
-    pairs.local = gather(directions, i);
+    pairs.local = gather(corrections, i);
     return pairs;
   }
 
   INLINED void add(INOUT(Pairs) pairs, lane j) {
-    WIDE(Local) other = gather(directions, j);
+    WIDE(Local) other = gather(corrections, j);
     pairs.outflow += pair_weight(local_offset(space, other, pairs.local)) * pair_conductivity(other, pairs.local) *
                      (pairs.local.pressure - other.pressure);
   }
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {
-    float product = 2.0f * pairs.outflow + gather(rows, i).leak * pairs.local.pressure;
+    Row row = gather(rows, i);
+    float product = 2.0f * pairs.outflow + row.leak * pairs.local.pressure;
     if (bodies_yield != 0u) product -= rate_by_moving_walls(boundary, first_contacts, listed, body_states, i, 0.0f);
     products[i] = product;
-    reduction.sum[0] = (sum_scale * product) * (sum_scale * pairs.local.pressure);
+    reduction.sum[0] = (sum_scale * row.residual) * (sum_scale * pairs.local.pressure);
+    reduction.sum[1] = (sum_scale * product) * (sum_scale * pairs.local.pressure);
   }
 END_PASS
 

@@ -5,13 +5,15 @@
 
 BEGIN_SHARED(sph)
 
-PASS(CoarsenElements)
+TEAM_PASS(CoarsenElements)
   LevelShape shape;  // The children's.
   READS(Element) parents;
   READS(Element) children;
   READS(Stiffness) child_stiffnesses;
   WRITES(Stiffness) stiffnesses;
+  WRITES(Corners) magnitudes;
   REDUCES(0, 0)
+  ADDS_UP(Stiffness, NEIGHBORHOOD)
 
   // For a child that reaches from `low` to `high` in its parent.
   FUNCTION float3 in_parent(float3 row, float low, float high) {
@@ -19,10 +21,10 @@ PASS(CoarsenElements)
     return row.x * products_at(low) + row.y * mixed + row.z * products_at(high);
   }
 
-  FUNCTION void run(uint i, REDUCTION reduction) {
+  FUNCTION Stiffness part(uint i, Team team) {
     Stiffness sum = ZERO(Stiffness);
     uint end = parents[i].end;
-    ROLLED for (uint child = parents[i].first; child < end; child++) {
+    ROLLED for (uint child = parents[i].first + team.member; child < end; child += team.size) {
       Stiffness own = child_stiffnesses[child];
       float3 low = side_in_parent(shape, children[child].at, 0u);
       float3 high = side_in_parent(shape, children[child].at, 1u);
@@ -41,7 +43,12 @@ PASS(CoarsenElements)
       }
       for (uint entry = 0u; entry < NEIGHBORHOOD; entry++) sum.at[entry] += own.at[entry];
     }
+    return sum;
+  }
+
+  FUNCTION void finish(uint i, Stiffness sum) {
     stiffnesses[i] = sum;
+    magnitudes[i] = magnitudes_of(sum);
   }
 END_PASS
 

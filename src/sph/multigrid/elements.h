@@ -32,15 +32,17 @@ struct Element {
   uint first;  // Of its children, or of its places in the order of the particles.
   uint end;
   uint parent;
+  uint leaf;  // The first element of the first level that lies in it.
 };
 
-struct Corners {
+struct ALIGNED Corners {
   float at[CORNERS];  // With x in the lowest bit.
 };
 
 // A matrix between the corners. An entry depends only on how many of its two corners are far along each axis.
-struct Stiffness {
+struct ALIGNED Stiffness {
   float at[NEIGHBORHOOD];
+  PADDING(unused);
 };
 
 struct ALIGNED LevelShape {
@@ -58,11 +60,11 @@ FUNCTION uint entry_of(uint a, uint b) { return index_of_three(corner_of(a) + co
 
 FUNCTION bool is_same_place(uint3 a, uint3 b) { return ((a.x ^ b.x) | (a.y ^ b.y) | (a.z ^ b.z)) == 0u; }
 
-FUNCTION uint3 halved(uint3 at) { return uint3(at.x >> 1, at.y >> 1, at.z >> 1); }
+FUNCTION uint3 halved(uint3 at, uint times) { return uint3(at.x >> times, at.y >> times, at.z >> times); }
 
 FUNCTION uint3 place_of_cell(LevelShape shape, Cell cell) {
   return halved(
-      uint3(uint(cell.index.x - shape.low.x), uint(cell.index.y - shape.low.y), uint(cell.index.z - shape.low.z)));
+      uint3(uint(cell.index.x - shape.low.x), uint(cell.index.y - shape.low.y), uint(cell.index.z - shape.low.z)), 1u);
 }
 
 FUNCTION float between(float low, float high, float t) { return low + t * (high - low); }
@@ -136,14 +138,26 @@ FUNCTION uint element_around(READS(uint) neighbors, uint element, uint corner, u
   return neighbors[element * NEIGHBORHOOD + index_of_three(corner_of(corner) + corner_of(CORNERS - 1u - other))];
 }
 
-// The sum of a node's parts, in the same order for each element that asks.
-FUNCTION float sum_around(READS(uint) neighbors, READS(Corners) parts, uint element, uint corner) {
-  float sum = 0.0f;
-  for (uint other = 0u; other < CORNERS; other++) {
-    uint around = element_around(neighbors, element, corner, other);
-    if (around != NO_ELEMENT) sum += parts[around].at[other];
+// The sums of the parts of an element's nodes. Each element around a node adds them in the same order.
+FUNCTION Corners sums_at_nodes(READS(uint) neighbors, READS(Corners) parts, uint element, Team team) {
+  Corners sums = ZERO(Corners);
+  for (uint other = team.member; other < CORNERS; other += team.size) {
+    for (uint corner = 0u; corner < CORNERS; corner++) {
+      uint around = element_around(neighbors, element, corner, other);
+      float value = parts[around == NO_ELEMENT ? element : around].at[other];
+      sums.at[corner] += around == NO_ELEMENT ? 0.0f : value;
+    }
   }
-  return sum;
+  return sums;
+}
+
+// The sum of the magnitudes in each row.
+FUNCTION Corners magnitudes_of(Stiffness stiffness) {
+  Corners sums = ZERO(Corners);
+  for (uint a = 0u; a < CORNERS; a++) {
+    for (uint b = 0u; b < CORNERS; b++) sums.at[a] += abs(stiffness.at[entry_of(a, b)]);
+  }
+  return sums;
 }
 
 FUNCTION Corners residual_of(Stiffness stiffness, Corners right_side, Corners solution) {

@@ -9,7 +9,7 @@ BEGIN_SHARED(sph)
 // It keeps the matrices of sealed liquid clear of rounding.
 CONSTANT float LEAST_LEAK = 1e-6f;
 
-PASS(IntegrateElements)
+TEAM_PASS(IntegrateElements)
   Space space;
   LevelShape shape;
   READS(uint) order;
@@ -17,14 +17,15 @@ PASS(IntegrateElements)
   READS(Row) rows;
   READS(Element) elements;
   WRITES(Stiffness) stiffnesses;
+  WRITES(Corners) magnitudes;
   REDUCES(0, 0)
-  SCHEDULE(SEEKS_WALLS)
+  ADDS_UP(Stiffness, NEIGHBORHOOD)
 
-  FUNCTION void run(uint i, REDUCTION reduction) {
+  FUNCTION Stiffness part(uint i, Team team) {
     float3 slopes = shares_per_spacing(space, shape);
     Stiffness sum = ZERO(Stiffness);
     uint end = elements[i].end;
-    ROLLED for (uint k = elements[i].first; k < end; k++) {
+    ROLLED for (uint k = elements[i].first + team.member; k < end; k += team.size) {
       uint particle = particle_at(shape, order, k);
       Row row = gather(rows, particle);
       float share = share_on_grid(row);
@@ -47,7 +48,12 @@ PASS(IntegrateElements)
         sum.at[3u * yz + 2u] += along.z;
       }
     }
+    return sum;
+  }
+
+  FUNCTION void finish(uint i, Stiffness sum) {
     stiffnesses[i] = sum;
+    magnitudes[i] = magnitudes_of(sum);
   }
 END_PASS
 

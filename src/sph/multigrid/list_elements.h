@@ -28,7 +28,7 @@ PASS(ListElements)
     owners[particle] = max(next, 1u) - 1u;
     if (next == numbers[i]) return;
 
-    Element element = {place_of_cell(shape, gather(cells, particle)), i, i, 0u};
+    Element element = {place_of_cell(shape, gather(cells, particle)), i, i, 0u, numbers[i]};
     uint stride = 64u;
     while (lies_at(i + stride, element.at)) stride *= 2u;
     for (stride /= 2u; stride > 0u; stride /= 2u) {

@@ -7,25 +7,23 @@ BEGIN_SHARED(sph)
 
 PASS(ListParents)
   uint count;
-  uint parent_count;
+  uint first_mark;      // Of the parents' level.
   READS(uint) numbers;  // The scanned marks.
   WRITES(Element) children;
   WRITES(Element) parents;
   REDUCES(0, 0)
 
-  FUNCTION uint parent_of(uint child) {
-    if (child + 1u < count) return numbers[child + 1u] - 1u;
-    return child < count ? parent_count - 1u : parent_count;
-  }
-
   FUNCTION void run(uint i, REDUCTION reduction) {
-    uint parent = parent_of(i);
+    uint leaf = children[i].leaf;
+    uint begun = numbers[first_mark + leaf + 1u];
+    uint parent = begun - numbers[first_mark] - 1u;
     children[i].parent = parent;
-    if (parent == numbers[i]) {
-      parents[parent].at = halved(children[i].at);
-      parents[parent].first = i;
-    }
-    if (parent_of(i + 1u) != parent) parents[parent].end = i + 1u;
+    if (i + 1u == count) parents[parent].end = count;
+    if (begun == numbers[first_mark + leaf]) return;
+    parents[parent].at = halved(children[i].at, 1u);
+    parents[parent].first = i;
+    parents[parent].leaf = leaf;
+    if (parent > 0u) parents[parent - 1u].end = i;
   }
 END_PASS
 

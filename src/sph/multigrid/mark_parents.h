@@ -1,4 +1,5 @@
-// Marks the first child of each element of the next level.
+// Marks, for each coarser level in turn, the elements of the first level with which one of its own begins. So one scan
+// numbers the elements of all levels.
 #pragma once
 
 #include "sph/multigrid/elements.h"
@@ -6,14 +7,16 @@
 BEGIN_SHARED(sph)
 
 PASS(MarkParents)
-  READS(Element) children;
+  uint leaf_count;
+  READS(Element) leaves;
   WRITES(uint) marks;
-  REDUCES(1, 0)
+  REDUCES(0, 0)
 
   FUNCTION void run(uint i, REDUCTION reduction) {
-    uint mark = i == 0u || !is_same_place(halved(children[i].at), halved(children[max(i, 1u) - 1u].at)) ? 1u : 0u;
-    marks[i] = mark;
-    reduction.sum[0] = float(mark);
+    uint leaf = i % leaf_count;
+    uint rise = i / leaf_count + 1u;
+    bool goes_on = is_same_place(halved(leaves[leaf].at, rise), halved(leaves[max(leaf, 1u) - 1u].at, rise));
+    marks[i] = leaf == 0u || !goes_on ? 1u : 0u;
   }
 END_PASS
 

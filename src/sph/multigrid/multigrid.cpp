@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
+#include <numeric>
 
 #include "sph/multigrid/coarsen_elements.h"
+#include "sph/multigrid/find_level_starts.h"
 #include "sph/multigrid/integrate_elements.h"
 #include "sph/multigrid/link_elements.h"
 #include "sph/multigrid/list_elements.h"
@@ -20,7 +23,7 @@
 namespace octosph::sph {
 namespace {
 
-constexpr double SPARE_ELEMENTS = 0.5;
+constexpr double SPARE_ELEMENTS = 0.25;
 
 // So few are nearly solved by relaxing.
 constexpr uint FEW_ELEMENTS = 30;
@@ -41,8 +44,16 @@ void Multigrid::build(const Row* rows) {
   }
   depth_ = 0;
   list_first_level();
-  run(IntegrateElements{.elements = first().elements.data(), .stiffnesses = first().stiffnesses.data()}, first().count);
-  while (list_next_level()) {
+  run(IntegrateElements{.elements = first().elements.data(),
+                        .stiffnesses = first().stiffnesses.data(),
+                        .magnitudes = first().spare.data()},
+      first().count);
+  for (const uint count : count_coarser_levels()) {
+    // Where no two elements have one parent, each body of liquid lies around one node, and a coarser level adds
+    // nothing.
+    const uint finer = levels_[depth_ - 1].count;
+    if (finer <= FEW_ELEMENTS || (count == finer && count <= MOST_TOP_ELEMENTS)) break;
+    list_next_level(count);
   }
   for (std::size_t index = depth_; index-- > 0;) link(index);
 }
@@ -57,16 +68,14 @@ Multigrid::Level& Multigrid::add_level(const LevelShape& shape, uint count) {
   const std::size_t capacity = level.elements.capacity();
   level.neighbors.reserve(capacity * NEIGHBORHOOD);
   level.stiffnesses.reserve(capacity);
-  level.weights.reserve(capacity * CORNERS);
-  for (Buffer<Corners>* buffer : {&level.right_sides, &level.solutions, &level.residuals, &level.spare})
+
+  for (Buffer<Corners>* buffer : {&level.weights, &level.right_sides, &level.solutions, &level.residuals, &level.spare})
     buffer->reserve(capacity);
   return level;
 }
 
-uint Multigrid::number_marks(uint count) {
-  if (count == 0) return 0;
-  device_.timed("Scan", [&] { device_.exclusive_scan(marks_.data(), count); });
-  return uint(std::lround(device_.take_totals().sum[0]));
+void Multigrid::scan(uint* marks, uint count) {
+  device_.timed("Scan", [&] { device_.exclusive_scan(marks, count); });
 }
 
 void Multigrid::list_first_level() {
@@ -79,30 +88,44 @@ void Multigrid::list_first_level() {
       .period = {around(period.x, extent.low.x, extent.high.x), around(period.y, extent.low.y, extent.high.y),
                  around(period.z, extent.low.z, extent.high.z)},
       .has_order = uint(order_ != nullptr)};
-  for (Buffer<uint>* buffer : {&marks_, &owners_}) buffer->reserve(particles_.capacity());
-  particles_.run(
-      MarkElements{.shape = shape, .count = extent.count, .order = order_, .rows = rows_, .marks = marks_.data()});
-  Level& level = add_level(shape, number_marks(extent.count));
-  run(ListElements{.count = extent.count,
-                   .element_count = level.count,
-                   .numbers = marks_.data(),
-                   .elements = level.elements.data()});
+  owners_.reserve(particles_.capacity());
+  uint* marks = particles_.tree().spare_words()[0];
+  particles_.run(MarkElements{.shape = shape, .count = extent.count, .order = order_, .rows = rows_, .marks = marks});
+  scan(marks, extent.count);
+  Level& level = add_level(shape, uint(std::lround(device_.take_totals().sum[0])));
+  run(ListElements{
+      .count = extent.count, .element_count = level.count, .numbers = marks, .elements = level.elements.data()});
 }
 
-// Where no two elements have one parent, each body of liquid lies around one node, and a coarser level adds nothing.
-bool Multigrid::list_next_level() {
-  Level& fine = levels_[depth_ - 1];
-  if (fine.count <= FEW_ELEMENTS) return false;
-  device_.run(MarkParents{.children = fine.elements.data(), .marks = marks_.data()}, fine.count);
-  const uint count = number_marks(fine.count);
-  if (count == fine.count && count <= MOST_TOP_ELEMENTS) return false;
+// Up to the level that has one element.
+std::vector<uint> Multigrid::count_coarser_levels() {
+  const uint leaf_count = first().count;
+  if (leaf_count <= FEW_ELEMENTS) return {};
+  const int3 span = particles_.extent().high - particles_.extent().low;
+  const auto levels = uint(std::bit_width(uint(span.x | span.y | span.z) / 2));
+  // One mark more makes the scan give the last level's end.
+  const uint marks = levels * leaf_count + 1;
+  parent_marks_.reserve(marks, SPARE_ELEMENTS);
+  level_starts_.reserve(std::numeric_limits<uint>::digits);
+  device_.run(MarkParents{.leaf_count = leaf_count, .leaves = first().elements.data(), .marks = parent_marks_.data()},
+              marks);
+  scan(parent_marks_.data(), marks);
+  device_.run(
+      FindLevelStarts{.leaf_count = leaf_count, .numbers = parent_marks_.data(), .starts = level_starts_.data()},
+      levels + 1);
+  std::vector<uint> counts = level_starts_.read(levels + 1);
+  std::adjacent_difference(counts.begin(), counts.end(), counts.begin());
+  return {counts.begin() + 1, counts.end()};
+}
 
+void Multigrid::list_next_level(uint count) {
+  Level& fine = levels_[depth_ - 1];
   LevelShape shape = fine.shape;
   ++shape.level;
   Level& coarse = add_level(shape, count);
   device_.run(ListParents{.count = fine.count,
-                          .parent_count = count,
-                          .numbers = marks_.data(),
+                          .first_mark = (fine.shape.level - 1) * first().count,
+                          .numbers = parent_marks_.data(),
                           .children = fine.elements.data(),
                           .parents = coarse.elements.data()},
               fine.count);
@@ -110,9 +133,9 @@ bool Multigrid::list_next_level() {
                               .parents = coarse.elements.data(),
                               .children = fine.elements.data(),
                               .child_stiffnesses = fine.stiffnesses.data(),
-                              .stiffnesses = coarse.stiffnesses.data()},
+                              .stiffnesses = coarse.stiffnesses.data(),
+                              .magnitudes = coarse.spare.data()},
               count);
-  return true;
 }
 
 void Multigrid::link(std::size_t index) {
@@ -125,10 +148,10 @@ void Multigrid::link(std::size_t index) {
                            .parent_neighbors = is_top ? nullptr : levels_[index + 1].neighbors.data(),
                            .neighbors = level.neighbors.data()},
               level.count * NEIGHBORHOOD);
-  device_.run(WeighNodes{.neighbors = level.neighbors.data(),
-                         .stiffnesses = level.stiffnesses.data(),
-                         .weights = level.weights.data()},
-              level.count * CORNERS);
+  device_.run(
+      WeighNodes{
+          .neighbors = level.neighbors.data(), .magnitudes = level.spare.data(), .weights = level.weights.data()},
+      level.count);
 }
 
 void Multigrid::solve() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <vector>
 
 #include "sph/multigrid/elements.h"
 #include "sph/particles/particles.h"
@@ -37,7 +38,7 @@ class Multigrid {
     Buffer<Element> elements{device};
     Buffer<uint> neighbors{device};
     Buffer<Stiffness> stiffnesses{device};
-    Buffer<float> weights{device};
+    Buffer<Corners> weights{device};
     Buffer<Corners> right_sides{device};
     Buffer<Corners> solutions{device};
     Buffer<Corners> residuals{device};
@@ -46,9 +47,10 @@ class Multigrid {
 
   [[nodiscard]] Level& first() { return levels_.front(); }
   Level& add_level(const LevelShape& shape, uint count);
-  uint number_marks(uint count);
+  void scan(uint* marks, uint count);
   void list_first_level();
-  bool list_next_level();
+  std::vector<uint> count_coarser_levels();
+  void list_next_level(uint count);
   void link(std::size_t index);
   void cycle(std::size_t index);
   void relax(Level& level, bool starts_at_zero);
@@ -57,7 +59,8 @@ class Multigrid {
   Device& device_ = particles_.device;
   const Row* rows_ = nullptr;
   const uint* order_ = nullptr;
-  Buffer<uint> marks_{device_};
+  Buffer<uint> parent_marks_{device_};
+  Buffer<uint> level_starts_{device_};
   Buffer<uint> owners_{device_};
   std::deque<Level> levels_;  // Those beyond the depth keep their memory for later.
   std::size_t depth_ = 0;

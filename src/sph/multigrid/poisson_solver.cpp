@@ -6,7 +6,6 @@
 #include "sph/multigrid/apply_laplacian.h"
 #include "sph/multigrid/descend.h"
 #include "sph/multigrid/precondition.h"
-#include "sph/multigrid/turn_direction.h"
 
 namespace octosph::sph {
 namespace {
@@ -27,66 +26,84 @@ constexpr double HYDROSTATIC_MOVE_BY_TOLERANCE = 0.001;
 // A mean squared move, in units of the goal, that is only rounding.
 constexpr double NO_MOVE = 1e-8;
 
+// The uses of the tree's spare words.
+constexpr int SET_ASIDE = 0;
+constexpr int DIRECTIONS = 1;
+constexpr int DIRECTION_PRODUCTS = 2;
+
+struct Descent {
+  double kept = 0;
+  double step_size = 0;
+  double alignment = 0;
+};
+
+// `alignment` and `curvature` are the corrections times the residuals, and times their own products.
+Descent descent_after(const Descent& last, double alignment, double curvature) {
+  if (alignment < NO_MOVE) return {};
+  if (last.step_size > 0) {
+    const double kept = alignment / last.alignment;
+    // Only rounding can use up the curvature, and the directions then start afresh.
+    if (const double left = curvature - kept * alignment / last.step_size; left > 0)
+      return {kept, alignment / left, alignment};
+  }
+  return {0, alignment / curvature, alignment};
+}
+
 }  // namespace
 
 Convergence PoissonSolver::solve(const Step& step, Local* pressures, Row* rows) {
   Convergence convergence;
-  if (particles_.count() == 0) return convergence;
+  const double count = particles_.count();
+  if (count == 0) return convergence;
   multigrid_.build(rows);
-  changes_.reserve(particles_.capacity());
-  const Scratch<Local> directions = particles_.borrow<Local>();
-  const bool bodies_yield = step.phase == RUNNING && boundary_.touches_free();
-  if (bodies_yield) body_directions_.assign(boundary_.solids.uploaded());
+  products_.reserve(particles_.capacity());
+  if (bodies_yield(step)) body_directions_.assign(boundary_.solids.uploaded());
 
   const bool is_hydrostatic = step.phase == HYDROSTATIC;
   const double goal = (is_hydrostatic ? HYDROSTATIC_MOVE_BY_TOLERANCE : MOVE_BY_TOLERANCE) * settings_.tolerance;
   const float squared_dt = step.dt * step.dt;
-  const auto scale = float(squared_dt / goal);
   const double by_first = boundary_.parts_liquid() ? MOVE_BY_FIRST_AT_THIN_WALLS : MOVE_BY_FIRST;
-  double last_alignment = 0;
+  const int least = step.phase == RUNNING ? settings_.min_iterations : 1;
+  Descent descent;
   double largest_move = 0;
-  while (convergence.iterations < settings_.max_iterations) {
-    multigrid_.solve();
-    multigrid_.run(Precondition{.sum_scale = scale, .changes = changes_.data()});
-    const auto turn = [&](double kept) {
-      particles_.run(TurnDirection{
-          .kept = float(kept), .pressures = pressures, .changes = changes_.data(), .directions = directions.data()});
-    };
-    const bool is_first = last_alignment == 0;
-    if (is_first) turn(0);  // It needs no sum, so a GPU can work while the host waits.
-    const double alignment = take_sum();
-    if (alignment < NO_MOVE) {
-      if (convergence.iterations < settings_.min_iterations) ++convergence.iterations;
-      if (convergence.iterations >= settings_.min_iterations || step.phase != RUNNING) break;
-      continue;
-    }
-    if (!is_first) turn(alignment / last_alignment);
-    last_alignment = alignment;
-
-    if (bodies_yield) boundary_.accelerate(body_directions_, {.kind = PRESSURE_FORCE, .pressures = directions.data()});
-    boundary_.run(ApplyLaplacian{.sum_scale = scale,
-                                 .bodies_yield = uint(bodies_yield),
-                                 .directions = directions.data(),
-                                 .rows = rows,
-                                 .body_states = body_directions_.data(),
-                                 .products = changes_.data()});
-    const double step_size = alignment / take_sum();
-    particles_.run(Descend{.step_size = float(step_size),
+  while (true) {
+    const Totals sums = correct(step, float(squared_dt / goal), pressures, rows);
+    descent = descent_after(descent, sums.sum[0] / count, sums.sum[1] / count);
+    particles_.run(Descend{.kept = float(descent.kept),
+                           .step_size = float(descent.step_size),
                            .squared_dt = squared_dt,
-                           .directions = directions.data(),
-                           .products = changes_.data(),
+                           .set_aside = words(SET_ASIDE),
+                           .products = products_.data(),
+                           .directions = words(DIRECTIONS),
+                           .direction_products = words(DIRECTION_PRODUCTS),
                            .pressures = pressures,
                            .rows = rows});
-    convergence.density_error = take_sum();
-    ++convergence.iterations;
+    const bool is_last = ++convergence.iterations >= settings_.max_iterations;
 
-    const double move = std::sqrt(step_size * alignment);
+    const double move = std::sqrt(descent.step_size * descent.alignment);
     largest_move = std::max(largest_move, move);
-    const bool goes_on =
-        convergence.density_error > settings_.tolerance || move > 1 + (is_hydrostatic ? 0 : by_first * largest_move);
-    if (!goes_on && convergence.iterations >= settings_.min_iterations) break;
+    const bool still_moves = move > 1 + (is_hydrostatic ? 0 : by_first * largest_move);
+    if (!is_last && (still_moves || convergence.iterations < least)) {
+      particles_.device.drop_totals();  // So a GPU need not wait for the host.
+      continue;
+    }
+    convergence.density_error = particles_.device.take_totals().sum[0] / count;
+    if (is_last || move == 0 || !(convergence.density_error > settings_.tolerance)) return convergence;
   }
-  return convergence;
+}
+
+// Leaves the corrections in the place of the pressures, and returns the sums of ApplyLaplacian.
+Totals PoissonSolver::correct(const Step& step, float sum_scale, Local* pressures, const Row* rows) {
+  multigrid_.solve();
+  multigrid_.run(Precondition{.pressures = pressures, .set_aside = words(SET_ASIDE)});
+  if (bodies_yield(step)) boundary_.accelerate(body_directions_, {.kind = PRESSURE_FORCE, .pressures = pressures});
+  boundary_.run(ApplyLaplacian{.sum_scale = sum_scale,
+                               .bodies_yield = uint(bodies_yield(step)),
+                               .corrections = pressures,
+                               .rows = rows,
+                               .body_states = body_directions_.data(),
+                               .products = products_.data()});
+  return particles_.device.take_totals();
 }
 
 }  // namespace octosph::sph

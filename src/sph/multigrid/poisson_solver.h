@@ -1,5 +1,6 @@
 // Conjugate gradients on the pressure equations, preconditioned by Jacobi's method plus a V-cycle. Free bodies are part
-// of the equations: a pressure moves them, and so makes room.
+// of the equations: a pressure moves them, and so makes room. It has the form of Chronopoulos and Gear, which
+// needs one exchange of sums in an iteration.
 #pragma once
 
 #include "octosph/scene.h"
@@ -22,13 +23,17 @@ class PoissonSolver {
   Convergence solve(const Step& step, Local* pressures, Row* rows);
 
  private:
-  double take_sum() { return particles_.device.take_totals().sum[0] / particles_.count(); }
+  [[nodiscard]] bool bodies_yield(const Step& step) const { return step.phase == RUNNING && boundary_.touches_free(); }
+  Totals correct(const Step& step, float sum_scale, Local* pressures, const Row* rows);
+  [[nodiscard]] float* words(int array) const {
+    return reinterpret_cast<float*>(particles_.tree().spare_words()[array]);
+  }
 
   Particles& particles_;
   Boundary& boundary_;
   SolverSettings settings_;
   Multigrid multigrid_{particles_};
-  Buffer<float> changes_{particles_.device};  // The preconditioner's, and then the Laplacian's products.
+  Buffer<float> products_{particles_.device};
   Buffer<BodyState> body_directions_{particles_.device};
 };
 

@@ -1,4 +1,4 @@
-// Jacobi's correction plus that of the grids.
+// Puts Jacobi's correction, plus that of the grids, in the place of the pressure, which is set aside.
 #pragma once
 
 #include "sph/multigrid/elements.h"
@@ -7,22 +7,22 @@ BEGIN_SHARED(sph)
 
 PASS(Precondition)
   LevelShape shape;
-  float sum_scale;
 
-  READS(Local) locals;
   READS(Row) rows;
   READS(uint) owners;
   READS(Corners) solutions;
-  WRITES(float) changes;
-  REDUCES(1, 0)
+  WRITES(Local) pressures;
+  WRITES(float) set_aside;
+  REDUCES(0, 0)
 
   FUNCTION void run(uint i, REDUCTION reduction) {
     Row row = gather(rows, i);
+    Local local = pressures[i];
     float correction = row.residual / row.diagonal;
     float share = share_on_grid(row);
-    if (share > 0.0f) correction += share * value_at(solutions[owners[i]], shares_of(shape, gather(locals, i)));
-    changes[i] = correction;
-    reduction.sum[0] = (sum_scale * correction) * (sum_scale * row.residual);
+    if (share > 0.0f) correction += share * value_at(solutions[owners[i]], shares_of(shape, local));
+    set_aside[i] = local.pressure;
+    pressures[i] = with_pressure(local, correction);
   }
 END_PASS
 

@@ -23,8 +23,9 @@ PASS(ProlongElements)
     float3 high = side_in_parent(shape, own.at, 1u);
     for (uint corner = 0u; corner < CORNERS; corner++)
       solution.at[corner] += value_at(coarse, corner_between(low, high, corner));
+    Corners residual = residual_of(stiffnesses[i], right_sides[i], solution);
     solutions[i] = solution;
-    residuals[i] = residual_of(stiffnesses[i], right_sides[i], solution);
+    residuals[i] = residual;
   }
 END_PASS
 

@@ -5,24 +5,28 @@
 
 BEGIN_SHARED(sph)
 
-PASS(RelaxElements)
+TEAM_PASS(RelaxElements)
   uint starts_at_zero;
   READS(uint) neighbors;
   READS(Stiffness) stiffnesses;
-  READS(float) weights;
+  READS(Corners) weights;
   READS(Corners) right_sides;
   READS(Corners) last_residuals;
   WRITES(Corners) solutions;
   WRITES(Corners) residuals;
   REDUCES(0, 0)
+  ADDS_UP(Corners, CORNERS)
 
-  FUNCTION void run(uint i, REDUCTION reduction) {
+  FUNCTION Corners part(uint i, Team team) { return sums_at_nodes(neighbors, last_residuals, i, team); }
+
+  FUNCTION void finish(uint i, Corners sums) {
     Corners solution = ZERO(Corners);
     if (starts_at_zero == 0u) solution = solutions[i];
-    for (uint corner = 0u; corner < CORNERS; corner++)
-      solution.at[corner] += weights[i * CORNERS + corner] * sum_around(neighbors, last_residuals, i, corner);
+    Corners weight = weights[i];
+    for (uint corner = 0u; corner < CORNERS; corner++) solution.at[corner] += weight.at[corner] * sums.at[corner];
+    Corners residual = residual_of(stiffnesses[i], right_sides[i], solution);
     solutions[i] = solution;
-    residuals[i] = residual_of(stiffnesses[i], right_sides[i], solution);
+    residuals[i] = residual;
   }
 END_PASS
 

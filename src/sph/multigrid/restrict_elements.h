@@ -5,26 +5,29 @@
 
 BEGIN_SHARED(sph)
 
-PASS(RestrictElements)
+TEAM_PASS(RestrictElements)
   LevelShape shape;  // The children's.
   READS(Element) parents;
   READS(Element) children;
   READS(Corners) residuals;
   WRITES(Corners) right_sides;
   REDUCES(0, 0)
+  ADDS_UP(Corners, CORNERS)
 
-  FUNCTION void run(uint i, REDUCTION reduction) {
+  FUNCTION Corners part(uint i, Team team) {
     Corners sums = ZERO(Corners);
     uint end = parents[i].end;
-    ROLLED for (uint child = parents[i].first; child < end; child++) {
+    ROLLED for (uint child = parents[i].first + team.member; child < end; child += team.size) {
       Corners residual = residuals[child];
       float3 low = side_in_parent(shape, children[child].at, 0u);
       float3 high = side_in_parent(shape, children[child].at, 1u);
       for (uint corner = 0u; corner < CORNERS; corner++)
         add_at(sums, corner_between(low, high, corner), residual.at[corner]);
     }
-    right_sides[i] = sums;
+    return sums;
   }
+
+  FUNCTION void finish(uint i, Corners sums) { right_sides[i] = sums; }
 END_PASS
 
 END_SHARED

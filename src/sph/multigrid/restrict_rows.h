@@ -5,7 +5,7 @@
 
 BEGIN_SHARED(sph)
 
-PASS(RestrictRows)
+TEAM_PASS(RestrictRows)
   LevelShape shape;
   READS(uint) order;
   READS(Local) locals;
@@ -13,17 +13,20 @@ PASS(RestrictRows)
   READS(Element) elements;
   WRITES(Corners) right_sides;
   REDUCES(0, 0)
+  ADDS_UP(Corners, CORNERS)
 
-  FUNCTION void run(uint i, REDUCTION reduction) {
+  FUNCTION Corners part(uint i, Team team) {
     Corners sums = ZERO(Corners);
     uint end = elements[i].end;
-    for (uint k = elements[i].first; k < end; k++) {
+    for (uint k = elements[i].first + team.member; k < end; k += team.size) {
       uint particle = particle_at(shape, order, k);
       Row row = gather(rows, particle);
       add_at(sums, shares_of(shape, gather(locals, particle)), share_on_grid(row) * row.residual);
     }
-    right_sides[i] = sums;
+    return sums;
   }
+
+  FUNCTION void finish(uint i, Corners sums) { right_sides[i] = sums; }
 END_PASS
 
 END_SHARED

@@ -12,20 +12,19 @@ CONSTANT float GRID_RELAXATION = 1.8f;
 // A node with less than this is left at zero.
 CONSTANT float LEAST_ROW_SUM = 1e-6f;
 
-PASS(WeighNodes)
+TEAM_PASS(WeighNodes)
   READS(uint) neighbors;
-  READS(Stiffness) stiffnesses;
-  WRITES(float) weights;  // As Corners.
+  READS(Corners) magnitudes;
+  WRITES(Corners) weights;
   REDUCES(0, 0)
+  ADDS_UP(Corners, CORNERS)
 
-  FUNCTION void run(uint i, REDUCTION reduction) {
-    float sum = 0.0f;
-    for (uint other = 0u; other < CORNERS; other++) {
-      uint around = element_around(neighbors, i / CORNERS, i % CORNERS, other);
-      if (around == NO_ELEMENT) continue;
-      for (uint b = 0u; b < CORNERS; b++) sum += abs(stiffnesses[around].at[entry_of(other, b)]);
-    }
-    weights[i] = sum > LEAST_ROW_SUM ? GRID_RELAXATION / sum : 0.0f;
+  FUNCTION Corners part(uint i, Team team) { return sums_at_nodes(neighbors, magnitudes, i, team); }
+
+  FUNCTION void finish(uint i, Corners sums) {
+    for (uint corner = 0u; corner < CORNERS; corner++)
+      sums.at[corner] = sums.at[corner] > LEAST_ROW_SUM ? GRID_RELAXATION / sums.at[corner] : 0.0f;
+    weights[i] = sums;
   }
 END_PASS
 

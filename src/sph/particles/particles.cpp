@@ -14,6 +14,10 @@ namespace {
 
 constexpr double GROWTH = 1.25;
 
+// Among so many, only one in several walks the tree to look ahead.
+constexpr uint MANY_PARTICLES = 100'000;
+constexpr uint WALKING_STRIDE = 4;
+
 }  // namespace
 
 Particles::Particles(Device& device, const Space& space, const HostColumns& start, std::span<const Liquid> liquids,
@@ -115,7 +119,7 @@ void Particles::sort() {
 
 void Particles::look_ahead(float dt) {
   if (const float move = top_speed_ * dt; !(move >= UNSEEN_MOVE && move < LONGEST_MOVE)) return;
-  run(LookAhead{.dt = dt});
+  run(LookAhead{.dt = dt, .count = count(), .stride = count() > MANY_PARTICLES ? WALKING_STRIDE : 1});
 }
 
 const uint* Particles::id_order() {

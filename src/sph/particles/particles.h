@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "checkpoint/archive.h"
+#include "core/host_memory.h"
 #include "sph/particles/carried_fields.h"
 #include "sph/particles/push_liquid.h"
 #include "sph/particles/scratch.h"
@@ -34,7 +35,8 @@ class Particles {
   template <class Type>
   [[nodiscard]] std::vector<Type> read(CarriedField<Type> field) const {
     std::vector<Type> records;
-    for (const uint4& bits : columns_[field.column].read(count())) records.push_back(std::bit_cast<Type>(bits));
+    resize_in_huge_pages(records, count());
+    columns_[field.column].read_bytes(std::as_writable_bytes(std::span(records)));
     return records;
   }
 
@@ -93,7 +95,7 @@ class Particles {
   void look_ahead(float dt);
 
   /// As `tree::Builder::curve_order`. It lasts until the next sort.
-  [[nodiscard]] const uint* curve_order() { return tree_.curve_order(extent_, columns_[CELLS.column].data()); }
+  [[nodiscard]] const uint* curve_order() { return tree_.curve_order(extent_, columns_[CELLS.column]); }
 
   /// For each id in turn, where that particle is stored. It lasts until the next call.
   [[nodiscard]] const uint* id_order();

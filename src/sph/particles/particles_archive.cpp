@@ -57,9 +57,11 @@ void Particles::serialize(checkpoint::Archive& archive) {
 
   HostColumns stored(columns_.size());
   for (std::size_t column = 0; column < columns_.size(); ++column) {
-    std::vector<uint4> records = columns_[column].read(archive.restores() ? 0 : count());
-    archive.records(section_of(column), records);
-    if (archive.restores()) stored[column] = std::move(records);
+    if (archive.restores()) {
+      archive.records(section_of(column), stored[column]);
+    } else {
+      columns_[column].read_bytes(archive.add_section(section_of(column), count() * sizeof(uint4)));
+    }
   }
   if (!archive.restores()) return;
 

@@ -27,7 +27,7 @@ PAIR_PASS(Accelerate)
   READS(BodyState) body_states;
   WRITES(Velocity) predictions;
   WRITES(Shift) shifts;
-  REDUCES(4, 2)  // Times dt squared. The maxima are the acceleration, and 1 where there is vapor.
+  REDUCES(4, 3)  // Times dt squared. The maxima are the acceleration, 1 where there is vapor, and the plain speed.
 
   struct Pairs {
     WIDE(Local) local;
@@ -86,6 +86,7 @@ PAIR_PASS(Accelerate)
     reduction.sum[PUSH_SUM] = squared_dt * shift.push / wall.inverse_mass;
     reduction.maximum[0] = asint(squared_dt * shift.push) & 0x7fffffff;
     reduction.maximum[1] = (around.details & TOUCHES) == VAPOR ? 1 : 0;
+    reduction.maximum[2] = asint(length(prediction.value));
   }
 END_PASS
 

@@ -14,7 +14,8 @@ BEGIN_SHARED(sph)
 CONSTANT float LEAST_DIAGONAL = 1.0f;
 
 // The divergence is noisy in strained liquid, and more so beside a hole. A long pipe would answer that noise with a
-// pressure far above its own. So such liquid is slightly compressible.
+// pressure far above its own. So such liquid is slightly compressible. Calm liquid is not, or a deep column would
+// ring.
 CONSTANT float COMPRESSIBILITY_BY_STRAIN = 0.03f;
 CONSTANT float COMPRESSIBILITY_AT_HOLES = 0.15f;
 
@@ -102,8 +103,8 @@ PAIR_PASS(AssembleRows)
   // It is a leak towards the last pressure. A longer step softens the liquid with the cube of its length, and the same
   // compression then bears less. Keeping the whole pressure would add to the energy that it stores.
   FUNCTION void add_compressibility(INOUT(Row) row, Surroundings around, float pressure) {
-    float leak = row.inverse_mass *
-                 (COMPRESSIBILITY_BY_STRAIN * strain_of(around) + COMPRESSIBILITY_AT_HOLES * hollowness_of(around));
+    float leak = row.inverse_mass * (COMPRESSIBILITY_BY_STRAIN * strain_of(around) * agitation_of(around) +
+                                     COMPRESSIBILITY_AT_HOLES * hollowness_of(around));
     float last_share = min(boundary.dt / step.dt, 1.0f);
     row.leak += leak;
     row.residual -= leak * pressure * (1.0f - last_share * last_share * last_share);

@@ -21,9 +21,15 @@ CONSTANT float LEAST_DETERMINANT = 0.3f;
 // pressure would last beyond the lip, and squeeze the jet. The air makes up for that by lying nearer.
 CONSTANT float STRAINED_DEPTH = 0.3f;
 
+// Where a surface converges and rises, its outer layer stands further from the next, and so for more liquid. With the
+// usual depth, the pressure would be too low on every rising crest, and a steep wave would grow by itself.
+CONSTANT float DEPTH_BY_DRAWING = 0.1f;
+
 FUNCTION float depth_of(Surroundings around) {
-  if ((around.details & NEAR_WALL) == 0u) return SURFACE_DEPTH;
-  return SURFACE_DEPTH + (STRAINED_DEPTH - SURFACE_DEPTH) * agitation_of(around);
+  float change = DEPTH_BY_DRAWING * ramp(strain_of(around), 0.008f, 0.03f);
+  float depth = SURFACE_DEPTH + (is_drawn_out(around) ? change : -change);
+  if ((around.details & NEAR_WALL) == 0u) return depth;
+  return depth + (STRAINED_DEPTH - depth) * agitation_of(around);
 }
 
 // The area that a particle turns to air or vapor, pointing into the liquid. It closes what its pairs and walls leave.

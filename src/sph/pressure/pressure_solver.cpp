@@ -67,12 +67,12 @@ PressureSolution PressureSolver::solve(const Step& step, Scratch<Force> forces) 
     apply_last_pressure(step, solution, starts, std::move(forces));
   else
     forces.release();
-  const Scratch<Row> rows =
-      assemble(step, solution, starts.data() != nullptr ? starts.data() : particles_.of(VELOCITIES));
+  Scratch<Row> rows = assemble(step, solution, starts.data() != nullptr ? starts.data() : particles_.of(VELOCITIES));
   starts.release();
   push_bodies(step, solution.pressures.data(), -step.dt);
 
   solve_rows(step, solution, rows.data());
+  rows.release();
   apply_pressure(step, solution);
   push_bodies(step, solution.pressures.data(), step.dt);
   return solution;
@@ -178,6 +178,7 @@ void PressureSolver::apply_pressure(const Step& step, PressureSolution& solution
   imbalance.push = totals.sum[PUSH_SUM] / (double(step.dt) * step.dt);
   imbalance.has_cavity = totals.maximum[1] > 0;
   solution.longest_push = totals.float_maximum(0);
+  solution.top_speed = totals.float_maximum(2);
   if (!boundary_.touches_free()) return;
   const std::vector<Twist> sizes = boundary_.coupled_reactions(sizes_of(solution.pressures.data()));
   for (const uint solid : free_solids(boundary_.solids.bodies())) imbalance.wall_sizes += -1.0 * sizes[solid].linear;

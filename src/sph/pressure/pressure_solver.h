@@ -17,6 +17,7 @@ struct PressureSolution {
   Convergence convergence;
   bool viscosity_converged = true;
   double longest_push = 0;  ///< How far the pressure alone would move a particle in the step.
+  double top_speed = 0;     ///< Of the predictions.
   Imbalance imbalance;
 };
 

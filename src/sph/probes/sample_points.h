@@ -38,7 +38,7 @@ PASS(SamplePoints)
   READS(Local) locals;
   READS(Velocity) velocities;
   READS(WallGradient) wall_gradients;
-  READS(BodyState) body_states;
+
   READS(Scalars) scalars;
   WRITES(Sample) samples;
   REDUCES(0, 0)
@@ -87,23 +87,22 @@ PASS(SamplePoints)
     return sums;
   }
 
-  // At a wall, the pressure's slope along the normal is that which bears the liquid and accelerates it with the wall. A
-  // fitted slope would overshoot where a jet strikes. Takes that part off the run, and returns the rise over it.
-  FUNCTION float rise_at_wall(INOUT(float3) run, WallContact contact, Position inside, float3 inwards) {
+  // At a fixed wall, the pressure's slope along the normal is that which bears the liquid. A fitted slope would
+  // overshoot where a jet strikes. Takes that part off the run, and returns the rise over it for each unit of mass.
+  FUNCTION float rise_at_wall(INOUT(float3) run, WallContact contact, float3 inwards) {
     if (contact.weight == 0.0f) return 0.0f;
+    if ((solid_traits(solids, contact.wall.solid) & SOLID_MOVES) != 0u) return 0.0f;
     float nearness = contact.weight * saturate(1.0f - height_above(contact, -inwards));
     float3 across = (nearness * dot(run, contact.wall.normal)) * contact.wall.normal;
     run -= across;
-    float3 lever = wall_lever(solids, space, inside, contact.wall);
-    return dot(boundary.gravity - body_acceleration(body_states, contact.wall.solid, lever), across);
+    return dot(boundary.gravity, across);
   }
 
   FUNCTION Sample sample_from(Sums sums, Position position, WallPoint nearest) {
     // From a point on a wall, a second wall cannot be told from more of the first. So look from within the liquid.
     float3 middle = sums.offsets.plain / sums.weights;
     float3 inwards = (nearest.gap < STANDOFF ? 1.0f : 0.0f) * middle;
-    Position inside = moved(space, position, inwards);
-    WallContacts contacts = contacts_at(solids, space, inside);
+    WallContacts contacts = contacts_at(solids, space, moved(space, position, inwards));
     float visible = visible_share(contacts.first, inwards) * visible_share(contacts.second, inwards) *
                     visible_share(contacts.third, inwards);
 
@@ -115,9 +114,9 @@ PASS(SamplePoints)
     float trust = saturate(found.fill / WET_FILL - 1.0f);
     float3 run = -trust * middle;
     found.velocity = fading * sums.flow.plain + rise_over(run, sums.flow, sums.offsets, sums.weights);
-    float rise = rise_at_wall(run, contacts.first, inside, inwards);
-    rise += rise_at_wall(run, contacts.second, inside, inwards);
-    rise += rise_at_wall(run, contacts.third, inside, inwards);
+    float rise = rise_at_wall(run, contacts.first, inwards);
+    rise += rise_at_wall(run, contacts.second, inwards);
+    rise += rise_at_wall(run, contacts.third, inwards);
     found.pressure = fading * sums.pressure.plain.x + rise * (sums.mass / sums.weights) +
                      rise_over(run, sums.pressure, sums.offsets, sums.weights).x;
     return found;

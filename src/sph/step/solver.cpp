@@ -83,6 +83,7 @@ StepResult Solver::step(double now, double end, double share, bool is_retry) {
                         .body_push = boundary_.touches_free() ? solids_.longest_push(span.dt) : 0,
                         .is_forced = control_.is_forced(),
                         .is_retry = is_retry};
+
   if (watchdog_.rejects(attempt)) {
     control_.back_off();
     result.is_taken = false;
@@ -133,6 +134,7 @@ PressureSolution Solver::solve(const Step& step, const bodies::StepSpan& span) {
   PressureSolution solution = pressure_.solve(step, std::move(forces));
   for (const Twist& correction : corrections) solution.imbalance.defect += correction.linear;
   boundary_.download(&Body::trial);
+  if (boundary_.touches_free()) solids_.restrain_light_bodies(solution.top_speed, length(step.gravity) * span.dt);
   return solution;
 }
 
@@ -178,16 +180,20 @@ void Solver::start(const Problem& problem) {
   find_air_and_compartments(dt);
   if (problem.is_lattice) relax_lattice();
 
-  const Step hydrostatic = step_of(dt, 0, HYDROSTATIC);
-  surveyor_.survey(hydrostatic);
-  PressureSolution solution = pressure_.solve(hydrostatic, {});
-  pressure_.accept(hydrostatic, solution);
+  find_first_pressure(dt);
 
   viscosity_.choose_method(control_.longest_next());
   const FlowMeasures flow = survey_afresh(dt);
   control_.start({.closing_speed = flow.closing_speed});
   watchdog_.foresee(flow.closing_speed * control_.dt());
   control_.expect_speed(std::max(problem.surface_speed, solids_.top_speed_of(Body::Kind::free)));
+}
+
+void Solver::find_first_pressure(double dt) {
+  const Step step = step_of(dt, 0, HYDROSTATIC);
+  surveyor_.survey(step);
+  PressureSolution solution = pressure_.solve(step, {});
+  pressure_.accept(step, solution);
 }
 
 void Solver::find_air_and_compartments(double dt) {

@@ -25,7 +25,7 @@ struct StepResult {
 class Solver {
  public:
   /// Roughly what a particle costs on the device, with no scalars and no surface tension.
-  static constexpr std::uint64_t BYTES_PER_PARTICLE = 396;
+  static constexpr std::uint64_t BYTES_PER_PARTICLE = 376;
 
   Solver(Device& device, Problem problem, TreeBuilder builder);
 
@@ -65,6 +65,7 @@ class Solver {
   void start(const Problem& problem);
   void find_air_and_compartments(double dt);
   void relax_lattice();
+  void find_first_pressure(double dt);
   PressureSolution solve(const Step& step, const bodies::StepSpan& span);
   Scratch<Force> add_forces(double seconds);
   void measure_standing_loads();

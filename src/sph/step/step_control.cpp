@@ -4,7 +4,7 @@ namespace octosph::sph {
 namespace {
 
 // A step is at most this many spacings over the closing speed, and over the root of gravity.
-constexpr double SPEED_STEP = 0.4;
+constexpr double SPEED_STEP = 1.0 / 3;
 
 constexpr double GRAVITY_STEP = 0.2;
 constexpr double FIRST_STEP_SHARE = 0.25;
@@ -15,7 +15,9 @@ constexpr double STEP_GROWTH = 1.1;
 constexpr double STEP_SHRINKAGE = 0.9;
 constexpr double MOST_OVER_LIMIT = 2;
 
-constexpr double SHORTEST_PUSHED_STEP = 0.16;  // Of the gentle step, which makes the top speed 50 roots of g d.
+// A push moves liquid by at most this many spacings in a fixed step, or else in this share of the gentle one.
+constexpr double PUSHED_MOVE = 0.4;
+constexpr double SHORTEST_PUSHED_STEP = 0.16;  // That makes the top speed 50 roots of g d.
 
 }  // namespace
 
@@ -37,7 +39,7 @@ void StepControl::start(const StepLimits& limits) {
 double StepControl::longest_next() const { return is_fixed_ ? dt_ : std::min(STEP_GROWTH * dt_, longest_step_); }
 
 double StepControl::top_push_speed() const {
-  return SPEED_STEP / (is_fixed_ ? dt_ : SHORTEST_PUSHED_STEP * gentle_step_);
+  return PUSHED_MOVE / (is_fixed_ ? dt_ : SHORTEST_PUSHED_STEP * gentle_step_);
 }
 
 void StepControl::after_step(const StepLimits& limits, bool missed) {

@@ -13,7 +13,7 @@ constexpr double BLOWN_UP_ERROR = 1;
 
 // Particles have run through each other.
 constexpr double HEAP_DENSITY = 1.5;
-constexpr double HEAPING_CLOSURE = 0.8;  // Spacings in a step.
+constexpr double HEAPING_CLOSURE = 0.6;  // Spacings in a step.
 
 // A pressure that throws a particle past its neighbors was not found for the liquid that it would act on.
 constexpr double LONGEST_PUSH = SUPPORT;

@@ -91,10 +91,13 @@ PAIR_PASS(SurveyNeighbors)
     pairs.slope_of_z += slip.z * gradient;
   }
 
+  // The change of the linear flow over an offset.
+  FUNCTION float3 flow_over(Pairs pairs, float3 offset) {
+    return float3(dot(pairs.slope_of_x, offset), dot(pairs.slope_of_y, offset), dot(pairs.slope_of_z, offset));
+  }
+
   FUNCTION float3 jitter_of(Pairs pairs) {
-    float3 by_slopes = float3(dot(pairs.slope_of_x, pairs.unbalance), dot(pairs.slope_of_y, pairs.unbalance),
-                              dot(pairs.slope_of_z, pairs.unbalance));
-    return (by_slopes - pairs.slip) * (2.0f / FULL_CONDUCTANCE);
+    return (flow_over(pairs, pairs.unbalance) - pairs.slip) * (2.0f / FULL_CONDUCTANCE);
   }
 
   FUNCTION bool finds_air(Outlook outlook, float pressure, float clearance) {
@@ -152,9 +155,10 @@ PAIR_PASS(SurveyNeighbors)
     around.expansion =
         divergence_for_volume(error, strain_rate, restoring_rate * inertial_share_of(viscosity, step.dt), step.dt) +
         divergence_for_straight_moves(pairs.slope_of_x, pairs.slope_of_y, pairs.slope_of_z, step.dt) +
-        cover * divergence_for_jitter(jitter_of(pairs), unbalance, fill, mean_fill);
+        cover * divergence_for_jitter(jitter_of(pairs), unbalance, fill, mean_fill, step.dt * strain_rate);
     around.exposure = exposure;
-    around.details = packed_details(step.dt * strain_rate, own.clearance < SUPPORT, cover, state_of(fill, touches));
+    float strain = dot(flow_over(pairs, unbalance), unbalance) > 0.0f ? step.dt * strain_rate : -step.dt * strain_rate;
+    around.details = packed_details(strain, own.clearance < SUPPORT, cover, state_of(fill, touches));
     around.density = outlook.density;
     surroundings[i] = around;
 

@@ -27,6 +27,10 @@ CONSTANT float MOST_RESTORED_BY_STRAIN = 0.8f;
 // stirred periodic box has a mean of zero, as it must.
 CONSTANT float WHOLE_JITTER = 1.3f;
 
+// Liquid that calms down gets less, and swells a little. That leaves it at the low end of the right fills, where a
+// packing's volume is true.
+CONSTANT float CALM_JITTER = 0.8f;
+
 // Positive where the liquid is compressed.
 FUNCTION float fill_error(float mean_fill) {
   float error = mean_fill - clamp(mean_fill, float(LEAST_RIGHT_FILL), float(MOST_RIGHT_FILL));
@@ -57,8 +61,9 @@ FUNCTION float divergence_for_straight_moves(float3 x, float3 y, float3 z, float
 // `jitter` is a particle's velocity against the linear flow around it. It takes the particle towards some neighbors,
 // and a shift takes it back, but only the first counts in the divergence. Stirred liquid would swell by a tenth of its
 // strain, and in a deep tank that lifts the whole column. Liquid that is really compressed is left to its pressure.
-FUNCTION float divergence_for_jitter(float3 jitter, float3 unbalance, float fill, float mean_fill) {
-  return -2.0f * WHOLE_JITTER * dot(unbalance, jitter) * ramp(mean_fill, 1.04f, 1.01f) * ramp(fill, 1.2f, 1.1f);
+FUNCTION float divergence_for_jitter(float3 jitter, float3 unbalance, float fill, float mean_fill, float strain) {
+  float factor = CALM_JITTER + (WHOLE_JITTER - CALM_JITTER) * ramp(strain, 0.01f, 0.05f);
+  return -2.0f * factor * dot(unbalance, jitter) * ramp(mean_fill, 1.04f, 1.01f) * ramp(fill, 1.2f, 1.1f);
 }
 
 END_SHARED

@@ -17,6 +17,8 @@ add_executable(octosph_bench
   cpu_search.cpp
   main.cpp
   measure.cpp
+  mesh_files.cpp
+  mesh_walls.cpp
   output_overhead.cpp
   parallel_efficiency.cpp
   pictures.cpp

@@ -12,15 +12,6 @@ namespace {
 
 using namespace tree;
 
-double step_cost_ratio(Simulation& simulation, Simulation& baseline) {
-  const auto some_steps = [](Simulation& which) {
-    return [&which] {
-      for (int step = 0; step < 10; ++step) which.step();
-    };
-  };
-  return cost_ratio(some_steps(simulation), some_steps(baseline));
-}
-
 void add_dam_break(Scene& scene, Vec3 corner) {
   scene.fluids.push_back({{Box{corner, corner + Vec3{0.4, 0.3, 0.6}}}});
   scene.solids.push_back({"", {Box{corner, corner + Vec3{1.6, 0.7, 0.6}}}, true});

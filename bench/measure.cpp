@@ -22,6 +22,15 @@ double cost_ratio(const Work& work, const Work& baseline) {
   return ratios[ratios.size() / 2];
 }
 
+double step_cost_ratio(Simulation& simulation, Simulation& baseline) {
+  const auto some_steps = [](Simulation& which) {
+    return [&which] {
+      for (int step = 0; step < 10; ++step) which.step();
+    };
+  };
+  return cost_ratio(some_steps(simulation), some_steps(baseline));
+}
+
 void Figures::add(const std::string& name, const std::function<double()>& measure) {
   if (!wants(name)) return;
   const double figure = measure();

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "octosph/backend.h"
+#include "octosph/simulation.h"
 
 namespace octosph {
 
@@ -17,6 +17,9 @@ double seconds_for(const Work& work);
 
 /// The median of several turns, after one to warm up.
 double cost_ratio(const Work& work, const Work& baseline);
+
+/// The same for ten steps of each.
+double step_cost_ratio(Simulation& simulation, Simulation& baseline);
 
 /// The back end under test.
 struct Target {

@@ -1,12 +1,9 @@
 // What `check` costs at ten times a usual mesh or particle count. Growth in proportion gives 10.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <ctime>
-#include <fstream>
-#include <numbers>
 
+#include "mesh_files.h"
 #include "octosph/simulation.h"
 #include "suites.h"
 #include "temporary_folder.h"
@@ -16,29 +13,6 @@ namespace {
 
 constexpr double USUAL_TRIANGLES = 100'000;
 constexpr double USUAL_PARTICLES = 200'000;
-
-// A bumpy ring that lies in the middle of the liquid.
-void write_ring(const std::filesystem::path& file, double triangles) {
-  const int side = int(std::sqrt(triangles / 2));
-  std::ofstream stream(file);
-  for (int row = 0; row < side; ++row) {
-    for (int column = 0; column < side; ++column) {
-      const double around = 2 * std::numbers::pi * row / side;
-      const double across = 2 * std::numbers::pi * column / side;
-      const double tube = 0.1 + 0.01 * std::sin(9 * around) * std::sin(5 * across);
-      const double out = 0.3 + tube * std::cos(across);
-      stream << fmt::format("v {:.7f} {:.7f} {:.7f}\n", 0.5 + out * std::cos(around), 0.5 + tube * std::sin(across),
-                            0.5 + out * std::sin(around));
-    }
-  }
-  const auto vertex = [side](int row, int column) { return row % side * side + column % side + 1; };
-  for (int row = 0; row < side; ++row) {
-    for (int column = 0; column < side; ++column) {
-      stream << fmt::format("f {0} {1} {2}\nf {0} {2} {3}\n", vertex(row, column), vertex(row, column + 1),
-                            vertex(row + 1, column + 1), vertex(row + 1, column));
-    }
-  }
-}
 
 Scene ring_in_a_tank(const std::filesystem::path& ring, double triangles, double particles) {
   write_ring(ring, triangles);

@@ -9,12 +9,13 @@ namespace octosph::backend {
 template <class Pass>
 constexpr bool HAS_REDUCTION = Pass::sums + Pass::maxima > 0;
 
-/// team_pass.hlsl has the same size for a team.
 template <class Pass>
-constexpr uint GPU_THREADS_EACH = requires {
+concept HasTeams = requires {
   typename Pass::Part;
-}
-? 8 : 1;
+};
+
+template <class Pass>
+constexpr uint GPU_THREADS_EACH = HasTeams<Pass> ? GPU_TEAM_SIZE : 1;
 
 template <class Pass>
 constexpr bool CHOOSES = requires {
@@ -45,6 +46,8 @@ template <class Pass>
 const CudaKernel* team_kernel();
 template <class Pass>
 const CudaKernel* render_kernel();
+template <class Pass, class... AllBatched>
+const CudaKernel* batched_kernel();
 
 /// A back end has none if it was not built, or cannot run this kind of pass.
 struct Kernels {

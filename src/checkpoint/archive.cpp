@@ -34,7 +34,7 @@ std::span<std::byte> Archive::add_section(std::string_view name, std::size_t byt
 }
 
 void Archive::put(std::string_view name, std::span<const std::byte> bytes) {
-  (*target_)[std::string(name)] = as_characters(bytes);
+  std::ranges::copy(bytes, add_section(name, bytes.size()).begin());
 }
 
 const std::string& Archive::section(std::string_view name) const {

@@ -27,7 +27,15 @@ class Archive {
   static Archive saving_to(Checkpoint& checkpoint) { return {checkpoint, &checkpoint}; }
   static Archive restoring_from(const Checkpoint& checkpoint) { return {checkpoint, nullptr}; }
 
+  /// For the state's hash. A large section may then hold a digest of its contents.
+  static Archive digesting_to(Checkpoint& checkpoint) {
+    Archive archive = saving_to(checkpoint);
+    archive.digests_ = true;
+    return archive;
+  }
+
   [[nodiscard]] bool restores() const { return target_ == nullptr; }
+  [[nodiscard]] bool digests() const { return digests_; }
 
   /// The same archive, for sections that a checkpoint may lack: those that a later release added, and a solver's
   /// history, which is only a hint. Restoring then leaves the value as it is.
@@ -135,6 +143,7 @@ class Archive {
   const Checkpoint& source_;
   Checkpoint* target_;
   bool is_optional_ = false;
+  bool digests_ = false;
 };
 
 }  // namespace octosph::checkpoint

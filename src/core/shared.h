@@ -21,6 +21,7 @@ enum class PassSchedule {
   SEEKS_WALLS,  ///< Most indices have little to do, and those near a wall have much.
   ITERATED,     ///< A small pair pass that a solve runs many times in a step.
   WARP_EACH,    ///< Each index goes its own way, and there are often few.
+  BATCHED,      ///< It is often tiny, and follows others like it. It may not reduce, nor `gather` what those write.
 };
 
 }  // namespace octosph
@@ -146,7 +147,7 @@ int3 to_int3(float3 v) { return int3(v); }
 
 BEGIN_CORE
 
-CONSTANT int REDUCED_SUMS = 4;
+CONSTANT int REDUCED_SUMS = 8;
 CONSTANT int REDUCED_MAXIMA = 8;
 CONSTANT int LOWEST_INT = -2147483647;
 
@@ -157,6 +158,8 @@ struct Reduction {
   float sum[REDUCED_SUMS];
   int maximum[REDUCED_MAXIMA];
 };
+
+CONSTANT uint GPU_TEAM_SIZE = 8u;
 
 // A member takes the terms `member`, `member + size`, and so on.
 struct Team {

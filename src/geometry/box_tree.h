@@ -59,20 +59,20 @@ class BoxTree {
 
   void append(std::span<Node> leaves) {
     if (leaves.size() == 1) return nodes_.push_back(leaves[0]);
-    Box bounds = empty_bounds();
     Box centers = empty_bounds();
-    for (const Node& leaf : leaves) {
-      grow(bounds, leaf.bounds);
-      grow(centers, middle(leaf.bounds));
-    }
-    nodes_.push_back({bounds, static_cast<std::uint32_t>(2 * leaves.size() - 1), 0});
+    for (const Node& leaf : leaves) grow(centers, middle(leaf.bounds));
+    const std::size_t own = nodes_.size();
+    nodes_.push_back({empty_bounds(), static_cast<std::uint32_t>(2 * leaves.size() - 1), 0});
 
     const int axis = longest_axis(centers.max - centers.min);
     const std::size_t half = leaves.size() / 2;
     std::ranges::nth_element(leaves, leaves.begin() + static_cast<std::ptrdiff_t>(half), {},
                              [axis](const Node& leaf) { return leaf.bounds.min[axis] + leaf.bounds.max[axis]; });
-    append(leaves.first(half));
-    append(leaves.subspan(half));
+    for (const std::span<Node> part : {leaves.first(half), leaves.subspan(half)}) {
+      const std::size_t child = nodes_.size();
+      append(part);
+      grow(nodes_[own].bounds, nodes_[child].bounds);
+    }
   }
 
   std::vector<Node> nodes_;

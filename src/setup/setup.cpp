@@ -15,6 +15,7 @@
 #include "scene/points.h"
 #include "scene/problem.h"
 #include "setup/nozzles.h"
+#include "setup/wall_meshes.h"
 #include "sph/step/solver.h"
 #include "sph/surface/surroundings.h"
 #include "tree/host_builder.h"
@@ -29,7 +30,7 @@ constexpr double ATMOSPHERE = 101325;
 // In spacings, between the points at which a solid's surface takes the pressure.
 constexpr double POINT_PITCH = 1.25;
 
-// The layout, the records to upload, and a few frames on their way out.
+// The layout, a checkpoint, and a few frames on their way out.
 constexpr std::uint64_t HOST_BYTES_PER_PARTICLE = 200;
 
 // A diffusivity times the longest step, over the spacing squared. Diffusion takes ten sub-steps for each unit of it.
@@ -123,22 +124,17 @@ std::vector<float> diffusivities_of(const Scene& scene, const sph::Problem& prob
   return diffusivities;
 }
 
-void add_particles(const Scene& scene, std::size_t fluid_index, const fill::Layout& layout, sph::Problem& problem) {
-  const Coordinates& coordinates = problem.units.coordinates;
-  const Fluid& fluid = scene.fluids[fluid_index];
-  const sph::ParticleKind kind = kind_of(fluid, scene, problem);
-  const std::vector<Vec3>& points = layout.particles[fluid_index];
-  const std::vector<Vec3>& velocities = layout.velocities[fluid_index];
-
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    if (!coordinates.holds(points[i])) {
-      throw scene::scene_error(scene, fmt::format("fluids.{}", fluid_index),
-                               "lies more than two billion spacings from the first liquid");
-    }
-    const Vec3 velocity = velocities.empty() ? fluid.velocity : fluid.velocity + velocities[i];
-    sph::add_particle(problem.particles, kind, coordinates.position(points[i]), uint(problem.particles.front().size()),
-                      coordinates.in_spacings(velocity));
+void add_fluid(const Scene& scene, std::size_t index, fill::Layout& layout, sph::Problem& problem) {
+  const Fluid& fluid = scene.fluids[index];
+  if (!std::ranges::all_of(layout.particles[index],
+                           [&](Vec3 point) { return problem.units.coordinates.holds(point); })) {
+    throw scene::scene_error(scene, fmt::format("fluids.{}", index),
+                             "lies more than two billion spacings from the first liquid");
   }
+  problem.particles.fluids.push_back({.kind = kind_of(fluid, scene, problem),
+                                      .points = std::move(layout.particles[index]),
+                                      .velocity = fluid.velocity,
+                                      .added_velocities = std::move(layout.velocities[index])});
 }
 
 // The liquid fills the room that the solids leave at time 0. The surfaces are those of the scene's poses.
@@ -170,7 +166,9 @@ bool is_thin(const geometry::TriangleMesh& mesh, double spacing) {
   return 2 * std::abs(volume) < 4 * spacing * area;
 }
 
-void add_walls(const Scene& scene, std::vector<geometry::TriangleMesh> surfaces, sph::Problem& problem) {
+void add_walls(const Scene& scene, fill::Layout& layout, sph::Problem& problem) {
+  std::vector<geometry::TriangleMesh> meshes = wall_meshes(scene, problem.bodies.all(), layout);
+  std::vector<geometry::TriangleMesh> surfaces = std::move(layout.surfaces);
   std::map<uint, Vec3> anchors;
   for (uint solid = 0; solid < scene.solids.size(); ++solid) {
     if (scene.solids[solid].is_free()) anchors[solid] = problem.bodies.all()[solid].center;
@@ -178,7 +176,8 @@ void add_walls(const Scene& scene, std::vector<geometry::TriangleMesh> surfaces,
   Scene walls = scene_of(scene, scene.solids);
   walls.periodic = scene.periodic;
   add_nozzle_solids(walls, surfaces);
-  problem.solids = walls::build_walls(walls, surfaces, problem.units.coordinates, anchors);
+  meshes.insert(meshes.end(), surfaces.begin() + std::ssize(meshes), surfaces.end());
+  problem.solids = walls::build_walls(walls, meshes, problem.units.coordinates, anchors);
   for (uint solid = 0; solid < scene.solids.size(); ++solid) {
     if (scene.solids[solid].container) problem.containers.push_back(solid);
     if (std::holds_alternative<Mesh>(scene.solids[solid].shape.geometry) && is_thin(surfaces[solid], scene.spacing))
@@ -222,7 +221,7 @@ std::uint64_t memory_for(const Scene& scene, const sph::Problem& problem, std::u
   // With sinks or bounds there is no telling how many will stay.
   if (scene.sinks.empty() && !scene.bounds) particles += scene::expected_emission(scene);
   const std::size_t more_records =
-      problem.particles.size() - sph::column_count(0) + (sph::highest_tension_of(problem) > 0 ? TENSION_RECORDS : 0);
+      problem.particles.columns - sph::column_count(0) + (sph::highest_tension_of(problem) > 0 ? TENSION_RECORDS : 0);
   return particles * (device_bytes_per_particle(builder) + more_records * sizeof(uint4)) +
          problem.solids.size() * sizeof(uint4);
 }
@@ -315,7 +314,7 @@ Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder,
   problem.settings = settings_of(scene, report);
   problem.liquids = liquids_of(scene, problem.units, used);
   problem.diffusivities = diffusivities_of(scene, problem);
-  add_walls(scene, std::move(layout.surfaces), problem);
+  add_walls(scene, layout, problem);
   problem.cavitation_pressure = float(std::max(-ATMOSPHERE / problem.units.pressure(1), -double(FLT_MAX)));
   add_sinks(scene, problem, report);
   for (std::size_t index = 0; index < scene.emitters.size(); ++index) {
@@ -325,9 +324,8 @@ Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder,
   }
   problem.is_lattice =
       std::ranges::none_of(scene.fluids, [](const Fluid& fluid) { return fluid.random || scene::has_points(fluid); });
-  problem.particles.resize(sph::column_count(scene::scalar_names(scene).size()));
-  for (auto& records : problem.particles) reserve_in_huge_pages(records, report.particles);
-  for (std::size_t index = 0; index < scene.fluids.size(); ++index) add_particles(scene, index, layout, problem);
+  problem.particles.columns = sph::column_count(scene::scalar_names(scene).size());
+  for (std::size_t index = 0; index < scene.fluids.size(); ++index) add_fluid(scene, index, layout, problem);
   report.memory_bytes = memory_for(scene, problem, report.particles, builder);
   warn_of_poor_fits(scene, problem, report);
   return {std::move(problem), std::move(report), used, start.rules};

@@ -6,9 +6,11 @@
 #include <cmath>
 
 #include "backend/backends.h"
+#include "backend/process_limits.h"
 #include "core/clock.h"
 #include "core/digest.h"
 #include "core/input_file.h"
+#include "core/parallel.h"
 #include "formats/scene_files.h"
 #include "octosph/error.h"
 #include "scene/identity.h"
@@ -150,6 +152,8 @@ Simulation start_simulation(const Scene& scene, const BackendOptions& options, c
   setup::Setup setup = setup::set_up(scene, backend::describe_device(options), options.tree, choices.later_materials,
                                      choices.checkpoint != nullptr ? start_in(*choices.checkpoint) : setup::Start{});
   setup.problem.measured_solids = measured_solids(scene, choices.measures_all_named);
+  // Under a limit, the threads' stacks might not fit.
+  setup.problem.particles.threads = backend::has_process_limit() ? 1 : thread_count(options.threads);
   return Simulation(std::make_unique<Simulation::State>(scene, std::move(setup), options));
 }
 
@@ -307,7 +311,7 @@ std::vector<double> Simulation::probe_values() const { return simulation::read_p
 
 std::string Simulation::state_hash() const {
   checkpoint::Checkpoint checkpoint;
-  checkpoint::Archive archive = checkpoint::Archive::saving_to(checkpoint);
+  checkpoint::Archive archive = checkpoint::Archive::digesting_to(checkpoint);
   state_->serialize_motion(archive);
   Digest digest;
   for (const auto& section : checkpoint) digest.add(section.second);

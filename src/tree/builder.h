@@ -15,7 +15,8 @@ struct ParticleRecords {
   Buffer<uint4>& cells;
   Buffer<uint4>& locals;
   std::span<Buffer<uint4>> others;
-  Buffer<uint4>& spare;  ///< As large as the rest. Its contents are lost.
+  Buffer<uint4>& spare;                   ///< As large as the rest. Its contents are lost.
+  Buffer<uint4>* second_spare = nullptr;  ///< Of any size. It saves a builder an array of its own.
 };
 
 /// A way to make the tree of tree/node.h. docs/trees.md compares the two.
@@ -31,11 +32,16 @@ class Builder {
   /// After `build`: the indices of the records along the curve of tree/curve_sort.h, or null if they lie in that order.
   virtual const uint* curve_order(const Extent& /*extent*/, const Buffer<uint4>& /*cells*/) { return nullptr; }
 
-  /// After `curve_order`: as CurveSort has them, until the next build.
-  [[nodiscard]] std::array<uint*, 3> spare_words() const { return curve_.spare_words(); }
+  /// After `curve_order`: four arrays with a word for each record, which are free until the next build.
+  [[nodiscard]] std::array<uint*, 4> spare_words() const {
+    const auto [first, second, third] = curve_.spare_words();
+    return {first, second, third, fourth_spare_words()};
+  }
 
  protected:
-  static constexpr double SPARE_NODE_SHARE = 0.25;
+  static constexpr double SPARE_NODE_SHARE = 0.125;
+
+  [[nodiscard]] virtual uint* fourth_spare_words() const { return order_.data(); }
 
   void permute(Buffer<uint4>& records, Buffer<uint4>& spare, uint count) {
     device_.run(Permute{.order = order_.data(), .unsorted = records.data(), .sorted = spare.data()}, count);

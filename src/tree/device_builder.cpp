@@ -20,14 +20,15 @@ uint DeviceBuilder::build(const Extent& extent, const ParticleRecords& records, 
   permute(records.locals, records.spare, extent.count);
   const uint occupied_count = number_marks(extent.count);
 
-  occupied_.reserve(occupied_count + 1, SPARE_NODE_SHARE);
+  Buffer<uint4>& occupied = records.second_spare != nullptr ? *records.second_spare : occupied_;
+  occupied.reserve(occupied_count + 1, SPARE_NODE_SHARE);
   device_.run(ListCells{.extent = extent,
                         .occupied_count = occupied_count,
                         .cells = records.cells.data(),
                         .numbers = marks(),
-                        .occupied = occupied_.data()},
+                        .occupied = occupied.data()},
               extent.count);
-  device_.run(MarkNodes{.occupied_count = occupied_count, .occupied = occupied_.data(), .marks = marks()},
+  device_.run(MarkNodes{.occupied_count = occupied_count, .occupied = occupied.data(), .marks = marks()},
               occupied_count);
   for (Buffer<uint4>& buffer : records.others) permute(buffer, records.spare, extent.count);
   const uint blocks = number_marks(occupied_count) + 1;
@@ -36,7 +37,7 @@ uint DeviceBuilder::build(const Extent& extent, const ParticleRecords& records, 
   nodes.clear(8 * blocks);
   device_.run(LinkNodes{.extent = extent,
                         .occupied_count = occupied_count,
-                        .occupied = occupied_.data(),
+                        .occupied = occupied.data(),
                         .numbers = marks(),
                         .nodes = nodes.data()},
               occupied_count);

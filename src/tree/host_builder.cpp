@@ -25,6 +25,7 @@ uint HostBuilder::build(const Extent& /*extent*/, const ParticleRecords& records
 
 const uint* HostBuilder::curve_order(const Extent& extent, const Buffer<uint4>& cells) {
   if (extent.count > 0) curve_.sort(extent, cells, extent.count, order_);
+  spare_words_.reserve(cells.capacity());
   return order_.data();
 }
 

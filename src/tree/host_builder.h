@@ -22,10 +22,12 @@ class HostBuilder final : public Builder {
   const uint* curve_order(const Extent& extent, const Buffer<uint4>& cells) override;
 
  private:
+  [[nodiscard]] uint* fourth_spare_words() const override { return spare_words_.data(); }
   void read_positions_back(const ParticleRecords& records);
   void lay_out(uint number);
   void upload_positions_and_tree(const ParticleRecords& records, Buffer<Node>& nodes);
 
+  Buffer<uint> spare_words_{device_};  // The order is in use between builds.
   std::vector<uint4> cells_;
   std::vector<uint4> locals_;
   std::vector<Vec3> points_;     // Of the particles that stay, in cells.

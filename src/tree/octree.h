@@ -50,7 +50,7 @@ class Octree {
   const uint* curve_order(const Extent& extent, const Buffer<uint4>& cells) {
     return builder_->curve_order(extent, cells);
   }
-  [[nodiscard]] std::array<uint*, 3> spare_words() const { return builder_->spare_words(); }
+  [[nodiscard]] std::array<uint*, 4> spare_words() const { return builder_->spare_words(); }
 
   /// For later builds, as SearchJob says.
   void mark_sure_lists(std::uint8_t* is_sure) { is_sure_ = is_sure; }

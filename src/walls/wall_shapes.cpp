@@ -13,6 +13,15 @@ namespace {
 // In spacings: a point this near to the end of a period lies in it.
 constexpr double PERIOD_TOLERANCE = 0.01;
 
+std::optional<double> end_of_period_at(const Scene& scene, Vec3 point, int axis) {
+  const auto& period = scene.periodic[axis];
+  if (!period) return std::nullopt;
+  for (const double end : {period->min, period->max}) {
+    if (std::abs(point[axis] - end) <= PERIOD_TOLERANCE * scene.spacing) return end;
+  }
+  return std::nullopt;
+}
+
 Box snapped(const Scene& scene, Box box, const geometry::Transform& transform) {
   for (int axis = 0; axis < 3; ++axis) {
     for (double* face : {&box.min[axis], &box.max[axis]}) {
@@ -118,14 +127,13 @@ void cut_to_period(std::vector<WorldFacet>& facets, int axis, Interval period, d
 }  // namespace
 
 Vec3 snapped_to_periods(const Scene& scene, Vec3 point) {
-  for (int axis = 0; axis < 3; ++axis) {
-    const auto& period = scene.periodic[axis];
-    if (!period) continue;
-    for (const double end : {period->min, period->max}) {
-      if (std::abs(point[axis] - end) <= PERIOD_TOLERANCE * scene.spacing) point[axis] = end;
-    }
-  }
+  for (int axis = 0; axis < 3; ++axis) point[axis] = end_of_period_at(scene, point, axis).value_or(point[axis]);
   return point;
+}
+
+bool lies_in_end_of_period(const Scene& scene, Vec3 point) {
+  return std::ranges::any_of(std::array{0, 1, 2},
+                             [&](int axis) { return end_of_period_at(scene, point, axis).has_value(); });
 }
 
 Interval without_ends(Interval period, double spacing) {

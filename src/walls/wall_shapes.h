@@ -28,6 +28,8 @@ WorldFacet triangle_facet(std::array<Vec3, 3> corners);
 /// Moves a point onto the end of a period that it nearly lies in, so that a floor meets its own image with no slit.
 Vec3 snapped_to_periods(const Scene& scene, Vec3 point);
 
+bool lies_in_end_of_period(const Scene& scene, Vec3 point);
+
 /// Less the margins that count as lying in its ends.
 Interval without_ends(Interval period, double spacing);
 

@@ -21,8 +21,9 @@ CONSTANT uint WALL_FACET_RECORDS = 3u;
 // The kind of a node that is not a leaf.
 CONSTANT uint WALL_BRANCH = 0u;
 
-// A solid with more records than this is worth a first guess at its distance.
+// A solid with more records than this is worth a first guess at its distance, unless that is known to be small.
 CONSTANT uint WALL_RECORDS_WORTH_A_GUESS = 256u;
+CONSTANT float RADIUS_WORTH_A_GUESS = 1.6f;
 
 // The precedence of a facet that faces a point, over one that does not.
 CONSTANT float PRESENCE_RANK = 0.05f;
@@ -228,7 +229,8 @@ FUNCTION WallPoint nearest_from(READS(uint4) walls, Space space, FacetCursor cur
   float radius = cursor.radius;
   float least = radius;
   while (enter_next_solid(walls, space, cursor)) {
-    if (cursor.end - cursor.node > WALL_RECORDS_WORTH_A_GUESS) cursor.radius = guess_gap(walls, cursor);
+    if (cursor.end - cursor.node > WALL_RECORDS_WORTH_A_GUESS && cursor.radius > RADIUS_WORTH_A_GUESS)
+      cursor.radius = guess_gap(walls, cursor);
     while (next_facet_of_solid(walls, cursor, cursor.place, cursor.place, cursor.radius)) {
       WallPoint closest = closest_on_facet(walls, cursor);
       if (seeming_gap(cursor, closest) < least && closest.gap < radius) {

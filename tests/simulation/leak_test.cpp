@@ -16,22 +16,22 @@ constexpr int SIDES = 24;
 // A mesh file of a profile, given as radius and height, turned about the y axis.
 class TurnedMesh {
  public:
-  explicit TurnedMesh(const std::vector<std::array<double, 2>>& profile) {
+  explicit TurnedMesh(const std::vector<std::array<double, 2>>& profile, int sides = SIDES) {
     std::string name = testing::UnitTest::GetInstance()->current_test_info()->name();
     std::ranges::replace(name, '/', '_');
     file_ = std::filesystem::path(testing::TempDir()) / ("octosph_" + name + ".obj");
     std::ofstream out(file_);
     for (const auto& [radius, y] : profile) {
-      for (int side = 0; side < SIDES; ++side) {
-        const double angle = 2 * std::numbers::pi * side / SIDES;
+      for (int side = 0; side < sides; ++side) {
+        const double angle = 2 * std::numbers::pi * side / sides;
         out << "v " << radius * std::cos(angle) << ' ' << y << ' ' << radius * std::sin(angle) << '\n';
       }
     }
-    for (std::size_t ring = 1; ring + SIDES <= profile.size() * SIDES; ring += SIDES) {
-      for (int side = 0; side < SIDES && ring + SIDES < profile.size() * SIDES; ++side) {
+    for (std::size_t ring = 1; ring + sides <= profile.size() * sides; ring += sides) {
+      for (int side = 0; side < sides && ring + sides < profile.size() * sides; ++side) {
         const std::size_t a = ring + side;
-        const std::size_t b = ring + (side + 1) % SIDES;
-        out << "f " << a << ' ' << b << ' ' << b + SIDES << "\nf " << a << ' ' << b + SIDES << ' ' << a + SIDES << '\n';
+        const std::size_t b = ring + (side + 1) % sides;
+        out << "f " << a << ' ' << b << ' ' << b + sides << "\nf " << a << ' ' << b + sides << ' ' << a + sides << '\n';
       }
     }
   }
@@ -134,6 +134,24 @@ TEST_P(Walls, ABowlOfOneSheetHolds) {
   vessel.scene.solids[0].container = true;
   vessel.scene.fluids[0].inside = "vessel";
   expect_tight(vessel, {{-16 * D, -2 * D, -3 * D}, {-10 * D, 3 * D, 3 * D}}, options());
+}
+
+TEST_P(Walls, AFineMeshHoldsWhatStartsJustInsideIt) {
+  const double radius = 6 * D;
+  const TurnedMesh cup({{0, 0}, {radius, 0}, {radius, 8 * D}}, 600);
+  Points ring;
+  for (int place = 0; place < 36; ++place) {
+    const double angle = 2 * std::numbers::pi * place / 36;
+    ring.positions.push_back(Vec3{std::cos(angle), 0, std::sin(angle)} * (radius - 0.002 * D) + Vec3{0, 2 * D, 0});
+  }
+  Scene scene = liquid_alone({ring});
+  scene.solids = {cup.solid()};
+  Simulation simulation(scene, options());
+  EXPECT_LT(length(simulation.frame().positions[0] - ring.positions[0]), 1e-5 * D);
+  simulation.advance(0.15);
+  const Frame frame = simulation.frame();
+  ASSERT_EQ(frame.size(), 36);
+  for (const Vec3& position : frame.positions) EXPECT_LT(std::hypot(position.x, position.z), radius - 0.2 * D);
 }
 
 TEST_P(Walls, NothingCrossesEvenWhenAFixedStepIsFarTooLong) {

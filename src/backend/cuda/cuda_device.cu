@@ -4,13 +4,14 @@
 #include <cub/device/device_scan.cuh>
 #include <map>
 #include <mutex>
-#include <type_traits>
 
 #include "backend/backends.h"
 #include "backend/cuda/card.cuh"
 #include "backend/cuda/kernel.cuh"
 #include "backend/cuda/launch.cuh"
 #include "backend/cuda/search.cuh"
+#include "backend/cuda/short_scan.cuh"
+#include "backend/cuda/work_queue.cuh"
 
 namespace octosph::backend {
 namespace {
@@ -18,6 +19,7 @@ namespace {
 struct Counters {
   DeviceTotals totals[2];  // In turn, so that starting afresh takes no kernel.
   unsigned long long rows;
+  TileSums tile_sums;
 };
 
 __global__ void post_totals(Reducing reducing) {
@@ -32,7 +34,12 @@ __global__ void post_rows(Counters* counters, Mailbox* mailbox, uint ticket) {
   mailbox->post(ticket);
 }
 
-using Stream = std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Destroyer<cudaStreamDestroy>>;
+__global__ void post_words(const uint* words, uint count, Mailbox* mailbox, uint ticket) {
+  await_earlier_kernels();
+  for (uint i = threadIdx.x; i < count; i += blockDim.x) mailbox->words[i] = words[i];
+  __syncthreads();
+  if (threadIdx.x == 0) mailbox->post(ticket);
+}
 
 // The card writes to locked pages directly, and to others through a copy on the host. So pages that the system will
 // not lock are only slower.
@@ -75,21 +82,18 @@ class CudaDevice final : public Device {
  public:
   explicit CudaDevice(DeviceInfo info) : info_(std::move(info)) {
     const auto current = card_.make_current();
-    cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "starting the device");
-    stream_.reset(stream);
     Mailbox* mailbox = nullptr;
     check(cudaHostAlloc(&mailbox, sizeof(Mailbox), cudaHostAllocMapped), "starting the device");
     mailbox_.reset(mailbox);
     mailbox_->ticket = 0;
     counters_.reset(static_cast<Counters*>(allocate(sizeof(Counters), sizeof(Counters))));
-    const Counters fresh{{DeviceTotals::fresh(), DeviceTotals::fresh()}, 0};
+    const Counters fresh{{DeviceTotals::fresh(), DeviceTotals::fresh()}, 0, {}};
     upload(counters_.get(), &fresh, sizeof fresh);
   }
 
   // A kernel that is still running may post to the mailbox.
   ~CudaDevice() override {
-    if (const auto current = card_.try_make_current()) cudaStreamSynchronize(stream_.get());
+    if (const auto current = card_.try_make_current()) queue_.try_to_finish();
   }
 
   [[nodiscard]] DeviceInfo info() const override { return info_; }
@@ -100,6 +104,7 @@ class CudaDevice final : public Device {
 
   void synchronize_shared() override {
     const auto current = card_.make_current();
+    queue_.stream();
     check(cudaDeviceSynchronize(), "waiting for an array");
   }
 
@@ -112,7 +117,7 @@ class CudaDevice final : public Device {
     if (reduced_ == Reduced::nothing) return totals;
     const auto current = card_.make_current();
     if (reduced_ == Reduced::unposted)
-      start_kernel<post_totals>("a step", 1, 1, stream_.get(), reducing(next_ticket()));
+      start_kernel<post_totals>("a step", 1, 1, queue_.stream(), reducing(next_ticket()));
     await_mail("a step");
     for (int slot = 0; slot < REDUCED_SUMS; ++slot) totals.sum[slot] = mailbox_->totals.sum(slot);
     std::copy_n(mailbox_->totals.maximum, REDUCED_MAXIMA, totals.maximum.begin());
@@ -129,22 +134,29 @@ class CudaDevice final : public Device {
     cub::DoubleBuffer<uint> both_keys(keys.data(), spare_keys.data());
     cub::DoubleBuffer<uint> both_values(values.data(), spare_values.data());
     with_workspace("sorting", [&](void* workspace, std::size_t& bytes) {
-      return cub::DeviceRadixSort::SortPairs(workspace, bytes, both_keys, both_values, count, 0, bits, stream_.get());
+      return cub::DeviceRadixSort::SortPairs(workspace, bytes, both_keys, both_values, count, 0, bits, queue_.stream());
     });
     if (both_keys.Current() != keys.data()) keys.swap(spare_keys);
     if (both_values.Current() != values.data()) values.swap(spare_values);
   }
 
   void exclusive_scan(uint* values, uint count) override {
+    if (count > 0 && count <= LONGEST_SHORT_SCAN) {
+      const auto current = card_.make_current();
+      scans_ = scans_ % MOST_TICKETS + 1;
+      return start_kernel<scan_short>("a scan", blocks_for(count, SCAN_TILE), SCAN_BLOCK, queue_.stream(), values,
+                                      count, &counters_->tile_sums, scans_, posting(true));
+    }
     with_workspace("a scan", [&](void* workspace, std::size_t& bytes) {
-      return cub::DeviceScan::ExclusiveSum(workspace, bytes, values, count, stream_.get());
+      return cub::DeviceScan::ExclusiveSum(workspace, bytes, values, count, queue_.stream());
     });
   }
 
   std::uint64_t find_neighbors(const tree::SearchJob& job) override {
     const auto current = card_.make_current();
-    launch_search(job, &counters_->rows, stream_.get());
-    start_kernel<post_rows>("the neighbor search", 1, 1, stream_.get(), counters_.get(), mailbox_.get(), next_ticket());
+    launch_search(job, &counters_->rows, queue_.stream());
+    start_kernel<post_rows>("the neighbor search", 1, 1, queue_.stream(), counters_.get(), mailbox_.get(),
+                            next_ticket());
     await_mail("the neighbor search");
     return mailbox_->rows;
   }
@@ -153,17 +165,31 @@ class CudaDevice final : public Device {
   enum class Reduced { nothing, unposted, posted };
 
   static constexpr uint NARROW_ROWS = 5;
+  static constexpr uint MOST_TICKETS = 1u << 31;
+  static constexpr uint POSTING_THREADS = 256;
 
-  uint next_ticket() { return ticket_ = ticket_ % (1u << 31) + 1; }
+  // Asking the driver whether the card has failed takes longer than most waits.
+  static constexpr uint LOOKS_TO_A_QUERY = 1u << 16;
+
+  uint next_ticket() { return ticket_ = ticket_ % MOST_TICKETS + 1; }
 
   Reducing reducing(uint ticket) const {
     return {&counters_->totals[turn_], &counters_->totals[1 - turn_], mailbox_.get(), ticket};
   }
 
+  // For the next kernel, which posts the totals if it can and they wait for that.
+  Reducing posting(bool can_post) {
+    if (!can_post || reduced_ != Reduced::unposted) return reducing(0);
+    reduced_ = Reduced::posted;
+    return reducing(next_ticket());
+  }
+
   void await_mail(const char* doing) {
     check(cudaGetLastError(), doing);
-    while (mailbox_->ticket != ticket_) {
-      if (const cudaError_t status = cudaStreamQuery(stream_.get()); status != cudaErrorNotReady) check(status, doing);
+    for (uint looks = 1; mailbox_->ticket != ticket_; ++looks) {
+      if (looks % LOOKS_TO_A_QUERY != 0) continue;
+      if (const cudaError_t status = cudaStreamQuery(queue_.stream()); status != cudaErrorNotReady)
+        check(status, doing);
     }
     std::atomic_thread_fence(std::memory_order_acquire);
   }
@@ -180,14 +206,14 @@ class CudaDevice final : public Device {
 
   void wait(const char* doing) {
     check(cudaGetLastError(), doing);
-    check(cudaStreamSynchronize(stream_.get()), doing);
+    check(cudaStreamSynchronize(queue_.stream()), doing);
   }
 
   // Returns how many items the pass chose.
   uint choose(const CudaKernel& kernel, const void* pass, uint count) {
     chosen_.reserve(std::size_t(count) + 1);
     chosen_.clear(1);
-    kernel.choose(pass, {.count = count, .chosen = chosen_.data()}, stream_.get());
+    kernel.choose(pass, {.count = count, .chosen = chosen_.data()}, queue_.stream());
     return chosen_.read(1)[0];
   }
 
@@ -195,11 +221,9 @@ class CudaDevice final : public Device {
     const auto current = card_.make_current();
     const CudaKernel& kernel = *kernels.cuda;
     if (kernel.choose != nullptr) count = choose(kernel, pass, count);
-    if (count == 0) return;
+    if (count == 0 || queue_.add_to_batch(kernel.batched, pass, count)) return;
     if (lists.batches != nullptr) backward_ = !backward_;
-    const bool posts = kernel.can_post && reduced_ == Reduced::unposted;
-    kernel.start(pass, {count, backward_, lists, reducing(posts ? next_ticket() : 0), chosen_.data()}, stream_.get());
-    if (posts) reduced_ = Reduced::posted;
+    kernel.start(pass, {count, backward_, lists, posting(kernel.can_post), chosen_.data()}, queue_.stream());
     if (kernel.reduces) reduced_ = Reduced::unposted;
   }
 
@@ -210,35 +234,46 @@ class CudaDevice final : public Device {
 
   void* allocate(std::size_t bytes, std::size_t /*stride*/) override { return card_.allocate(bytes); }
 
-  void release(void* memory) noexcept override { Destroyer<cudaFree>{card_}(memory); }
+  void release(void* memory) noexcept override {
+    if (const auto current = card_.try_make_current()) queue_.try_to_finish();
+    Destroyer<cudaFree>{card_}(memory);
+  }
 
   void upload(void* to, const void* from, std::size_t bytes) override {
     const auto current = card_.make_current();
-    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream_.get()), "an upload");
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, queue_.stream()), "an upload");
     wait("an upload");
   }
 
   void download(void* to, const void* from, std::size_t bytes) override {
     const auto current = card_.make_current();
-    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream_.get()), "a download");
+    if (bytes <= sizeof(Mailbox::words) && bytes % sizeof(uint) == 0) {
+      start_kernel<post_words>("a download", 1, POSTING_THREADS, queue_.stream(), static_cast<const uint*>(from),
+                               uint(bytes / sizeof(uint)), mailbox_.get(), next_ticket());
+      await_mail("a download");
+      std::memcpy(to, mailbox_->words, bytes);
+      return;
+    }
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, queue_.stream()), "a download");
     wait("a download");
   }
 
   void clear(void* memory, std::size_t bytes) override {
     const auto current = card_.make_current();
-    check(cudaMemsetAsync(memory, 0, bytes, stream_.get()), "clearing memory");
+    check(cudaMemsetAsync(memory, 0, bytes, queue_.stream()), "clearing memory");
   }
 
   DeviceInfo info_;
   Card card_{info_.number.value()};
   LockedPages& locked_pages_ = LockedPages::of(card_);
   bool backward_ = false;
-  Stream stream_{nullptr, {card_}};
+  WorkQueue queue_{card_};
   std::unique_ptr<Mailbox, Destroyer<cudaFreeHost>> mailbox_{nullptr, {card_}};
   std::unique_ptr<Counters, Destroyer<cudaFree>> counters_{nullptr, {card_}};
   Reduced reduced_ = Reduced::nothing;
   int turn_ = 0;
   uint ticket_ = 0;
+  uint scans_ = 0;
   Buffer<char> workspace_{*this};
   Buffer<int> chosen_{*this};
 };

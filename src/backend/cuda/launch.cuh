@@ -63,27 +63,36 @@ __device__ __forceinline__ void await_earlier_kernels() {
 #endif
 }
 
-/// Whether the current card's code for the kernel waits. A new card may be running the code for an old one.
+/// Whether the current card's code for the kernel waits, and may form clusters. A new card may be running the code for
+/// an old one.
 template <auto kernel>
-bool awaits_earlier_kernels(const char* doing) {
+bool is_for_sm_90(const char* doing) {
   thread_local int known_card = -1;
-  thread_local bool waits = false;
+  thread_local bool is_new = false;
   int card = 0;
   check(cudaGetDevice(&card), doing);
-  if (card == known_card) return waits;
+  if (card == known_card) return is_new;
   cudaFuncAttributes compiled{};
   check(cudaFuncGetAttributes(&compiled, kernel), doing);
   known_card = card;
-  return waits = compiled.ptxVersion >= 90;
+  return is_new = compiled.ptxVersion >= 90;
+}
+
+template <auto kernel, class... Arguments>
+void start_in_clusters(const char* doing, uint cluster_size, uint blocks, uint block_size, cudaStream_t stream,
+                       const Arguments&... arguments) {
+  cudaLaunchAttribute attributes[2] = {{cudaLaunchAttributeProgrammaticStreamSerialization},
+                                       {cudaLaunchAttributeClusterDimension}};
+  attributes[0].val.programmaticStreamSerializationAllowed = 1;
+  attributes[1].val.clusterDim = {cluster_size, 1, 1};
+  const uint used = cluster_size > 1 ? 2 : is_for_sm_90<kernel>(doing) ? 1 : 0;
+  const cudaLaunchConfig_t launch{blocks, block_size, 0, stream, attributes, used};
+  check(cudaLaunchKernelEx(&launch, kernel, arguments...), doing);
 }
 
 template <auto kernel, class... Arguments>
 void start_kernel(const char* doing, uint blocks, uint block_size, cudaStream_t stream, const Arguments&... arguments) {
-  const bool waits = awaits_earlier_kernels<kernel>(doing);
-  cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization};
-  early.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t launch{blocks, block_size, 0, stream, &early, waits ? 1u : 0u};
-  check(cudaLaunchKernelEx(&launch, kernel, arguments...), doing);
+  start_in_clusters<kernel>(doing, 1, blocks, block_size, stream, arguments...);
 }
 
 }  // namespace octosph::backend

@@ -26,12 +26,17 @@ template <class Pass>
 constexpr uint LEAST_PAIR_BLOCKS = resident_blocks(BLOCK<Pass>, IS_ITERATED<Pass> ? 5 : 3);
 
 constexpr uint FEW_THREADS = 1u << 16;
+constexpr uint THREADS_AT_ONCE = 1u << 17;
 constexpr uint SMALL_BLOCK = 64;
 
 // The threads of a warp that go their own ways take turns. So while there is room, each such index gets a warp.
 template <class Pass>
 __host__ __device__ uint threads_each(uint count) {
-  if constexpr (IS_SCHEDULED<Pass, PassSchedule::WARP_EACH>) return count < 4096 ? 32 : count < 32768 ? 4 : 1;
+  if constexpr (IS_SCHEDULED<Pass, PassSchedule::WARP_EACH>) {
+    for (const uint each : {32u, 4u}) {
+      if (count < THREADS_AT_ONCE / each) return each;
+    }
+  }
   return GPU_THREADS_EACH<Pass>;
 }
 
@@ -75,20 +80,25 @@ __device__ void report(const Reduction& reduction, DeviceTotals* totals) {
   }
 }
 
+// The whole warp has to call it.
 template <class Pass>
-__global__ void __launch_bounds__(BLOCK<Pass>) run_teams(Pass pass, Launch launch) {
-  await_earlier_kernels();
-  constexpr uint SIZE = GPU_THREADS_EACH<Pass>;
-  const uint i = blockIdx.x * (blockDim.x / SIZE) + threadIdx.x / SIZE;
+__device__ __forceinline__ void run_as_team(Pass& pass, uint i, uint count) {
+  constexpr uint SIZE = GPU_TEAM_SIZE;
   const Team team{threadIdx.x % SIZE, SIZE};
   typename Pass::Part sum{};
-  if (i < launch.count) sum = pass.part(i, team);
+  if (i < count) sum = pass.part(i, team);
 #pragma unroll
   for (uint apart = 1; apart < SIZE; apart *= 2) {
 #pragma unroll
     for (float& word : sum.at) word += __shfl_xor_sync(WHOLE_WARP, word, apart);
   }
-  if (i < launch.count && team.member == 0) pass.finish(i, sum);
+  if (i < count && team.member == 0) pass.finish(i, sum);
+}
+
+template <class Pass>
+__global__ void __launch_bounds__(BLOCK<Pass>) run_teams(Pass pass, Launch launch) {
+  await_earlier_kernels();
+  run_as_team(pass, blockIdx.x * (blockDim.x / GPU_TEAM_SIZE) + threadIdx.x / GPU_TEAM_SIZE, launch.count);
   serve_totals<Pass>(launch.reducing);
 }
 

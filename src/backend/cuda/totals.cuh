@@ -35,9 +35,12 @@ struct DeviceTotals {
 
 /// In mapped host memory. The ticket is written last.
 struct Mailbox {
+  static constexpr uint MOST_WORDS = 4096;
+
   DeviceTotals totals;
   unsigned long long rows;
   volatile uint ticket;
+  uint words[MOST_WORDS];  ///< Of a small download, which is quicker this way than by a copy.
 
   __device__ void post(uint number) {
     __threadfence_system();

@@ -40,6 +40,7 @@ class TriangleCollector {
   void add(const Instance& instance) {
     const std::vector<Vec3>& vertices = instance.polygons->vertices();
     const bool mirrors = instance.placement.mirrors();
+    if (known_.empty()) known_.reserve(vertices.size());
     std::vector<Vec3> corners;
     instance.polygons->for_each_face([&](std::span<const std::uint32_t> face) {
       corners.clear();

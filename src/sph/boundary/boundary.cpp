@@ -18,10 +18,11 @@ constexpr int MOST_HIDDEN_BY_AN_EDGE = 3;
 
 // A GPU's thread adds up about this many lanes in the time that it takes to launch a pass.
 constexpr uint LANES_PER_THREAD = 32;
-constexpr uint MOST_LANES_TO_READ = 256;
+constexpr uint MOST_LANES_TO_READ = 32;
+constexpr uint CONTACTS_PER_LANE = 32;
 
-// A lane's loads wait on each other, and those that add up the lanes do not.
-uint lanes_for(uint contacts, uint bodies) { return uint(std::ceil(3 * std::sqrt(double(contacts) / bodies))); }
+// That shares the work between the lanes and the thread that adds them up.
+uint lanes_for(uint contacts, uint bodies) { return uint(std::ceil(std::sqrt(double(contacts) / bodies))); }
 
 }  // namespace
 
@@ -95,7 +96,7 @@ void Boundary::push_states(Buffer<BodyState>& states, const ContactForce& force,
   if (coupled_count_ == 0) return;
   const auto bodies = uint(states.capacity());
   const uint lanes = lanes_for(coupled_count_, bodies);
-  sum_in_lanes(force, bodies, lanes);
+  sum_in_lanes(force, 1, bodies, lanes);
   particles_.device.run(PushBodies{.lanes = lanes,
                                    .seconds = float(seconds),
                                    .starts_at_rest = uint(starts_at_rest),
@@ -112,45 +113,56 @@ std::vector<Twist> Boundary::coupled_reactions(const ContactForce& force) {
 }
 
 // A whole tank may be measured, so its contacts are spread over many more lanes, which are added up in stages.
-std::vector<Twist> Boundary::reactions(const ContactForce& force) {
+std::vector<Twist> Boundary::reactions(const ContactForce& force, uint kinds) {
   if (count_ == 0) return {};
   const auto bodies = uint(is_measured_.size());
-  uint lanes = std::max(lanes_for(count_, bodies), count_ / (2 * bodies));
-  sum_in_lanes(force, bodies, lanes);
+  const uint loads_wanted = kinds * bodies;
+  uint lanes = std::max(lanes_for(count_, bodies), count_ / (CONTACTS_PER_LANE * bodies));
+  sum_in_lanes(force, kinds, bodies, lanes);
   Buffer<Wrench>* sums = &partial_sums_;
   for (Buffer<Wrench>* spare = &spare_sums_; lanes > MOST_LANES_TO_READ; std::swap(sums, spare)) {
     const uint fewer = lanes / LANES_PER_THREAD;
-    spare->reserve(std::size_t(fewer) * bodies, SPARE_SHARE);
+    spare->reserve(std::size_t(fewer) * loads_wanted, SPARE_SHARE);
     particles_.device.run(
         AddLanes{.lanes = lanes, .fewer_lanes = fewer, .partial_sums = sums->data(), .fewer_sums = spare->data()},
-        fewer * bodies);
+        fewer * loads_wanted);
     lanes = fewer;
   }
-  const std::vector<Wrench> parts = sums->read(std::size_t(lanes) * bodies);
-  std::vector<Twist> loads(bodies);
+  const std::vector<Wrench> parts = sums->read(std::size_t(lanes) * loads_wanted);
+  std::vector<Twist> loads(loads_wanted);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     loads[i / lanes] = loads[i / lanes] + Twist{vec3_of(parts[i].force), vec3_of(parts[i].torque)};
   }
   return loads;
 }
 
-void Boundary::sum_in_lanes(const ContactForce& force, uint bodies, uint lanes) {
+std::vector<PressureReactions> Boundary::pressure_reactions(const Local* pressures, float3 gravity) {
+  constexpr uint KINDS = ALL_SIZES - WHOLE_FORCE;
+  const std::vector<Twist> sums = reactions({.kind = WHOLE_FORCE, .pressures = pressures, .gravity = gravity}, KINDS);
+  std::vector<PressureReactions> loads;
+  for (std::size_t at = 0; at < sums.size(); at += KINDS)
+    loads.push_back({.whole = sums[at], .covered = sums[at + 1], .sizes = {sums[at + 2], sums[at + 3], sums[at + 4]}});
+  return loads;
+}
+
+void Boundary::sum_in_lanes(const ContactForce& force, uint kinds, uint bodies, uint lanes) {
   Device& device = particles_.device;
   if (!std::exchange(is_sorted_, true)) {
     const auto bits = int(std::bit_width(bodies));
     device.timed("Sort", [&] { device.sort_pairs(keys_, order_, spare_keys_, spare_order_, count_, bits); });
   }
-  partial_sums_.reserve(std::size_t(lanes) * bodies, SPARE_SHARE);
-  run(SumReactions{.given_vector = force.vector,
+  partial_sums_.reserve(std::size_t(lanes) * kinds * bodies, SPARE_SHARE);
+  run(SumReactions{.gravity = force.gravity,
                    .contact_count = count_,
                    .lanes = lanes,
-                   .kind = force.kind,
+                   .first_kind = force.kind,
+                   .kinds = kinds,
                    .keys = keys_.data(),
                    .order = order_.data(),
                    .given = given_forces_.data(),
                    .pressures = force.pressures,
                    .partial_sums = partial_sums_.data()},
-      lanes * bodies);
+      lanes * kinds * bodies);
 }
 
 }  // namespace octosph::sph

@@ -11,12 +11,15 @@ namespace octosph::sph {
 struct ContactForce {
   uint kind = GIVEN_FORCE;
   const Local* pressures = nullptr;
-  float3 vector{};
+  float3 gravity{};
 };
 
-inline ContactForce sizes_of(const Local* pressures, float3 factors = {1, 1, 1}) {
-  return {.kind = SCALED_SIZES, .pressures = pressures, .vector = factors};
-}
+/// Those of one pressure on a solid, as sph/boundary/sum_reactions.h has them.
+struct PressureReactions {
+  Twist whole;
+  Twist covered;
+  std::array<Twist, 3> sizes;
+};
 
 /// As BoundaryState has them.
 struct WallLaws {
@@ -74,9 +77,10 @@ class Boundary {
   }
 
   /// The load on each solid, about its anchor, or none if no contact is listed. It is whole for the measured solids.
-  std::vector<Twist> reactions(const ContactForce& force);
+  std::vector<Twist> reactions(const ContactForce& force) { return reactions(force, 1); }
+  std::vector<PressureReactions> pressure_reactions(const Local* pressures, float3 gravity);
 
-  /// The same for the coupled contacts, in an order that does not depend on what is measured.
+  /// As `reactions`, for the coupled contacts, in an order that does not depend on what is measured.
   std::vector<Twist> coupled_reactions(const ContactForce& force);
 
   [[nodiscard]] bool measures(uint solid) const { return is_measured_[solid] != 0; }
@@ -101,7 +105,9 @@ class Boundary {
 
  private:
   void list_contacts(const Collision* collisions);
-  void sum_in_lanes(const ContactForce& force, uint bodies, uint lanes);
+  /// For each solid in turn, so many kinds from the force's own on.
+  std::vector<Twist> reactions(const ContactForce& force, uint kinds);
+  void sum_in_lanes(const ContactForce& force, uint kinds, uint bodies, uint lanes);
   void push_states(Buffer<BodyState>& states, const ContactForce& force, double seconds, bool starts_at_rest);
 
   Particles& particles_;

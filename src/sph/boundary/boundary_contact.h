@@ -31,8 +31,12 @@ struct ALIGNED BoundaryState {
 
 struct ALIGNED Collision {
   float3 velocity_change;
-  uint contact_count;  // The particle's listed contacts, which share it.
+  uint contacts;  // How many the particle has, and above that how many of them are listed. Those share the change.
 };
+
+CONSTANT uint ONE_LISTED = MOST_CONTACTS + 1u;
+
+FUNCTION uint listed_count_in(Collision collision) { return collision.contacts / ONE_LISTED; }
 
 struct Wrench {
   float3 force;
@@ -151,8 +155,8 @@ FUNCTION float lightness_of_walls(BoundaryState boundary, READS(uint) first_cont
 // A wall's pressure is the particle's own, plus what it takes to bear the liquid between them and to accelerate that
 // with the wall. This sums that rise over the particle's mass, times each wall's area.
 FUNCTION float3 rise_to_walls(BoundaryState boundary, READS(uint) first_contacts, READS(BoundaryContact) listed,
-                              READS(BodyState) body_states, uint i, WallMoment moment, float3 gravity) {
-  float3 rise = times(unpacked_matrix(moment.entries), gravity);
+                              READS(BodyState) body_states, uint i, WallTerms terms, float3 gravity) {
+  float3 rise = times(moment_in(terms), gravity);
   if (boundary.contact_count == 0u) return rise;
   for (uint index = first_contacts[i]; is_contact_of(boundary, listed, index, i); index++) {
     WallPoint wall = listed[index].contact.wall;

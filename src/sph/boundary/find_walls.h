@@ -35,10 +35,9 @@ PASS(FindWalls)
   READS(uint) counts;
   WRITES(uint4) batches;
   WRITES(Attributes) attributes;
-  WRITES(WallGradient) wall_gradients;
+  WRITES(WallTerms) wall_terms;
   // The walls' density and, as the exposure, their fill. The details are 1 if the nearest has let go.
   WRITES(Surroundings) surroundings;
-  WRITES(WallMoment) wall_moments;
   // These two only while contacts are listed.
   WRITES(uint) contact_counts;
   WRITES(Collision) collisions;
@@ -93,13 +92,12 @@ PASS(FindWalls)
     moment.off += off_diagonal_of(gradient, way_to(contact.wall));
   }
 
-  FUNCTION WallMoment moment_of(WallContacts contacts, ContactGradients gradients) {
+  FUNCTION Symmetric moment_of(WallContacts contacts, ContactGradients gradients) {
     Symmetric sum = ZERO(Symmetric);
     add_contact(sum, contacts.first, gradients.first);
     add_contact(sum, contacts.second, gradients.second);
     add_contact(sum, contacts.third, gradients.third);
-    WallMoment moment = {packed_matrix(sum.diagonal, sum.off), 1.0f};
-    return moment;
+    return sum;
   }
 
   FUNCTION float open_fill(WallContact contact) { return 1.0f - amount_of(contact) * layer_fill(contact.layer_gap); }
@@ -116,9 +114,9 @@ PASS(FindWalls)
     return max(CLOSING_BY_APPROACH * approach, passing);
   }
 
-  FUNCTION void count_contact(WallContact contact, INOUT(uint) listed_count, INOUT(uint) coupled_count) {
+  FUNCTION void count_contact(WallContact contact, INOUT(Collision) collision, INOUT(uint) coupled_count) {
     if (!is_listed(solids, measured, boundary, contact)) return;
-    listed_count++;
+    collision.contacts += ONE_LISTED;
     if (is_coupled_solid(solids, boundary, contact.wall.solid)) coupled_count++;
   }
 
@@ -131,7 +129,8 @@ PASS(FindWalls)
     uint coupled_count = 0u;
 
     Surroundings of_walls = ZERO(Surroundings);
-    float3 gradient = float3(0.0f, 0.0f, 0.0f);
+    WallTerms terms = ZERO(WallTerms);
+    terms.inverse_mass = inverse_mass;
     if (own.clearance < reach) {
       Local local = gather(locals, i);
       Position position = position_of(gather(cells, i), local);
@@ -141,19 +140,19 @@ PASS(FindWalls)
         reduction.maximum[CLOSING_SPEED_MAXIMUM] = asint(approach_speed(position, velocity, nearest));
       if (nearest.gap < SUPPORT) {
         SlidingParticle particle = sliding_particle(gather(cells, i), local, velocity, inverse_mass);
-        WallContacts contacts =
-            holding_contacts(solids, space, boundary, particle, own, contacts_from(solids, space, position, nearest));
+        WallContacts contacts = holding_contacts(solids, space, boundary, particle, own,
+                                                 contacts_from(solids, space, position, nearest, MOST_CONTACTS));
         of_walls.density = wall_density(contacts);
         of_walls.exposure = 1.0f - open_fill(contacts.first) * open_fill(contacts.second) * open_fill(contacts.third);
         of_walls.details = contacts.first.layer_gap == SUPPORT ? 1u : 0u;
         ContactGradients gradients = gradients_of(contacts);
-        gradient = sum_of(gradients);
-        wall_moments[i] = moment_of(contacts, gradients);
+        terms.words = wall_words(sum_of(gradients), moment_of(contacts, gradients));
         own = with_from_walls(own, wall_friction(solids, body_states, space, boundary, particle, contacts, gradients));
         if (lists_contacts(boundary)) {
-          count_contact(contacts.first, collision.contact_count, coupled_count);
-          count_contact(contacts.second, collision.contact_count, coupled_count);
-          count_contact(contacts.third, collision.contact_count, coupled_count);
+          collision.contacts = count_of(contacts);
+          count_contact(contacts.first, collision, coupled_count);
+          count_contact(contacts.second, collision, coupled_count);
+          count_contact(contacts.third, collision, coupled_count);
         }
 
         reduction.maximum[HIDDEN_MAXIMUM] = int(mask_hidden_neighbors(i, local, position, contacts));
@@ -161,12 +160,11 @@ PASS(FindWalls)
       attributes[i] = own;
     }
     surroundings[i] = of_walls;
-    WallGradient wall = {gradient, inverse_mass};
-    wall_gradients[i] = wall;
+    wall_terms[i] = terms;
     if (lists_contacts(boundary)) {
-      contact_counts[i] = collision.contact_count;
+      contact_counts[i] = listed_count_in(collision);
       collisions[i] = collision;
-      reduction.sum[CONTACT_SUM] = float(collision.contact_count);
+      reduction.sum[CONTACT_SUM] = float(listed_count_in(collision));
       reduction.sum[COUPLED_SUM] = float(coupled_count);
     }
   }

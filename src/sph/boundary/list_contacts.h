@@ -18,7 +18,7 @@ PASS(ListContacts)
   READS(Local) locals;
   READS(Velocity) velocities;
   READS(Attributes) attributes;
-  READS(WallGradient) wall_gradients;
+  READS(WallTerms) wall_terms;
   READS(Collision) collisions;
   READS(uint) first_contacts;
   WRITES(BoundaryContact) listed;
@@ -48,28 +48,31 @@ PASS(ListContacts)
 
   FUNCTION void run(uint i, REDUCTION reduction) {
     Collision collision = gather(collisions, i);
-    if (collision.contact_count == 0u) return;
+    if (listed_count_in(collision) == 0u) return;
     Local local = gather(locals, i);
     SlidingParticle particle =
-        sliding_particle(gather(cells, i), local, gather(velocities, i), gather(wall_gradients, i).inverse_mass);
+        sliding_particle(gather(cells, i), local, gather(velocities, i), gather(wall_terms, i).inverse_mass);
+    // FindWalls has left the nearest wall's gap as the clearance.
+    Attributes own = gather(attributes, i);
+    WallPoint nearest =
+        nearest_from(solids, space, contacts_near(solids, particle.position, own.clearance + PRECEDENCE_GAP));
     WallContacts contacts =
-        holding_contacts(solids, space, boundary, particle, gather(attributes, i),
-                         contacts_from(solids, space, particle.position,
-                                       nearest_from(solids, space, contacts_near(solids, particle.position, SUPPORT))));
+        holding_contacts(solids, space, boundary, particle, own,
+                         contacts_from(solids, space, particle.position, nearest, collision.contacts % ONE_LISTED));
     ContactGradients gradients = gradients_of(contacts);
     float3 impulse = collision.velocity_change / particle.inverse_mass;
     uint index = first_contacts[i];
-    uint end = index + collision.contact_count;
+    uint end = index + listed_count_in(collision);
     bool lists_nearest = false;
-    ROLLED for (uint rank = 0u; rank < 3u; rank++) {
+    ROLLED for (uint rank = 0u; rank < MOST_CONTACTS; rank++) {
       WallPoint wall = contacts.first.wall;
-      float3 own = max(dot(impulse, wall.normal), 0.0f) * wall.normal;
-      impulse -= own;
+      float3 part = max(dot(impulse, wall.normal), 0.0f) * wall.normal;
+      impulse -= part;
       if (index < end && is_listed(solids, measured, boundary, contacts.first)) {
         BoundaryContact entry = listed_contact(i, particle, contacts.first, gradients.first);
         if (rank == 0u) entry.force += separating_drag(solids, body_states, space, boundary, particle, wall);
         lists_nearest = lists_nearest || rank == 0u;
-        write(index, entry, own);
+        write(index, entry, part);
         index++;
       }
       contacts.first = contacts.second;

@@ -28,7 +28,7 @@ PASS(ReadPoints)
   READS(Cell) cells;
   READS(Local) locals;
   READS(Local) pressures;
-  READS(WallGradient) wall_gradients;
+  READS(WallTerms) wall_terms;
   READS(Surroundings) surroundings;
   READS(BodyState) body_states;
   WRITES(PointReading) readings;
@@ -74,8 +74,8 @@ PASS(ReadPoints)
         offset += 0.5f * normal;
         if (nearness <= 0.0f || dot(offset, normal) <= 0.0f) continue;
         if (may_hide && other.gap + dot(offset + setback, other.normal) < 0.0f) continue;
-        WallGradient wall = gather(wall_gradients, j);
-        float weight = nearness * nearness * max(-dot(wall.gradient, normal), 0.0f);
+        WallTerms wall = gather(wall_terms, j);
+        float weight = nearness * nearness * max(-dot(area_in(wall), normal), 0.0f);
         float pressure = gather(pressures, j).pressure - dot(felt_gravity, offset) / wall.inverse_mass;
         weights += weight;
         reading.pressure += weight * pressure;

@@ -67,13 +67,11 @@ std::vector<Twist> SurfaceLoads::integrals(const Local* pressures, float3 gravit
   return loads;
 }
 
-std::vector<Twist> SurfaceLoads::corrections(const Local* pressures, float3 gravity, bool is_sealed) {
-  if (count_ == 0) return {};
+std::vector<Twist> SurfaceLoads::corrections(const Local* pressures, float3 gravity, bool is_sealed,
+                                             std::span<const Twist> covered) {
+  if (count_ == 0) return std::vector<Twist>(areas_.size());
   std::vector<Twist> loads = integrals(pressures, gravity, is_sealed);
-  const ContactForce covered{.kind = COVERED_FORCE, .pressures = pressures, .vector = gravity};
-  const bool are_free = boundary_.solids.bodies()[solids_.front()].is_free();
-  const std::vector<Twist> replaced = are_free ? boundary_.coupled_reactions(covered) : boundary_.reactions(covered);
-  for (const uint solid : solids_) loads[solid] = loads[solid] - replaced[solid];
+  for (const uint solid : solids_) loads[solid] = loads[solid] - covered[solid];
   return loads;
 }
 

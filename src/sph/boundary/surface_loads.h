@@ -22,8 +22,9 @@ class SurfaceLoads {
   /// The load on each solid of the pressure that no air is near. Suction in a gap needs liquid that `is_sealed`.
   std::vector<Twist> integrals(const Local* pressures, float3 gravity, bool is_sealed);
 
-  /// What that adds to the loads that the contacts give. It is empty if no solid has points.
-  std::vector<Twist> corrections(const Local* pressures, float3 gravity, bool is_sealed);
+  /// What that adds to the loads that the contacts give, in the place of their `covered` part.
+  std::vector<Twist> corrections(const Local* pressures, float3 gravity, bool is_sealed,
+                                 std::span<const Twist> covered);
 
   /// It is 0 for a solid that has no points.
   [[nodiscard]] double area_of(uint solid) const { return areas_[solid]; }

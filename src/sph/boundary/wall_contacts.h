@@ -4,6 +4,7 @@
 #define OCTOSPH_SPH_BOUNDARY_WALL_CONTACTS_H
 
 #include "sph/kernel/kernel.h"
+#include "sph/particles/records.h"
 #include "walls/walls.h"
 
 BEGIN_SHARED(sph)
@@ -32,7 +33,9 @@ struct WallContact {
   float weight;     // The share of it that nearer contacts do not account for; 0 if there is no contact.
 };
 
-// Up to three walls, as in the corner of a tank.
+// As in the corner of a tank.
+CONSTANT uint MOST_CONTACTS = 3u;
+
 struct WallContacts {
   WallContact first;
   WallContact second;
@@ -46,10 +49,21 @@ FUNCTION float height_above(WallContact contact, float3 offset) {
   return contact.wall.gap + dot(offset, contact.wall.normal);
 }
 
-// 0 for a wall point on or behind the earlier contact's plane, rising to 1 for a wall at right angles to it.
+// How far the facets of a hollow mesh may rise over a contact's plane, at an offset from the particle. The contact's
+// spread counts them already.
+FUNCTION float rise_by_curvature(WallContact contact, float3 offset) {
+  float curvature = max(contact.wall.spread - 1.0f, 0.0f) / max(contact.wall.gap, STANDOFF);
+  float3 sideways = cross(offset, contact.wall.normal);
+  return curvature * (dot(sideways, sideways) + 0.5f);
+}
+
+// 0 for a wall point on or behind the earlier contact's surface, rising to 1 for a wall at right angles to it.
 FUNCTION float weight_after(WallContact earlier, WallPoint wall) {
   if (earlier.weight == 0.0f) return 1.0f;
-  return saturate(height_above(earlier, -wall.gap * wall.normal) / max(earlier.wall.gap, STANDOFF));
+  float3 offset = -wall.gap * wall.normal;
+  float gap = max(earlier.wall.gap, STANDOFF);
+  float rise = min(rise_by_curvature(earlier, offset), 0.5f * gap);
+  return saturate((height_above(earlier, offset) - rise) / (gap - rise));
 }
 
 FUNCTION FacetCursor contacts_near(READS(uint4) solids, Position position, float radius) {
@@ -104,10 +118,10 @@ FUNCTION WallContact next_contact(READS(uint4) solids, Space space, Position pos
   return best;
 }
 
-// Fills in the contacts from `rank` on.
+// Fills in the contacts from `rank` on, until there are `most`.
 FUNCTION WallContacts complete_contacts(READS(uint4) solids, Space space, Position position, WallContacts contacts,
-                                        uint rank) {
-  ROLLED for (; rank < 3u; rank++) {
+                                        uint rank, uint most) {
+  ROLLED for (; rank < most; rank++) {
     WallContact next = next_contact(solids, space, position, contacts.first, contacts.second);
     if (next.weight == 0.0f) break;
     if (rank == 0u) contacts.first = next;
@@ -118,16 +132,20 @@ FUNCTION WallContacts complete_contacts(READS(uint4) solids, Space space, Positi
 }
 
 FUNCTION WallContacts contacts_at(READS(uint4) solids, Space space, Position position) {
-  return complete_contacts(solids, space, position, ZERO(WallContacts), 0u);
+  return complete_contacts(solids, space, position, ZERO(WallContacts), 0u, MOST_CONTACTS);
 }
 
 // The same, for a caller that has the nearest wall, within SUPPORT, already.
-FUNCTION WallContacts contacts_from(READS(uint4) solids, Space space, Position position, WallPoint nearest) {
+FUNCTION WallContacts contacts_from(READS(uint4) solids, Space space, Position position, WallPoint nearest, uint most) {
   WallContacts contacts = ZERO(WallContacts);
   contacts.first.wall = nearest;
   contacts.first.layer_gap = nearest.gap + LAYER_DEPTH;
   contacts.first.weight = 1.0f;
-  return complete_contacts(solids, space, position, contacts, 1u);
+  return complete_contacts(solids, space, position, contacts, 1u, most);
+}
+
+FUNCTION uint count_of(WallContacts contacts) {
+  return contacts.third.weight > 0.0f ? 3u : contacts.second.weight > 0.0f ? 2u : 1u;
 }
 
 // How much wall there is, for each unit that a plane would have.
@@ -146,9 +164,9 @@ FUNCTION float wall_density(WallContacts contacts) {
 
 // One contact's area, pointing into the wall. It is twice its part of that density's gradient.
 FUNCTION float3 contact_gradient(WallContact contact, WallContact other, WallContact another) {
-  return (amount_of(contact) * 2.0f * LATTICE_LAYER_SHARE * layer_derivative(contact.layer_gap) * open_share(other) *
-          open_share(another)) *
-         contact.wall.normal;
+  return rounded_area((amount_of(contact) * 2.0f * LATTICE_LAYER_SHARE * layer_derivative(contact.layer_gap) *
+                       open_share(other) * open_share(another)) *
+                      contact.wall.normal);
 }
 
 struct ContactGradients {

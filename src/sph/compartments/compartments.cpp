@@ -97,7 +97,8 @@ void Compartments::center_residuals(uint number, float dt, Row* rows, float* add
                               .has_additions = uint(has_additions),
                               .rows = rows,
                               .additions = additions});
-  const auto [count, residuals, added, densities] = particles_.device.take_totals().sum;
+  const auto sums = particles_.device.take_totals().sum;
+  const auto [count, residuals, added, densities] = std::array{sums[0], sums[1], sums[2], sums[3]};
   if (count == 0) return;
   are_overfull_ = are_overfull_ || densities / count > first_density_ + MOST_COMPRESSION;
   stretched_ = (stretched_ & ~(1u << number)) | uint(densities / count < loosest_density_ - MOST_STRETCH) << number;

@@ -17,7 +17,7 @@ PASS(SumResiduals)
   FUNCTION void run(uint i, REDUCTION reduction) {
     if (compartment_in(gather(attributes, i)) != number) return;
     reduction.sum[0] = 1.0f;
-    reduction.sum[1] = squared_dt * gather(rows, i).residual;
+    reduction.sum[1] = squared_dt * rows[i].residual;
     if (has_additions != 0u) reduction.sum[2] = squared_dt * additions[i];
     reduction.sum[3] = gather(surroundings, i).density;
   }

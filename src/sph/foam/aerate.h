@@ -19,7 +19,7 @@ PAIR_PASS(Aerate)
   float calm_speed;  // Neighbors that pass more slowly trap no air.
   READS(Local) locals;
   READS(Velocity) velocities;
-  READS(WallGradient) wall_gradients;
+  READS(WallTerms) wall_terms;
   READS(Surroundings) surroundings;
   WRITES(Attributes) attributes;
   REDUCES(0, 0)
@@ -46,10 +46,10 @@ PAIR_PASS(Aerate)
   }
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {
-    WallGradient wall = gather(wall_gradients, i);
+    WallTerms wall = gather(wall_terms, i);
     float density = surroundings[i].density;
     // A flat surface has a gradient of a half. A sheet has none, but lacks density.
-    float exposure = saturate(max(4.0f * length(pairs.gradient + wall.gradient) - 0.6f, 4.0f * (0.85f - density)));
+    float exposure = saturate(max(4.0f * length(pairs.gradient + area_in(wall)) - 0.6f, 4.0f * (0.85f - density)));
     float slip = sqrt(pairs.squared_slip / max(density - SELF_WEIGHT, 0.1f));
     float calm = max(calm_speed, CHURNING_REYNOLDS * viscosity_in(pairs.velocity) * wall.inverse_mass);
     Attributes own = attributes[i];

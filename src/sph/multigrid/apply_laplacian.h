@@ -39,8 +39,8 @@ PAIR_PASS(ApplyLaplacian)
   }
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {
-    Row row = gather(rows, i);
-    float product = 2.0f * pairs.outflow + row.leak * pairs.local.pressure;
+    Row row = rows[i];
+    float product = 2.0f * pairs.outflow + leak_in(row) * pairs.local.pressure / mass_in(pairs.local);
     if (bodies_yield != 0u) product -= rate_by_moving_walls(boundary, first_contacts, listed, body_states, i, 0.0f);
     products[i] = product;
     reduction.sum[0] = (sum_scale * row.residual) * (sum_scale * pairs.local.pressure);

@@ -13,6 +13,7 @@ TEAM_PASS(CoarsenElements)
   WRITES(Stiffness) stiffnesses;
   WRITES(Corners) magnitudes;
   REDUCES(0, 0)
+  SCHEDULE(BATCHED)
   ADDS_UP(Stiffness, NEIGHBORHOOD)
 
   // For a child that reaches from `low` to `high` in its parent.

@@ -15,7 +15,7 @@ PASS(Descend)
   WRITES(float) direction_products;
   WRITES(Local) pressures;  // They come as the corrections.
   WRITES(Row) rows;
-  REDUCES(1, 0)  // The density error that is left.
+  REDUCES(1, 1)  // The density error that is left, and the suction.
 
   FUNCTION void run(uint i, REDUCTION reduction) {
     float direction = pressures[i].pressure;
@@ -31,6 +31,7 @@ PASS(Descend)
     pressures[i].pressure = pressure;
     rows[i].residual = residual;
     reduction.sum[0] = abs(residual) * squared_dt;
+    reduction.maximum[0] = asint(-pressure);
   }
 END_PASS
 

@@ -16,16 +16,24 @@ CONSTANT uint CORNERS = 8u;
 CONSTANT uint NEIGHBORHOOD = 27u;  // An element and those around it, with x running fastest.
 CONSTANT uint NO_ELEMENT = 0xffffffffu;
 
-// One particle's row of the pressure equations.
-struct ALIGNED Row {
+// One particle's row of the pressure equations. Each solve starts from the exact residual, so the rounding of the
+// diagonal does not add up.
+struct Row {
   float residual;
-  float diagonal;
-  float leak;  // The part of the diagonal that ties the particle to the air.
-  float inverse_mass;
+  uint conductance_and_leak;  // The parts of the diagonal from the pairs and from the air, for a mass of 1.
 };
 
+FUNCTION Row row_of_pressure(float residual, float conductance, float leak) {
+  Row row = {residual, short_float(conductance) << 16 | short_float(leak)};
+  return row;
+}
+
+FUNCTION float conductance_in(Row row) { return upper_float_in(row.conductance_and_leak); }
+
+FUNCTION float leak_in(Row row) { return lower_float_in(row.conductance_and_leak); }
+
 // The grids leave spray to Jacobi's method, since its pressure is not smooth.
-FUNCTION float share_on_grid(Row row) { return saturate(1.0f - 0.25f * row.leak / row.inverse_mass); }
+FUNCTION float share_on_grid(Row row) { return saturate(1.0f - 0.25f * leak_in(row)); }
 
 struct Element {
   uint3 at;    // In widths, from the corner of the liquid's extent.

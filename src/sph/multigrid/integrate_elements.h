@@ -3,6 +3,7 @@
 
 #include "sph/kernel/dimensions.h"
 #include "sph/multigrid/products.h"
+#include "sph/multigrid/with_mass.h"
 
 BEGIN_SHARED(sph)
 
@@ -13,7 +14,7 @@ TEAM_PASS(IntegrateElements)
   Space space;
   LevelShape shape;
   READS(uint) order;
-  READS(Local) locals;
+  READS(Local) pressures;
   READS(Row) rows;
   READS(Element) elements;
   WRITES(Stiffness) stiffnesses;
@@ -27,15 +28,17 @@ TEAM_PASS(IntegrateElements)
     uint end = elements[i].end;
     ROLLED for (uint k = elements[i].first + team.member; k < end; k += team.size) {
       uint particle = particle_at(shape, order, k);
-      Row row = gather(rows, particle);
+      Row row = rows[particle];
       float share = share_on_grid(row);
-      float conductivity = share * min((row.diagonal - row.leak) / FULL_CONDUCTANCE, row.inverse_mass);
-      float3 t = shares_of(shape, gather(locals, particle));
+      Local local = gather(pressures, particle);
+      float weight = share / mass_in(local);
+      float conductivity = weight * min(conductance_in(row) / FULL_CONDUCTANCE, 1.0f);
+      float3 t = shares_of(shape, local);
       float3 x = products_at(t.x);
       float3 y = products_at(t.y);
       float3 z = products_at(t.z);
       float3 along_x =
-          conductivity * products_of_slopes(slopes.x) + (share * share * row.leak + LEAST_LEAK * conductivity) * x;
+          conductivity * products_of_slopes(slopes.x) + (share * weight * leak_in(row) + LEAST_LEAK * conductivity) * x;
       float3 along_y = conductivity * products_of_slopes(slopes.y);
       float3 along_z = conductivity * products_of_slopes(slopes.z);
       for (uint yz = 0u; yz < 9u; yz++) {

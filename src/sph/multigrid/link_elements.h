@@ -13,6 +13,7 @@ PASS(LinkElements)
   READS(uint) parent_neighbors;
   WRITES(uint) neighbors;
   REDUCES(0, 0)
+  SCHEDULE(BATCHED)
 
   // A `way` is 0 for back, 1 for no move, and 2 for on.
   FUNCTION uint beside(uint at, uint way, int period) {

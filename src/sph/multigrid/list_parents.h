@@ -12,6 +12,7 @@ PASS(ListParents)
   WRITES(Element) children;
   WRITES(Element) parents;
   REDUCES(0, 0)
+  SCHEDULE(BATCHED)
 
   FUNCTION void run(uint i, REDUCTION reduction) {
     uint leaf = children[i].leaf;
@@ -23,6 +24,7 @@ PASS(ListParents)
     parents[parent].at = halved(children[i].at, 1u);
     parents[parent].first = i;
     parents[parent].leaf = leaf;
+    parents[parent].parent = 0u;
     if (parent > 0u) parents[parent - 1u].end = i;
   }
 END_PASS

@@ -22,7 +22,7 @@ PASS(MarkElements)
     if (i == 0u || !is_same_place(place, place_at(max(i, 1u) - 1u))) {
       for (uint k = i; k < count && mark == 0u; k++) {
         if (!is_same_place(place, place_at(k))) break;
-        if (share_on_grid(gather(rows, particle_at(shape, order, k))) > 0.0f) mark = 1u;
+        if (share_on_grid(rows[particle_at(shape, order, k)]) > 0.0f) mark = 1u;
       }
     }
     marks[i] = mark;

@@ -23,7 +23,10 @@
 namespace octosph::sph {
 namespace {
 
-constexpr double SPARE_ELEMENTS = 0.25;
+constexpr double SPARE_ELEMENTS = 0.125;
+
+// A small level's count leaps about, and should not make the memory grow.
+constexpr uint LEAST_CAPACITY = 64;
 
 // So few are nearly solved by relaxing.
 constexpr uint FEW_ELEMENTS = 30;
@@ -34,7 +37,8 @@ constexpr int TOP_RELAXATIONS = 3;
 
 }  // namespace
 
-void Multigrid::build(const Row* rows) {
+void Multigrid::build(const Local* pressures, const Row* rows) {
+  pressures_ = pressures;
   rows_ = rows;
   order_ = particles_.curve_order();
   // Pieces that drift apart may need a few more levels, which should not make the memory grow.
@@ -44,7 +48,8 @@ void Multigrid::build(const Row* rows) {
   }
   depth_ = 0;
   list_first_level();
-  run(IntegrateElements{.elements = first().elements.data(),
+  run(IntegrateElements{.pressures = pressures_,
+                        .elements = first().elements.data(),
                         .stiffnesses = first().stiffnesses.data(),
                         .magnitudes = first().spare.data()},
       first().count);
@@ -63,7 +68,7 @@ Multigrid::Level& Multigrid::add_level(const LevelShape& shape, uint count) {
   Level& level = levels_[depth_++];
   level.shape = shape;
   level.count = count;
-  const std::size_t room = std::max(count, CORNERS);
+  const std::size_t room = std::max(count, LEAST_CAPACITY);
   level.elements.reserve(room, SPARE_ELEMENTS);
   const std::size_t capacity = level.elements.capacity();
   level.neighbors.reserve(capacity * NEIGHBORHOOD);
@@ -155,7 +160,10 @@ void Multigrid::link(std::size_t index) {
 }
 
 void Multigrid::solve() {
-  run(RestrictRows{.elements = first().elements.data(), .right_sides = first().right_sides.data()}, first().count);
+  run(
+      RestrictRows{
+          .pressures = pressures_, .elements = first().elements.data(), .right_sides = first().right_sides.data()},
+      first().count);
   cycle(0);
 }
 

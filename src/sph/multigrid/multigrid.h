@@ -13,8 +13,8 @@ class Multigrid {
  public:
   explicit Multigrid(Particles& particles) : particles_(particles) {}
 
-  /// For the particles as they are sorted now. The rows have to last while it is used.
-  void build(const Row* rows);
+  /// For the particles as they are sorted now. The arrays have to last while it is used.
+  void build(const Local* pressures, const Row* rows);
 
   /// Solves roughly for the rows' residuals. That is a symmetric, positive map.
   void solve();
@@ -57,6 +57,7 @@ class Multigrid {
 
   Particles& particles_;
   Device& device_ = particles_.device;
+  const Local* pressures_ = nullptr;
   const Row* rows_ = nullptr;
   const uint* order_ = nullptr;
   Buffer<uint> parent_marks_{device_};

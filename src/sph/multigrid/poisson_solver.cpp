@@ -30,6 +30,7 @@ constexpr double NO_MOVE = 1e-8;
 constexpr int SET_ASIDE = 0;
 constexpr int DIRECTIONS = 1;
 constexpr int DIRECTION_PRODUCTS = 2;
+constexpr int PRODUCTS = 3;
 
 struct Descent {
   double kept = 0;
@@ -55,8 +56,7 @@ Convergence PoissonSolver::solve(const Step& step, Local* pressures, Row* rows) 
   Convergence convergence;
   const double count = particles_.count();
   if (count == 0) return convergence;
-  multigrid_.build(rows);
-  products_.reserve(particles_.capacity());
+  multigrid_.build(pressures, rows);
   if (bodies_yield(step)) body_directions_.assign(boundary_.solids.uploaded());
 
   const bool is_hydrostatic = step.phase == HYDROSTATIC;
@@ -73,7 +73,7 @@ Convergence PoissonSolver::solve(const Step& step, Local* pressures, Row* rows) 
                            .step_size = float(descent.step_size),
                            .squared_dt = squared_dt,
                            .set_aside = words(SET_ASIDE),
-                           .products = products_.data(),
+                           .products = words(PRODUCTS),
                            .directions = words(DIRECTIONS),
                            .direction_products = words(DIRECTION_PRODUCTS),
                            .pressures = pressures,
@@ -87,7 +87,9 @@ Convergence PoissonSolver::solve(const Step& step, Local* pressures, Row* rows) 
       particles_.device.drop_totals();  // So a GPU need not wait for the host.
       continue;
     }
-    convergence.density_error = particles_.device.take_totals().sum[0] / count;
+    const Totals left = particles_.device.take_totals();
+    convergence.density_error = left.sum[0] / count;
+    convergence.deepest_suction = left.float_maximum(0);
     if (is_last || move == 0 || !(convergence.density_error > settings_.tolerance)) return convergence;
   }
 }
@@ -102,7 +104,7 @@ Totals PoissonSolver::correct(const Step& step, float sum_scale, Local* pressure
                                .corrections = pressures,
                                .rows = rows,
                                .body_states = body_directions_.data(),
-                               .products = products_.data()});
+                               .products = words(PRODUCTS)});
   return particles_.device.take_totals();
 }
 

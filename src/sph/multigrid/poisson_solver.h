@@ -12,6 +12,7 @@ namespace octosph::sph {
 struct Convergence {
   int iterations = 0;
   double density_error = 0;  ///< The mean that the residuals would leave after the step.
+  double deepest_suction = 0;
 };
 
 class PoissonSolver {
@@ -33,7 +34,6 @@ class PoissonSolver {
   Boundary& boundary_;
   SolverSettings settings_;
   Multigrid multigrid_{particles_};
-  Buffer<float> products_{particles_.device};
   Buffer<BodyState> body_directions_{particles_.device};
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sph/multigrid/elements.h"
+#include "sph/multigrid/with_mass.h"
 
 BEGIN_SHARED(sph)
 
@@ -16,9 +17,9 @@ PASS(Precondition)
   REDUCES(0, 0)
 
   FUNCTION void run(uint i, REDUCTION reduction) {
-    Row row = gather(rows, i);
+    Row row = rows[i];
     Local local = pressures[i];
-    float correction = row.residual / row.diagonal;
+    float correction = row.residual * mass_in(local) / (conductance_in(row) + leak_in(row));
     float share = share_on_grid(row);
     if (share > 0.0f) correction += share * value_at(solutions[owners[i]], shares_of(shape, local));
     set_aside[i] = local.pressure;

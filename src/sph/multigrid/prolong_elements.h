@@ -14,6 +14,7 @@ PASS(ProlongElements)
   WRITES(Corners) solutions;
   WRITES(Corners) residuals;
   REDUCES(0, 0)
+  SCHEDULE(BATCHED)
 
   FUNCTION void run(uint i, REDUCTION reduction) {
     Element own = elements[i];

@@ -15,6 +15,7 @@ TEAM_PASS(RelaxElements)
   WRITES(Corners) solutions;
   WRITES(Corners) residuals;
   REDUCES(0, 0)
+  SCHEDULE(BATCHED)
   ADDS_UP(Corners, CORNERS)
 
   FUNCTION Corners part(uint i, Team team) { return sums_at_nodes(neighbors, last_residuals, i, team); }

@@ -12,6 +12,7 @@ TEAM_PASS(RestrictElements)
   READS(Corners) residuals;
   WRITES(Corners) right_sides;
   REDUCES(0, 0)
+  SCHEDULE(BATCHED)
   ADDS_UP(Corners, CORNERS)
 
   FUNCTION Corners part(uint i, Team team) {

@@ -8,7 +8,7 @@ BEGIN_SHARED(sph)
 TEAM_PASS(RestrictRows)
   LevelShape shape;
   READS(uint) order;
-  READS(Local) locals;
+  READS(Local) pressures;
   READS(Row) rows;
   READS(Element) elements;
   WRITES(Corners) right_sides;
@@ -20,8 +20,8 @@ TEAM_PASS(RestrictRows)
     uint end = elements[i].end;
     for (uint k = elements[i].first + team.member; k < end; k += team.size) {
       uint particle = particle_at(shape, order, k);
-      Row row = gather(rows, particle);
-      add_at(sums, shares_of(shape, gather(locals, particle)), share_on_grid(row) * row.residual);
+      Row row = rows[particle];
+      add_at(sums, shares_of(shape, gather(pressures, particle)), share_on_grid(row) * row.residual);
     }
     return sums;
   }

@@ -17,6 +17,7 @@ TEAM_PASS(WeighNodes)
   READS(Corners) magnitudes;
   WRITES(Corners) weights;
   REDUCES(0, 0)
+  SCHEDULE(BATCHED)
   ADDS_UP(Corners, CORNERS)
 
   FUNCTION Corners part(uint i, Team team) { return sums_at_nodes(neighbors, magnitudes, i, team); }

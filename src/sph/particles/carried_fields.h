@@ -72,6 +72,10 @@ struct Columns : std::vector<Array> {
 using DeviceColumns = Columns<Buffer<uint4>>;
 using HostColumns = Columns<std::vector<uint4>>;
 
+inline void resize_all(HostColumns& columns, std::size_t count) {
+  for (std::vector<uint4>& records : columns) records.resize(count);
+}
+
 /// What the particles of one fluid or emitter have in common.
 struct ParticleKind {
   uint material = 0;
@@ -79,17 +83,17 @@ struct ParticleKind {
   std::vector<float> scalars{};
 };
 
-inline void add_particle(HostColumns& columns, const ParticleKind& kind, Position position, uint id, float3 velocity,
-                         float pressure = 0) {
-  const auto add = [&]<class Type>(CarriedField<Type> field, const Type& value) {
-    columns[field.column].push_back(std::bit_cast<uint4>(value));
+inline void set_particle(HostColumns& columns, std::size_t index, const ParticleKind& kind, Position position, uint id,
+                         float3 velocity, float pressure = 0) {
+  const auto set = [&]<class Type>(CarriedField<Type> field, const Type& value) {
+    columns[field.column][index] = std::bit_cast<uint4>(value);
   };
-  add(CELLS, cell_at(position, id));
-  add(LOCALS, local_at(position, pressure));
-  add(VELOCITIES, {.value = velocity, .viscosity_and_state = kind.viscosity_and_state});
-  add(ATTRIBUTES, {.labels = kind.material, .clearance = 0, .x_and_z_from_walls = 0, .y_and_z_from_walls = 0});
+  set(CELLS, cell_at(position, id));
+  set(LOCALS, local_at(position, pressure));
+  set(VELOCITIES, {.value = velocity, .viscosity_and_state = kind.viscosity_and_state});
+  set(ATTRIBUTES, {.labels = kind.material, .clearance = 0, .x_and_z_from_walls = 0, .y_and_z_from_walls = 0});
   for (std::size_t scalar = 0; scalar < kind.scalars.size(); scalar += SCALARS_PER_RECORD) {
-    add(field_of_scalar(scalar), {.values = values_beside(kind.scalars, scalar), .spare = 0});
+    set(field_of_scalar(scalar), {.values = values_beside(kind.scalars, scalar), .spare = 0});
   }
 }
 

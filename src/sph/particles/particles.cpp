@@ -20,26 +20,24 @@ constexpr uint WALKING_STRIDE = 4;
 
 }  // namespace
 
-Particles::Particles(Device& device, const Space& space, const HostColumns& start, std::span<const Liquid> liquids,
-                     TreeBuilder builder)
-    : device(device), space(space), columns_(start.size(), device), tree_(device, builder) {
+Particles::Particles(Device& device, const Coordinates& coordinates, const FirstParticles& start,
+                     std::span<const Liquid> liquids, TreeBuilder builder)
+    : device(device), space(coordinates.space()), columns_(start.columns, device), tree_(device, builder) {
   this->liquids.assign(liquids);
-  make_room(std::max(uint(start.front().size()), 1u));
-  add(start);
+  make_room(std::max(start.count(), 1u));
+  start.for_each_part(coordinates, [this](const HostColumns& part) { add(part); });
 }
 
 // All arrays have one capacity, since they trade places. It grows in leaps, so that it seldom has to.
 void Particles::make_room(uint added) {
   if (stored_ + added <= capacity_) return;
   const std::size_t capacity = capacity_ == 0 ? added : std::size_t(GROWTH * (stored_ + added));
-  wall_gradients.release();
   for (Buffer<uint4>& column : columns_) {
     Scratch<uint4> larger = pool_.lend<uint4>(capacity);
     device.run(CopyRecords{.first_target = 0, .sources = column.data(), .targets = larger.data()}, stored_);
     column.swap(larger.bits());
   }
-  wall_gradients = pool_.lend<WallGradient>(capacity);
-  wall_moments_.reserve(capacity);
+  wall_terms_.reserve(capacity);
   surroundings.reserve(capacity);
   capacity_ = capacity;
 }
@@ -107,12 +105,14 @@ float Particles::push(const Push& push) {
 
 void Particles::sort() {
   Scratch<uint4> spare = borrow<uint4>();
+  Scratch<uint4> second_spare = borrow<uint4>();
   tree_.build(space, extent_,
               {.stored = stored_,
                .cells = columns_[CELLS.column],
                .locals = columns_[LOCALS.column],
                .others = std::span<Buffer<uint4>>(columns_).subspan(LOCALS.column + 1),
-               .spare = spare.bits()});
+               .spare = spare.bits(),
+               .second_spare = &second_spare.bits()});
   stored_ = count();
   ++tree_builds;
 }

@@ -5,7 +5,7 @@
 
 #include "checkpoint/archive.h"
 #include "core/host_memory.h"
-#include "sph/particles/carried_fields.h"
+#include "sph/particles/first_particles.h"
 #include "sph/particles/push_liquid.h"
 #include "sph/particles/scratch.h"
 #include "tree/octree.h"
@@ -15,8 +15,8 @@ namespace octosph::sph {
 class Particles {
  public:
   /// They have no order and no neighbors until `sort`.
-  Particles(Device& device, const Space& space, const HostColumns& start, std::span<const Liquid> liquids,
-            TreeBuilder builder);
+  Particles(Device& device, const Coordinates& coordinates, const FirstParticles& start,
+            std::span<const Liquid> liquids, TreeBuilder builder);
 
   [[nodiscard]] uint count() const { return extent_.count; }
   /// Of every array with a record for each particle.
@@ -70,9 +70,10 @@ class Particles {
     if constexpr (requires { pass.locals; }) pass.locals = of(LOCALS);
     if constexpr (requires { pass.velocities; }) pass.velocities = of(VELOCITIES);
     if constexpr (requires { pass.attributes; }) pass.attributes = of(ATTRIBUTES);
-    if constexpr (requires { pass.wall_gradients; }) pass.wall_gradients = wall_gradients.data();
-    if constexpr (requires { pass.wall_moments; }) pass.wall_moments = wall_moments_.data();
+    if constexpr (requires { pass.wall_terms; }) pass.wall_terms = wall_terms_.data();
+
     if constexpr (requires { pass.surroundings; }) pass.surroundings = surroundings.data();
+    if constexpr (requires { pass.viscosity_scales; }) pass.viscosity_scales = viscosity_scales.data();
     constexpr bool IS_OVER_PAIRS = requires { typename Pass::Pairs; };
     device.run(pass, indices.value_or(count()), IS_OVER_PAIRS ? tree_.lists() : Lists{});
   }
@@ -108,21 +109,18 @@ class Particles {
   Buffer<Liquid> liquids{device};
   std::uint64_t tree_builds = 0;
 
- private:
-  ScratchPool pool_{device};
-
- public:
   // Derived from the positions after each sort.
-  Scratch<WallGradient> wall_gradients;
-
   Buffer<Surroundings> surroundings{device};
+  Buffer<float> viscosity_scales{device};  ///< Only while viscosity is implicit.
 
  private:
   void make_room(uint added);
   void append(std::size_t column, const Buffer<uint4>& records, uint added);
   void measure();
+  std::vector<uint4> digests_of(const Buffer<uint4>& records);
 
-  Buffer<WallMoment> wall_moments_{device};
+  ScratchPool pool_{device};
+  Buffer<WallTerms> wall_terms_{device};
   DeviceColumns columns_;
   tree::Extent extent_{};
   uint stored_ = 0;  // The removed included.

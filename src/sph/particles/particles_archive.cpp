@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sph/particles/digest_records.h"
 #include "sph/particles/particles.h"
 
 namespace octosph::sph {
@@ -47,6 +48,13 @@ void check_records(const HostColumns& columns, const tree::Extent& extent, std::
 
 }  // namespace
 
+std::vector<uint4> Particles::digests_of(const Buffer<uint4>& records) {
+  const uint size = (count() + RECORDS_TO_A_DIGEST - 1) / RECORDS_TO_A_DIGEST;
+  Scratch<uint4> digests = borrow<uint4>();
+  device.run(DigestRecords{.count = count(), .records = records.data(), .digests = digests.data()}, size);
+  return digests.bits().read(size);
+}
+
 void Particles::serialize(checkpoint::Archive& archive) {
   tree::Extent extent = extent_;
 
@@ -58,6 +66,9 @@ void Particles::serialize(checkpoint::Archive& archive) {
   HostColumns stored(columns_.size());
   for (std::size_t column = 0; column < columns_.size(); ++column) {
     if (archive.restores()) {
+      archive.records(section_of(column), stored[column]);
+    } else if (archive.digests()) {
+      stored[column] = digests_of(columns_[column]);
       archive.records(section_of(column), stored[column]);
     } else {
       columns_[column].read_bytes(archive.add_section(section_of(column), count() * sizeof(uint4)));

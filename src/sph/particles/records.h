@@ -1,4 +1,4 @@
-// The records in which the solver keeps a particle. Each has 16 bytes, which a pair loop gathers with one load.
+// The records in which the solver keeps a particle. Most have 16 bytes, which a pair loop gathers with one load.
 //
 // Lengths are in spacings, times in seconds, and masses in particles of the lightest liquid. So liquid at rest has a
 // density of 1, and a pressure is in spacings squared per second squared.
@@ -6,6 +6,8 @@
 #define OCTOSPH_SPH_PARTICLES_RECORDS_H
 
 #include "core/records.h"
+#include "sph/kernel/symmetric_matrix.h"
+#include "sph/particles/packing.h"
 
 BEGIN_SHARED(sph)
 
@@ -42,14 +44,13 @@ RECORD(Scalars) {
 
 CONSTANT uint SCALARS_PER_RECORD = 3u;
 
-struct ALIGNED WallGradient {
-  float3 gradient;  // The walls' area that the particle stands for, pointing into them.
+// What a particle's walls add to its sums over the pairs.
+// - The area is that of the walls which it stands for, pointing into them.
+// - The moment is each wall's area times its gap, along its normal.
+// A word has one part of the area in 13 bits, one entry on the moment's diagonal in 10, and one off it in 9.
+struct ALIGNED WallTerms {
+  Bits3 words;
   float inverse_mass;
-};
-
-struct ALIGNED WallMoment {
-  Bits3 entries;  // A packed matrix: each wall's area times its gap, along its normal.
-  float viscosity_scale;
 };
 
 // See sph/surface/surroundings.h.
@@ -60,10 +61,10 @@ struct ALIGNED Surroundings {
   float density;
 };
 
-// A move that changes no velocity.
-struct ALIGNED Shift {
-  float3 value;
-  float push;  // The size of the acceleration by pressure.
+// A move that changes no velocity, and the size of the acceleration by pressure, which is called the push.
+struct Shift {
+  uint x_and_y;
+  uint push_and_z;
 };
 
 struct ALIGNED Force {
@@ -109,6 +110,55 @@ PAIR_FUNCTION real3 local_offset(Space space, WIDE(Local) a, WIDE(Local) b) {
       real3(signed_value(a.at.x - b.at.x), signed_value(a.at.y - b.at.y), signed_value(a.at.z - b.at.z)),
       space.cell_size * (1.0f / LOCAL_STEPS_PER_CELL));
 }
+
+CONSTANT float AREA_STEPS = 2048.0f;
+CONSTANT float DIAGONAL_STEPS = 768.0f;
+CONSTANT float OFF_DIAGONAL_STEPS = 384.0f;
+
+// Sums of such areas are stored exactly.
+FUNCTION float3 rounded_area(float3 area) { return floor(area * float(AREA_STEPS) + 0.5f) * (1.0f / AREA_STEPS); }
+
+FUNCTION uint wall_word(float area, float diagonal, float off) {
+  return signed_field(area, AREA_STEPS, 13u) << 19 | uint(min(diagonal * DIAGONAL_STEPS + 0.5f, 1023.0f)) << 9 |
+         signed_field(off, OFF_DIAGONAL_STEPS, 9u);
+}
+
+FUNCTION Bits3 wall_words(float3 area, Symmetric moment) {
+  Bits3 words = {wall_word(area.x, moment.diagonal.x, moment.off.x), wall_word(area.y, moment.diagonal.y, moment.off.y),
+                 wall_word(area.z, moment.diagonal.z, moment.off.z)};
+  return words;
+}
+
+FUNCTION float3 signed_fields_in(Bits3 words, uint lowest_bit, float steps_per_unit, uint bits) {
+  return float3(signed_field_in(words.x, lowest_bit, steps_per_unit, bits),
+                signed_field_in(words.y, lowest_bit, steps_per_unit, bits),
+                signed_field_in(words.z, lowest_bit, steps_per_unit, bits));
+}
+
+FUNCTION float3 area_in(WallTerms wall) { return signed_fields_in(wall.words, 19u, AREA_STEPS, 13u); }
+
+FUNCTION Symmetric moment_in(WallTerms wall) {
+  float3 steps =
+      float3(float(wall.words.x >> 9 & 1023u), float(wall.words.y >> 9 & 1023u), float(wall.words.z >> 9 & 1023u));
+  return symmetric_of(steps * (1.0f / DIAGONAL_STEPS), signed_fields_in(wall.words, 0u, OFF_DIAGONAL_STEPS, 9u));
+}
+
+CONSTANT float SHIFT_STEPS = 65000.0f;
+
+// No part of `move` may exceed half a spacing.
+FUNCTION Shift shift_by(float3 move, float push) {
+  Shift shift = {signed_field(move.x, SHIFT_STEPS, 16u) << 16 | signed_field(move.y, SHIFT_STEPS, 16u),
+                 short_float(push) << 16 | signed_field(move.z, SHIFT_STEPS, 16u)};
+  return shift;
+}
+
+FUNCTION float3 move_in(Shift shift) {
+  return float3(signed_field_in(shift.x_and_y, 16u, SHIFT_STEPS, 16u),
+                signed_field_in(shift.x_and_y, 0u, SHIFT_STEPS, 16u),
+                signed_field_in(shift.push_and_z, 0u, SHIFT_STEPS, 16u));
+}
+
+FUNCTION float push_in(Shift shift) { return upper_float_in(shift.push_and_z); }
 
 PAIR_FUNCTION real viscosity_in(WIDE(Velocity) velocity) { return asfloat(velocity.viscosity_and_state & 0xffffff00u); }
 

@@ -11,6 +11,9 @@ BEGIN_SHARED(sph)
 // After the three parts of the defect: the force of the pressure on the particles that no wall gives.
 CONSTANT int PUSH_SUM = 3;
 
+// The sizes of the pressure's forces on walls, along each axis.
+CONSTANT int WALL_SIZES_SUM = 4;
+
 PAIR_PASS(Accelerate)
   Space space;
   Step step;
@@ -19,15 +22,14 @@ PAIR_PASS(Accelerate)
   READS(Local) pressures;
   READS(Cell) cells;
   READS(Attributes) attributes;
-  READS(WallGradient) wall_gradients;
+  READS(WallTerms) wall_terms;
   READS(Surroundings) surroundings;
-  READS(WallMoment) wall_moments;
   READS(uint) first_contacts;
   READS(BoundaryContact) listed;
   READS(BodyState) body_states;
   WRITES(Velocity) predictions;
   WRITES(Shift) shifts;
-  REDUCES(4, 3)  // Times dt squared. The maxima are the acceleration, 1 where there is vapor, and the plain speed.
+  REDUCES(7, 3)  // Times dt squared. The maxima are the acceleration, 1 where there is vapor, and the plain speed.
 
   struct Pairs {
     WIDE(Local) local;
@@ -57,16 +59,15 @@ PAIR_PASS(Accelerate)
   }
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {
-    WallGradient wall = gather(wall_gradients, i);
-    WallMoment wall_moment = gather(wall_moments, i);
+    WallTerms wall = gather(wall_terms, i);
     Surroundings around = gather(surroundings, i);
     float pressure = pairs.local.pressure;
 
-    float3 wall_rise = rise_to_walls(boundary, first_contacts, listed, body_states, i, wall_moment, step.gravity);
+    float3 wall_rise = rise_to_walls(boundary, first_contacts, listed, body_states, i, wall, step.gravity);
     float3 outer_area = outer_area_of(pairs.unbalance, wall, around);
     float over_outer = pressure - outer_pressure_of(around, step.cavitation_pressure);
     float3 rise = pairs.rise + wall_rise + (over_outer * wall.inverse_mass) * outer_area;
-    float3 gradient = fitted_gradient(with_walls(pairs.diagonal, pairs.off, wall_moment), rise, outer_area, around);
+    float3 gradient = fitted_gradient(with_walls(pairs.diagonal, pairs.off, wall), rise, outer_area, around);
     Velocity prediction = predictions[i];
     prediction.value += seconds * (step.gravity - gradient);
     predictions[i] = prediction;
@@ -75,16 +76,19 @@ PAIR_PASS(Accelerate)
     float viscous_step = viscosity_in(prediction) * wall.inverse_mass * step.dt;
     float capillary = capillary_share(step, prediction, wall.inverse_mass, around);
     float suction = saturate(-pressure / (CLUMPING_SUCTION * step.tension + 1e-20f));
-    Shift shift;
-    shift.value = shift_of(crowding, wall.gradient, gather(attributes, i).clearance, around, viscous_step, capillary,
-                           suction, gather(cells, i).id);
-    shift.push = length(gradient);
+    Shift shift = shift_by(shift_of(crowding, area_in(wall), gather(attributes, i).clearance, around, viscous_step,
+                                    capillary, suction, gather(cells, i).id),
+                           length(gradient));
     shifts[i] = shift;
 
     float squared_dt = step.dt * step.dt;
-    reduce_vector(reduction, squared_dt * (pressure * wall.gradient + (wall_rise - gradient) / wall.inverse_mass));
-    reduction.sum[PUSH_SUM] = squared_dt * shift.push / wall.inverse_mass;
-    reduction.maximum[0] = asint(squared_dt * shift.push) & 0x7fffffff;
+    reduce_vector(reduction, squared_dt * (pressure * area_in(wall) + (wall_rise - gradient) / wall.inverse_mass));
+    reduction.sum[PUSH_SUM] = squared_dt * push_in(shift) / wall.inverse_mass;
+    float3 on_walls = abs((squared_dt * pressure) * area_in(wall));
+    reduction.sum[WALL_SIZES_SUM] = on_walls.x;
+    reduction.sum[WALL_SIZES_SUM + 1] = on_walls.y;
+    reduction.sum[WALL_SIZES_SUM + 2] = on_walls.z;
+    reduction.maximum[0] = asint(squared_dt * length(gradient)) & 0x7fffffff;
     reduction.maximum[1] = (around.details & TOUCHES) == VAPOR ? 1 : 0;
     reduction.maximum[2] = asint(length(prediction.value));
   }

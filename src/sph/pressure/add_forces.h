@@ -9,14 +9,14 @@ PASS(AddForces)
   float dt;
   uint has_forces;
   READS(Velocity) velocities;
-  READS(WallGradient) wall_gradients;
+  READS(WallTerms) wall_terms;
   READS(Force) forces;
   WRITES(Velocity) predictions;
   REDUCES(0, 0)
 
   FUNCTION void run(uint i, REDUCTION reduction) {
     Velocity velocity = gather(velocities, i);
-    if (has_forces != 0u) velocity.value += (dt * gather(wall_gradients, i).inverse_mass) * gather(forces, i).value;
+    if (has_forces != 0u) velocity.value += (dt * gather(wall_terms, i).inverse_mass) * gather(forces, i).value;
     predictions[i] = velocity;
   }
 END_PASS

@@ -12,9 +12,8 @@ PAIR_PASS(ApplyStresses)
   BoundaryState boundary;
   READS(Local) locals;
   READS(Velocity) starts;
-  READS(WallGradient) wall_gradients;
+  READS(WallTerms) wall_terms;
   READS(Surroundings) surroundings;
-  READS(WallMoment) wall_moments;
   READS(Stress) stresses;
   READS(uint) first_contacts;
   READS(BoundaryContact) listed;
@@ -42,14 +41,13 @@ PAIR_PASS(ApplyStresses)
   }
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {
-    WallGradient wall = gather(wall_gradients, i);
+    WallTerms wall = gather(wall_terms, i);
     Surroundings around = gather(surroundings, i);
     Stress stress = gather(stresses, i);
     Velocity before = gather(starts, i);
-    float3 force = pairs.force - stress_on(stress, pairs.unbalance) - stress.pressure * wall.gradient +
+    float3 force = pairs.force - stress_on(stress, pairs.unbalance) - stress.pressure * area_in(wall) +
                    outer_pressure_of(around, step.cavitation_pressure) * outer_area_of(pairs.unbalance, wall, around);
-    float3 wall_rise =
-        rise_to_walls(boundary, first_contacts, listed, body_states, i, gather(wall_moments, i), step.gravity);
+    float3 wall_rise = rise_to_walls(boundary, first_contacts, listed, body_states, i, wall, step.gravity);
     float3 by_stress = before.value + step.dt * (step.gravity - wall_rise + wall.inverse_mass * force);
     float capillary = capillary_share(step, before, wall.inverse_mass, around);
     float3 change =

@@ -31,9 +31,8 @@ PAIR_PASS(AssembleRows)
   READS(Local) pressures;
   READS(Velocity) starts;  // The velocities after all forces but gravity, pressure and the explicit viscosity.
   READS(Attributes) attributes;
-  READS(WallGradient) wall_gradients;
+  READS(WallTerms) wall_terms;
   READS(Surroundings) surroundings;
-  READS(WallMoment) wall_moments;
   READS(uint) first_contacts;
   READS(BoundaryContact) listed;
   READS(BodyState) body_states;
@@ -90,8 +89,7 @@ PAIR_PASS(AssembleRows)
     pairs.damping += along * towards + slowing * slip;
   }
 
-  FUNCTION float rate_of(uint i, Pairs pairs, Symmetric moment, WallGradient wall, Surroundings around,
-                         float capillary) {
+  FUNCTION float rate_of(uint i, Pairs pairs, Symmetric moment, WallTerms wall, Surroundings around, float capillary) {
     if (step.phase != RUNNING) return step.phase == RELAXING ? around.expansion : 0.0f;
 
     float by_walls = rate_by_moving_walls(boundary, first_contacts, listed, body_states, i, step.dt);
@@ -100,18 +98,22 @@ PAIR_PASS(AssembleRows)
                             lightness_of_walls(boundary, first_contacts, listed, body_states, i));
   }
 
-  // It is a leak towards the last pressure. A longer step softens the liquid with the cube of its length, and the same
-  // compression then bears less. Keeping the whole pressure would add to the energy that it stores.
-  FUNCTION void add_compressibility(INOUT(Row) row, Surroundings around, float pressure) {
-    float leak = row.inverse_mass * (COMPRESSIBILITY_BY_STRAIN * strain_of(around) * agitation_of(around) +
-                                     COMPRESSIBILITY_AT_HOLES * hollowness_of(around));
+  // It is a leak towards the last pressure, for a mass of 1.
+  FUNCTION float compressibility_of(Surroundings around) {
+    if (step.phase != RUNNING) return 0.0f;
+    return COMPRESSIBILITY_BY_STRAIN * strain_of(around) * agitation_of(around) +
+           COMPRESSIBILITY_AT_HOLES * hollowness_of(around);
+  }
+
+  // A longer step softens the liquid with the cube of its length, and the same compression then bears less. Keeping the
+  // whole pressure would add to the energy that it stores.
+  FUNCTION float share_lost_by_softening() {
     float last_share = min(boundary.dt / step.dt, 1.0f);
-    row.leak += leak;
-    row.residual -= leak * pressure * (1.0f - last_share * last_share * last_share);
+    return 1.0f - last_share * last_share * last_share;
   }
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {
-    WallGradient wall = gather(wall_gradients, i);
+    WallTerms wall = gather(wall_terms, i);
     Surroundings around = gather(surroundings, i);
     float pressure = pairs.local.pressure;
     float3 outer_area = outer_area_of(pairs.unbalance, wall, around);
@@ -121,32 +123,29 @@ PAIR_PASS(AssembleRows)
 
     // Where the pairs do not close, the Laplacian of a linear pressure is not zero. The last pressure's gradient takes
     // that off, so that water at rest and water in free fall are both exact solutions.
-    WallMoment wall_moment = gather(wall_moments, i);
-    Symmetric moment = with_walls(pairs.diagonal, pairs.off, wall_moment);
+    Symmetric moment = with_walls(pairs.diagonal, pairs.off, wall);
     float3 rise = pairs.rise + ((pressure - outer_pressure) * wall.inverse_mass) * outer_area +
-                  rise_to_walls(boundary, first_contacts, listed, body_states, i, wall_moment, step.gravity);
+                  rise_to_walls(boundary, first_contacts, listed, body_states, i, wall, step.gravity);
     float3 gradient = step.phase == HYDROSTATIC ? step.gravity : fitted_gradient(moment, rise, outer_area, around);
 
-    float inflow = pairs.inflow - dot(2.0f * pairs.unbalance + wall.gradient - outer_area, gradient) +
-                   dot(wall.gradient, step.gravity);
+    float inflow = pairs.inflow - dot(2.0f * pairs.unbalance + area_in(wall) - outer_area, gradient) +
+                   dot(area_in(wall), step.gravity);
 
-    Row row;
-    row.inverse_mass = wall.inverse_mass;
-    row.leak = leak_of(outer_area, around);
-    if (pressure <= step.cavitation_pressure) row.leak = max(row.leak, float(CAVITATION_LEAK));
-    row.leak = max(row.leak * wall.inverse_mass, LEAST_DIAGONAL * wall.inverse_mass - pairs.conductance);
+    float conductance = pairs.conductance / wall.inverse_mass;
+    float leak = max(leak_of(outer_area, around), LEAST_DIAGONAL - conductance);
+    if (pressure <= step.cavitation_pressure) leak = max(leak, float(CAVITATION_LEAK));
 
     // The leak of a particle that no air reaches must not let its suction go.
     if (around.exposure == 0.0f && outer_pressure == 0.0f) outer_pressure = min(pressure, 0.0f);
-    row.residual =
-        inflow - row.leak * (pressure - outer_pressure) + rate_of(i, pairs, moment, wall, around, capillary) / step.dt;
+    float residual = inflow - leak * wall.inverse_mass * (pressure - outer_pressure) +
+                     rate_of(i, pairs, moment, wall, around, capillary) / step.dt;
     if (is_incremental != 0u) {
       float inertial = inertial_share(step, pairs.velocity, wall.inverse_mass, capillary);
-      row.residual = inertial * row.residual + (1.0f - inertial) * rates[i] / step.dt;
+      residual = inertial * residual + (1.0f - inertial) * rates[i] / step.dt;
     }
-    if (step.phase == RUNNING) add_compressibility(row, around, pressure);
-    row.diagonal = pairs.conductance + row.leak;
-    rows[i] = row;
+    float compressibility = compressibility_of(around);
+    residual -= compressibility * wall.inverse_mass * pressure * share_lost_by_softening();
+    rows[i] = row_of_pressure(residual, conductance, leak + compressibility);
 
     float3 force = pairs.damping + from_walls_in(gather(attributes, i));
     Velocity prediction = pairs.velocity;

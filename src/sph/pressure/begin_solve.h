@@ -7,12 +7,12 @@ BEGIN_SHARED(sph)
 
 PASS(BeginSolve)
   READS(Local) locals;
-  READS(WallGradient) wall_gradients;
+  READS(WallTerms) wall_terms;
   WRITES(Local) pressures;
   REDUCES(0, 0)
 
   FUNCTION void run(uint i, REDUCTION reduction) {
-    pressures[i] = with_mass(gather(locals, i), 1.0f / gather(wall_gradients, i).inverse_mass);
+    pressures[i] = with_mass(gather(locals, i), 1.0f / gather(wall_terms, i).inverse_mass);
   }
 END_PASS
 

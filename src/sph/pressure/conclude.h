@@ -8,21 +8,19 @@ BEGIN_SHARED(sph)
 PASS(Conclude)
   float3 balance;  // The change of velocity for each unit of a shift's push.
   uint has_additions;
-  float3 mean_shift;
   float cavitation_pressure;
 
   READS(Local) pressures;
   READS(float) additions;
   READS(Surroundings) surroundings;
+  READS(Shift) shifts;
   WRITES(Velocity) predictions;
-  WRITES(Shift) shifts;
   WRITES(Local) locals;
   WRITES(Velocity) velocities;
   REDUCES(0, 0)
 
   FUNCTION void run(uint i, REDUCTION reduction) {
-    predictions[i].value += shifts[i].push * balance;
-    shifts[i].value -= mean_shift;
+    predictions[i].value += push_in(shifts[i]) * balance;
     float pressure = gather(pressures, i).pressure;
     if (has_additions != 0u) pressure = max(pressure + additions[i], cavitation_pressure);
     locals[i].pressure = pressure;

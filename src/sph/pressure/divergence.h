@@ -37,8 +37,8 @@ PAIR_FUNCTION void add_strain(INOUT(real3) diagonal, INOUT(real3) off, real3 gra
   off += off_diagonal_of(gradient, slip) + off_diagonal_of(slip, gradient);
 }
 
-FUNCTION Symmetric with_walls(float3 diagonal, float3 off, WallMoment of_walls) {
-  Symmetric moment = unpacked_matrix(of_walls.entries);
+FUNCTION Symmetric with_walls(float3 diagonal, float3 off, WallTerms wall) {
+  Symmetric moment = moment_in(wall);
   return symmetric_of(diagonal + moment.diagonal, off + moment.off);
 }
 
@@ -75,15 +75,15 @@ FUNCTION Symmetric divergence_correction(Symmetric moment, Surroundings around, 
 }
 
 // Beyond the rate that keeps the volume. `by_walls` is what the walls' own motion adds.
-FUNCTION float compression_rate(Velocity velocity, WallGradient wall, Surroundings around, float capillary,
+FUNCTION float compression_rate(Velocity velocity, WallTerms wall, Surroundings around, float capillary,
                                 float3 unbalance, Symmetric moment, Symmetric strain, float by_walls, float lightness) {
   Symmetric correction = divergence_correction(moment, around, capillary);
   float divergence = dot(correction.diagonal, strain.diagonal) + dot(correction.off, strain.off);
-  float wall_rate = dot(velocity.value, wall.gradient) + by_walls;
+  float wall_rate = dot(velocity.value, area_in(wall)) + by_walls;
   // With no air there, room that opens between the liquid and a wall counts as wall, and so cannot grow. The solve
   // does not see how a body answers that, so it counts less at a light one.
-  float area = length(wall.gradient) + 1e-20f;
-  float missing_area = max(-2.0f * dot(unbalance, wall.gradient) / area - area, 0.0f);
+  float area = length(area_in(wall)) + 1e-20f;
+  float missing_area = max(-2.0f * dot(unbalance, area_in(wall)) / area - area, 0.0f);
   float rate =
       wall_rate + (cover_of(around) * missing_area / lightness) * (wall_rate / max(area, LEAST_WALL_AREA)) - divergence;
   // Spray stretches freely.

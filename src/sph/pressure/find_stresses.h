@@ -9,9 +9,8 @@ PAIR_PASS(FindStresses)
   Step step;
   READS(Local) locals;
   READS(Velocity) velocities;
-  READS(WallGradient) wall_gradients;
+  READS(WallTerms) wall_terms;
   READS(Surroundings) surroundings;
-  READS(WallMoment) wall_moments;
   WRITES(Stress) stresses;
   REDUCES(0, 0)
 
@@ -34,9 +33,9 @@ PAIR_PASS(FindStresses)
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {
     Surroundings around = gather(surroundings, i);
-    float capillary = capillary_share(step, gather(velocities, i), gather(wall_gradients, i).inverse_mass, around);
+    float capillary = capillary_share(step, gather(velocities, i), gather(wall_terms, i).inverse_mass, around);
     Symmetric correction =
-        divergence_correction(with_walls(pairs.diagonal, pairs.off, gather(wall_moments, i)), around, capillary);
+        divergence_correction(with_walls(pairs.diagonal, pairs.off, gather(wall_terms, i)), around, capillary);
     float scale = 1.0f / CORRECTION_RANGE;
     Stress stress = {packed_matrix(scale * correction.diagonal, scale * correction.off), pairs.local.pressure};
     stresses[i] = stress;

@@ -33,8 +33,8 @@ FUNCTION float depth_of(Surroundings around) {
 }
 
 // The area that a particle turns to air or vapor, pointing into the liquid. It closes what its pairs and walls leave.
-FUNCTION float3 outer_area_of(float3 unbalance, WallGradient wall, Surroundings around) {
-  return open_share_of(around) * (2.0f * unbalance + wall.gradient);
+FUNCTION float3 outer_area_of(float3 unbalance, WallTerms wall, Surroundings around) {
+  return open_share_of(around) * (2.0f * unbalance + area_in(wall));
 }
 
 // What that area adds to the diagonal. A sheet has air on both sides, and so more than its net area shows.

@@ -11,9 +11,8 @@ PAIR_PASS(MeasureCompression)
   BoundaryState boundary;
   READS(Local) locals;
   READS(Velocity) predictions;
-  READS(WallGradient) wall_gradients;
+  READS(WallTerms) wall_terms;
   READS(Surroundings) surroundings;
-  READS(WallMoment) wall_moments;
   READS(uint) first_contacts;
   READS(BoundaryContact) listed;
   READS(BodyState) body_states;
@@ -53,8 +52,8 @@ PAIR_PASS(MeasureCompression)
   }
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {
-    WallGradient wall = gather(wall_gradients, i);
-    Symmetric moment = with_walls(pairs.diagonal, pairs.off, gather(wall_moments, i));
+    WallTerms wall = gather(wall_terms, i);
+    Symmetric moment = with_walls(pairs.diagonal, pairs.off, wall);
     float by_walls = rate_by_moving_walls(boundary, first_contacts, listed, body_states, i, step.dt);
     Surroundings around = gather(surroundings, i);
     float capillary = capillary_share(step, pairs.velocity, wall.inverse_mass, around);

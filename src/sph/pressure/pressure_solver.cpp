@@ -5,8 +5,8 @@
 #include "sph/pressure/apply_stresses.h"
 #include "sph/pressure/assemble_rows.h"
 #include "sph/pressure/begin_solve.h"
+#include "sph/pressure/cavitate.h"
 #include "sph/pressure/conclude.h"
-#include "sph/pressure/end_solve.h"
 #include "sph/pressure/find_stresses.h"
 #include "sph/pressure/measure_compression.h"
 #include "sph/pressure/sum_momentum.h"
@@ -29,8 +29,12 @@ std::vector<uint> free_solids(std::span<const Body> bodies) {
   return solids;
 }
 
-Vec3 force_in(const Totals& totals, const Step& step) {
-  return Vec3{totals.sum[0], totals.sum[1], totals.sum[2]} / (double(step.dt) * step.dt);
+Vec3 summed_vector(const Totals& totals, int slot = 0) {
+  return {totals.sum[slot], totals.sum[slot + 1], totals.sum[slot + 2]};
+}
+
+Vec3 force_in(const Totals& totals, const Step& step, int slot = 0) {
+  return summed_vector(totals, slot) / (double(step.dt) * step.dt);
 }
 
 }  // namespace
@@ -49,7 +53,9 @@ PressureSolver::PressureSolver(Particles& particles, Boundary& boundary, Implici
 
 std::vector<Twist> PressureSolver::surface_corrections(const Step& step) {
   if (!boundary_.touches_free()) return {};
-  return on_free_.corrections(particles_.of(LOCALS), step.gravity, compartments_.hold_all());
+  const Local* pressures = particles_.of(LOCALS);
+  const ContactForce covered{.kind = COVERED_FORCE, .pressures = pressures, .gravity = step.gravity};
+  return on_free_.corrections(pressures, step.gravity, compartments_.hold_all(), boundary_.coupled_reactions(covered));
 }
 
 bool PressureSolver::is_incremental(const Step& step) const {
@@ -67,12 +73,11 @@ PressureSolution PressureSolver::solve(const Step& step, Scratch<Force> forces) 
     apply_last_pressure(step, solution, starts, std::move(forces));
   else
     forces.release();
-  Scratch<Row> rows = assemble(step, solution, starts.data() != nullptr ? starts.data() : particles_.of(VELOCITIES));
+  assemble(step, solution, starts.data() != nullptr ? starts.data() : particles_.of(VELOCITIES));
   starts.release();
   push_bodies(step, solution.pressures.data(), -step.dt);
 
-  solve_rows(step, solution, rows.data());
-  rows.release();
+  solve_rows(step, solution);
   apply_pressure(step, solution);
   push_bodies(step, solution.pressures.data(), step.dt);
   return solution;
@@ -98,7 +103,6 @@ void PressureSolver::apply_last_pressure(const Step& step, PressureSolution& sol
   solution.predictions = with_forces(step, forces.data());
   forces.release();
   accelerate(step, solution, step.dt);
-  solution.shifts.release();
   Scratch<Stress> stresses = particles_.borrow<Stress>();
   particles_.run(FindStresses{.step = step, .stresses = stresses.data()});
   boundary_.run(ApplyStresses{
@@ -114,7 +118,6 @@ void PressureSolver::apply_last_pressure(const Step& step, PressureSolution& sol
                                    .rates = rates_.data(),
                                    .additions = additions_.data()});
   accelerate(step, solution, -step.dt);
-  solution.shifts.release();
   starts = std::move(solution.predictions);
 }
 
@@ -130,28 +133,29 @@ void PressureSolver::apply_viscosity(const Step& step, PressureSolution& solutio
   if (before.maximum[0] <= 0) solution.imbalance.defect += force_in(momentum(), step) - force_in(before, step);
 }
 
-Scratch<Row> PressureSolver::assemble(const Step& step, PressureSolution& solution, const Velocity* starts) {
-  Scratch<Row> rows = particles_.borrow<Row>();
+void PressureSolver::assemble(const Step& step, PressureSolution& solution, const Velocity* starts) {
+  rows_.reserve(particles_.capacity());
   solution.predictions = particles_.borrow<Velocity>();
   boundary_.run(AssembleRows{.step = step,
                              .is_incremental = uint(is_incremental(step)),
                              .pressures = solution.pressures.data(),
                              .starts = starts,
                              .rates = rates_.data(),
-                             .rows = rows.data(),
+                             .rows = rows_.data(),
                              .predictions = solution.predictions.data()});
-  return rows;
 }
 
-void PressureSolver::solve_rows(const Step& step, PressureSolution& solution, Row* rows) {
+void PressureSolver::solve_rows(const Step& step, PressureSolution& solution) {
   std::vector<uint> closed;
   for (uint number = 1; number <= compartments_.count(); ++number) {
     if (step.phase == RUNNING && has_piston(number)) continue;
-    compartments_.center_residuals(number, step.dt, rows, additions_.data(), is_incremental(step));
+    compartments_.center_residuals(number, step.dt, rows_.data(), additions_.data(), is_incremental(step));
     closed.push_back(number);
   }
-  solution.convergence = poisson_.solve(step, solution.pressures.data(), rows);
+  solution.convergence = poisson_.solve(step, solution.pressures.data(), rows_.data());
   for (const uint number : closed) compartments_.center_pressures(number, step.dt, solution.pressures.data());
+  if (step.phase != RELAXING && (!closed.empty() || -solution.convergence.deepest_suction < step.cavitation_pressure))
+    particles_.run(Cavitate{.cavitation_pressure = step.cavitation_pressure, .pressures = solution.pressures.data()});
 }
 
 // A piston lets the volume change, and sets the level of the pressure.
@@ -171,52 +175,55 @@ bool PressureSolver::has_piston(uint compartment) {
 
 void PressureSolver::apply_pressure(const Step& step, PressureSolution& solution) {
   Imbalance& imbalance = solution.imbalance;
-  particles_.run(EndSolve{.step = step, .pressures = solution.pressures.data()});
-  imbalance.wall_sizes = force_in(particles_.device.take_totals(), step);
   const Totals totals = accelerate(step, solution, step.dt);
+  imbalance.wall_sizes = force_in(totals, step, WALL_SIZES_SUM);
   imbalance.defect += force_in(totals, step);
   imbalance.push = totals.sum[PUSH_SUM] / (double(step.dt) * step.dt);
   imbalance.has_cavity = totals.maximum[1] > 0;
   solution.longest_push = totals.float_maximum(0);
   solution.top_speed = totals.float_maximum(2);
   if (!boundary_.touches_free()) return;
-  const std::vector<Twist> sizes = boundary_.coupled_reactions(sizes_of(solution.pressures.data()));
+  const std::vector<Twist> sizes =
+      boundary_.coupled_reactions({.kind = ALL_SIZES, .pressures = solution.pressures.data()});
   for (const uint solid : free_solids(boundary_.solids.bodies())) imbalance.wall_sizes += -1.0 * sizes[solid].linear;
 }
 
 Totals PressureSolver::accelerate(const Step& step, PressureSolution& solution, float seconds) {
-  solution.shifts = particles_.borrow<Shift>();
+  static_assert(sizeof(Shift) == sizeof(Row));
+  rows_.reserve(particles_.capacity());
+  auto* shifts = reinterpret_cast<Shift*>(rows_.data());
+  solution.shifts = shifts;
   boundary_.run(Accelerate{.step = step,
                            .seconds = seconds,
                            .pressures = solution.pressures.data(),
                            .predictions = solution.predictions.data(),
-                           .shifts = solution.shifts.data()});
+                           .shifts = shifts});
   return particles_.device.take_totals();
 }
 
 void PressureSolver::push_bodies(const Step& step, const Local* pressures, double seconds) {
   if (step.phase != RUNNING) return;
-  boundary_.push_bodies({.kind = WHOLE_FORCE, .pressures = pressures, .vector = step.gravity}, seconds);
+  boundary_.push_bodies({.kind = WHOLE_FORCE, .pressures = pressures, .gravity = step.gravity}, seconds);
 }
 
 // Shifts must not move the center of liquid that touches no wall.
 Vec3 PressureSolver::mean_shift_in_flight(const PressureSolution& solution) {
   if (length(solution.imbalance.wall_sizes) > 0 || particles_.count() == 0) return {};
-  particles_.run(SumShifts{.shifts = solution.shifts.data()});
+  particles_.run(SumShifts{.shifts = solution.shifts});
   const Totals totals = particles_.device.take_totals();
-  const auto [x, y, z, mass] = totals.sum;
-  return totals.maximum[0] > 0 ? Vec3{} : Vec3{x, y, z} / mass;
+
+  return totals.maximum[0] > 0 ? Vec3{} : summed_vector(totals) / totals.sum[3];
 }
 
 void PressureSolver::accept(const Step& step, PressureSolution& solution) {
+  solution.mean_shift = float3_of(mean_shift_in_flight(solution));
   particles_.run(Conclude{.balance = float3_of(double(step.dt) * liquid_correction(solution.imbalance)),
                           .has_additions = uint(is_incremental(step)),
-                          .mean_shift = float3_of(mean_shift_in_flight(solution)),
                           .cavitation_pressure = step.cavitation_pressure,
                           .pressures = solution.pressures.data(),
                           .additions = additions_.data(),
-                          .predictions = solution.predictions.data(),
-                          .shifts = solution.shifts.data()});
+                          .shifts = solution.shifts,
+                          .predictions = solution.predictions.data()});
 }
 
 Imbalance PressureSolver::standing_imbalance(const Step& step) {

@@ -3,23 +3,10 @@
 
 #include "sph/boundary/surface_loads.h"
 #include "sph/compartments/compartments.h"
-#include "sph/multigrid/poisson_solver.h"
-#include "sph/pressure/balance.h"
+#include "sph/pressure/pressure_solution.h"
 #include "sph/viscosity/implicit_viscosity.h"
 
 namespace octosph::sph {
-
-/// A step's new pressures and velocities, while no particle has changed yet.
-struct PressureSolution {
-  Scratch<Local> pressures;
-  Scratch<Velocity> predictions;
-  Scratch<Shift> shifts;
-  Convergence convergence;
-  bool viscosity_converged = true;
-  double longest_push = 0;  ///< How far the pressure alone would move a particle in the step.
-  double top_speed = 0;     ///< Of the predictions.
-  Imbalance imbalance;
-};
 
 class PressureSolver {
  public:
@@ -46,8 +33,8 @@ class PressureSolver {
                            Scratch<Force> forces);
   void apply_viscosity(const Step& step, PressureSolution& solution);
   Vec3 mean_shift_in_flight(const PressureSolution& solution);
-  Scratch<Row> assemble(const Step& step, PressureSolution& solution, const Velocity* starts);
-  void solve_rows(const Step& step, PressureSolution& solution, Row* rows);
+  void assemble(const Step& step, PressureSolution& solution, const Velocity* starts);
+  void solve_rows(const Step& step, PressureSolution& solution);
   bool has_piston(uint compartment);
   void apply_pressure(const Step& step, PressureSolution& solution);
   Totals accelerate(const Step& step, PressureSolution& solution, float seconds);
@@ -59,6 +46,7 @@ class PressureSolver {
   Compartments& compartments_;
   PoissonSolver poisson_;
   SurfaceLoads on_free_;
+  Buffer<Row> rows_{particles_.device};  // The shifts take their place after a solve.
   Buffer<float> rates_{particles_.device};
   Buffer<float> additions_{particles_.device};
 };

@@ -8,13 +8,13 @@ BEGIN_SHARED(sph)
 PASS(SumMomentum)
   float dt;
   READS(Velocity) predictions;
-  READS(WallGradient) wall_gradients;
+  READS(WallTerms) wall_terms;
   REDUCES(3, 1)  // The sums are times dt.
 
   FUNCTION void run(uint i, REDUCTION reduction) {
-    WallGradient wall = gather(wall_gradients, i);
+    WallTerms wall = gather(wall_terms, i);
     reduce_vector(reduction, (dt / wall.inverse_mass) * gather(predictions, i).value);
-    reduction.maximum[0] = dot(wall.gradient, wall.gradient) > 0.0f ? 1 : 0;
+    reduction.maximum[0] = dot(area_in(wall), area_in(wall)) > 0.0f ? 1 : 0;
   }
 END_PASS
 

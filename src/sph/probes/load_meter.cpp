@@ -67,43 +67,49 @@ void LoadMeter::add(std::span<const Twist> loads, double seconds) {
 void LoadMeter::add_pressure(const Local* pressures, float3 gravity, bool is_sealed, const Imbalance& imbalance,
                              double seconds) {
   if (!boundary_.measures_any() || boundary_.count() == 0) return;
-  const std::vector<Twist> loads =
-      boundary_.reactions({.kind = WHOLE_FORCE, .pressures = pressures, .vector = gravity});
+  const std::vector<PressureReactions> reactions = boundary_.pressure_reactions(pressures, gravity);
+  std::vector<Twist> loads;
+  std::vector<Twist> covered;
+  std::vector<Vec3> sizes;
+  for (const PressureReactions& own : reactions) {
+    loads.push_back(own.whole);
+    covered.push_back(own.covered);
+    sizes.push_back((own.sizes[0] + own.sizes[1] + own.sizes[2]).linear);
+  }
   add(loads, seconds);
-  const std::vector<Twist> corrections = surfaces_.corrections(pressures, gravity, is_sealed);
+  const std::vector<Twist> corrections = surfaces_.corrections(pressures, gravity, is_sealed, covered);
   add(corrections, seconds);
 
   const auto weight_of = [&](uint solid) {
     return bodies_[solid].is_free() ? 0 : surfaces_.covers(solid) ? INTEGRATED_WEIGHT : 1;
   };
-  const std::vector<Twist> sizes = boundary_.reactions(sizes_of(pressures));
   Vec3 left = wall_correction(imbalance);
   Vec3 unmeasured = imbalance.wall_sizes;
   Vec3 measured;
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
     if (bodies_[solid].is_free()) continue;
-    if (!corrections.empty()) left += -1.0 * corrections[solid].linear;
-    unmeasured += -1.0 * sizes[solid].linear;
-    measured += weight_of(solid) * sizes[solid].linear;
+    left += -1.0 * corrections[solid].linear;
+    unmeasured += -1.0 * sizes[solid];
+    measured += weight_of(solid) * sizes[solid];
   }
   const auto scale_along = [&](int axis) {
     const double size = measured[axis] + std::max(unmeasured[axis], 0.0);
-    return size > 1e-6 * imbalance.push ? float(left[axis] / size) : 0;
+    return size > 1e-6 * imbalance.push ? left[axis] / size : 0;
   };
-  std::vector<Twist> shares =
-      boundary_.reactions(sizes_of(pressures, {scale_along(0), scale_along(1), scale_along(2)}));
+  std::vector<Twist> shares(bodies_.size());
   // What the limit keeps off a solid is shared by the whole sizes, so that it goes to a container if there is one.
   Vec3 excess;
   double whole_sizes = std::max(unmeasured.x, 0.0) + std::max(unmeasured.y, 0.0) + std::max(unmeasured.z, 0.0);
   for (uint solid = 0; solid < bodies_.size(); ++solid) {
-    const Twist share = weight_of(solid) * shares[solid];
+    const auto& [x, y, z] = reactions[solid].sizes;
+    const Twist share = weight_of(solid) * (scale_along(0) * x + scale_along(1) * y + scale_along(2) * z);
     shares[solid] =
         surfaces_.covers(solid) ? limited_by(share, loads[solid].linear + corrections[solid].linear) : share;
     excess += share.linear - shares[solid].linear;
-    whole_sizes += weight_of(solid) * length(sizes[solid].linear);
+    whole_sizes += weight_of(solid) * length(sizes[solid]);
   }
   for (uint solid = 0; solid < bodies_.size() && whole_sizes > 0; ++solid)
-    shares[solid].linear += weight_of(solid) * length(sizes[solid].linear) / whole_sizes * excess;
+    shares[solid].linear += weight_of(solid) * length(sizes[solid]) / whole_sizes * excess;
   add(shares, seconds);
 }
 

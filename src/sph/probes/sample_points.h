@@ -37,7 +37,7 @@ PASS(SamplePoints)
   READS(Cell) cells;
   READS(Local) locals;
   READS(Velocity) velocities;
-  READS(WallGradient) wall_gradients;
+  READS(WallTerms) wall_terms;
 
   READS(Scalars) scalars;
   WRITES(Sample) samples;
@@ -65,7 +65,7 @@ PASS(SamplePoints)
     float weight = kernel_weight(length(offset));
     float pressure = gather(locals, j).pressure;
     sums.weights += weight;
-    sums.mass += weight / gather(wall_gradients, j).inverse_mass;
+    sums.mass += weight / gather(wall_terms, j).inverse_mass;
     if (has_scalars != 0u) sums.scalars += weight * gather(scalars, j).values;
     add_to(sums.offsets, offset, weight * offset);
     add_to(sums.flow, offset, weight * gather(velocities, j).value);

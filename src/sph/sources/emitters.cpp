@@ -88,8 +88,10 @@ HostColumns Emitters::due_in(double now, double end, const Particles& present, c
       const auto positions = layer_at(way_at(nozzle, end) - (before + layer + 0.5) * nozzle.pitch);
       for (std::size_t i = 0; i < positions.size(); ++i) {
         const float3 jitter = (LAYER_ROUGHNESS * noise_of(uint(next_id)).x) * float3_of(along(nozzle));
-        add_particle(particles, nozzle.kind, moved(present.space, positions[i], jitter), uint(next_id++), velocity,
-                     pressures[i]);
+        const std::size_t index = particles.front().size();
+        resize_all(particles, index + 1);
+        set_particle(particles, index, nozzle.kind, moved(present.space, positions[i], jitter), uint(next_id++),
+                     velocity, pressures[i]);
       }
     }
   }

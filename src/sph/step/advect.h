@@ -40,16 +40,15 @@ PASS(Advect)
   Step step;
   BoundaryState boundary;
   Bounds bounds;
+  float3 mean_shift;
   READS(Shift) shifts;
   READS(uint4) solids;
   READS(BodyState) body_states;
   READS(Liquid) liquids;
   READS(Velocity) predictions;
 
-  READS(Cell) cells;
-  READS(Local) locals;
-  WRITES(Cell) moved_cells;
-  WRITES(Local) moved_locals;
+  WRITES(Cell) cells;
+  WRITES(Local) locals;
   WRITES(Velocity) velocities;
   WRITES(Attributes) attributes;
   REDUCES(1, 7)
@@ -129,13 +128,13 @@ PASS(Advect)
 
     float clearance = own.clearance;
     float3 unhindered = velocity;
-    float3 drift = gather(shifts, i).value / step.dt;
+    float3 drift = (move_in(shifts[i]) - mean_shift) / step.dt;
     float lightness = sweep(position, velocity, clearance, seconds, drift, liquids[material_in(own)].inverse_mass);
     // A light body cannot stop it at once. The next solve does the rest.
     velocity += (1.0f - 1.0f / lightness) * (unhindered - velocity);
     bool stays = within(bounds, position);
-    moved_cells[i] = cell_at(position, stays ? cell.id : REMOVED);
-    moved_locals[i] = local_at(position, locals[i].pressure);
+    cells[i] = cell_at(position, stays ? cell.id : REMOVED);
+    locals[i] = local_at(position, locals[i].pressure);
     own.clearance = clearance;
     attributes[i] = with_from_walls(own, velocity - unhindered);
     Velocity next = {velocity, last_velocity.viscosity_and_state};

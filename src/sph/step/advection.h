@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sph/boundary/boundary.h"
+#include "sph/pressure/pressure_solution.h"
 #include "sph/step/problem.h"
 
 namespace octosph::sph {
@@ -11,7 +12,7 @@ class Advection {
   Advection(Particles& particles, const Boundary& boundary, const Problem& problem);
 
   /// Returns false if the run has blown up. The particles then need a `sort`, either way.
-  bool advect(const Step& step, Scratch<Velocity> predictions, Scratch<Shift> shifts);
+  bool advect(const Step& step, PressureSolution solution);
 
  private:
   Particles& particles_;

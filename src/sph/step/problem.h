@@ -30,7 +30,7 @@ struct Problem {
   std::vector<uint> sink_tanks{};       ///< See Drain.
   std::vector<uint> measured_solids{};  ///< Those whose loads are wanted.
   std::vector<Nozzle> nozzles{};
-  HostColumns particles{0};
+  FirstParticles particles{};
   SurfacePoints surface_points{};
   std::vector<uint> containers{};
   float cavitation_pressure = 0;

@@ -32,13 +32,10 @@ std::vector<std::unique_ptr<Stage>> stages_for(const StageContext& context) {
 }
 
 StepControl first_control(const Problem& problem, std::span<const std::unique_ptr<Stage>> stages) {
-  float speed = 0;
-  for (const uint4& bits : problem.particles[VELOCITIES.column])
-    speed = max(speed, length(std::bit_cast<Velocity>(bits).value));
   SolverSettings settings = problem.settings;
   for (const auto& stage : stages)
     settings.max_step = std::min(settings.max_step.value_or(HUGE_VAL), stage->longest_step());
-  return {settings, problem.gravity_scale, speed};
+  return {settings, problem.gravity_scale, problem.particles.top_speed(problem.units.coordinates)};
 }
 
 }  // namespace
@@ -49,7 +46,7 @@ Solver::Solver(Device& device, Problem problem, TreeBuilder builder)
                  .tension = highest_tension_of(problem),
                  .cavitation_pressure = problem.cavitation_pressure},
       settings_(problem.settings),
-      particles_(device, units_.coordinates.space(), problem.particles, problem.liquids, builder),
+      particles_(device, units_.coordinates, problem.particles, problem.liquids, builder),
       emitters_(std::move(problem.nozzles), units_),
       solids_(device, units_, problem.solids, std::move(problem.bodies), emitters_),
       boundary_(particles_, solids_, problem.measured_solids, wall_laws_of(problem)),
@@ -73,7 +70,8 @@ StepResult Solver::step(double now, double end, double share, bool is_retry) {
 
   // Find the new pressures and velocities. That changes no particle, so it can be tried again for nothing.
   PressureSolution solution = solve(step, span);
-  const auto [iterations, error] = solution.convergence;
+  const int iterations = solution.convergence.iterations;
+  const double error = solution.convergence.density_error;
   StepResult result{.iterations = iterations,
                     .density_error = error,
                     .missed = error > settings_.tolerance || !solution.viscosity_converged};
@@ -92,13 +90,12 @@ StepResult Solver::step(double now, double end, double share, bool is_retry) {
   loads_.add_pressure(solution.pressures.data(), step.gravity, is_sealed(), solution.imbalance, seconds);
   loads_.add(viscosity_.loads(), seconds);
   pressure_.accept(step, solution);
-  solution.pressures.release();
   if (solids_.any_moves()) compartments_.admit_air();
 
   // Move the solids and the liquid.
   const HostColumns emitted = emitters_.due_in(now, end, particles_, [&](auto at) { return gauges_.pressures_at(at); });
   solids_.move(span);
-  result.finite = advection_.advect(step, std::move(solution.predictions), std::move(solution.shifts));
+  result.finite = advection_.advect(step, std::move(solution));
   if (result.finite) particles_.add(emitted);
   particles_.sort();
   if (!result.finite) return result;
@@ -211,8 +208,7 @@ void Solver::relax_lattice() {
   for (int done = 0; done < RELAXING_STEPS && surveyor_.survey(step).fill_error > RELAXED_FILL_ERROR; ++done) {
     PressureSolution solution = pressure_.solve(step, {});
     surveyor_.note_states();
-    solution.pressures.release();
-    advection_.advect(step, std::move(solution.predictions), std::move(solution.shifts));
+    advection_.advect(step, std::move(solution));
     particles_.sort();
   }
 }

@@ -25,7 +25,7 @@ struct StepResult {
 class Solver {
  public:
   /// Roughly what a particle costs on the device, with no scalars and no surface tension.
-  static constexpr std::uint64_t BYTES_PER_PARTICLE = 376;
+  static constexpr std::uint64_t BYTES_PER_PARTICLE = 344;
 
   Solver(Device& device, Problem problem, TreeBuilder builder);
 

@@ -34,12 +34,13 @@ PAIR_PASS(SurveyNeighbors)
   float own_acceleration;
   uint air_rule;
   uint solids_move;
+  uint scales_viscosity;
   READS(Local) locals;
   READS(Velocity) velocities;
   READS(Attributes) attributes;
-  READS(WallGradient) wall_gradients;
+  READS(WallTerms) wall_terms;
   WRITES(Surroundings) surroundings;  // It comes as FindWalls leaves it.
-  WRITES(WallMoment) wall_moments;
+  WRITES(float) viscosity_scales;
   REDUCES(3, 3)
 
   struct Pairs {
@@ -110,12 +111,9 @@ PAIR_PASS(SurveyNeighbors)
     Surroundings of_walls = surroundings[i];
     float wall_fill = of_walls.exposure;
     bool wall_has_let_go = of_walls.details != 0u;
-    WallGradient wall = gather(wall_gradients, i);
+    WallTerms wall = gather(wall_terms, i);
     Attributes own = gather(attributes, i);
-    WallMoment moment = ZERO(WallMoment);
-    if (of_walls.density > 0.0f) moment = wall_moments[i];
-    moment.viscosity_scale = of_walls.density > 0.0f ? 1.0f : viscosity_scale(pairs.moment);
-    wall_moments[i] = moment;
+    if (scales_viscosity != 0u) viscosity_scales[i] = of_walls.density > 0.0f ? 1.0f : viscosity_scale(pairs.moment);
 
     float strain_rate = sqrt(pairs.squared_parting);
     float shear_rate = sqrt(pairs.squared_slip / FULL_MOMENT);
@@ -124,7 +122,7 @@ PAIR_PASS(SurveyNeighbors)
     float mean_fill = (pairs.fills + fill) / (pairs.flat_weights + 1.0f);
     // In a narrow tube, a surface lacks few neighbors but a large share of those that there is room for.
     float room = max(1.0f - wall_fill, float(LEAST_ROOM));
-    float3 unbalance = pairs.unbalance + 0.5f * wall.gradient;
+    float3 unbalance = pairs.unbalance + 0.5f * area_in(wall);
     Outlook outlook;
     outlook.fill = max(1.0f - (1.0f - fill) / room, min(fill, float(THIN_FILL)));
     outlook.mean_fill = 1.0f - (1.0f - mean_fill) / room;

@@ -35,11 +35,14 @@ FlowMeasures Surveyor::survey_by(const Step& step, uint air_rule) {
   boundary_.find(step.dt);
   const float rate =
       step.phase == RELAXING ? RESTORED_BY_RELAXING / step.dt : RESTORED_IN_OWN_TIME * std::sqrt(acceleration_);
+  // A buffer that a pass may write has to exist.
+  particles_.viscosity_scales.reserve(boundary_.is_viscosity_implicit ? particles_.capacity() : 1);
   particles_.run(SurveyNeighbors{.step = step,
                                  .restoring_rate = rate,
                                  .own_acceleration = acceleration_,
                                  .air_rule = air_rule,
-                                 .solids_move = uint(boundary_.solids.any_moves())});
+                                 .solids_move = uint(boundary_.solids.any_moves()),
+                                 .scales_viscosity = uint(boundary_.is_viscosity_implicit)});
   particles_.look_ahead(step.dt);
   const Totals totals = particles_.device.take_totals();
   boundary_.note_maxima(totals);

@@ -13,7 +13,7 @@ PAIR_PASS(FindSurface)
   Space space;
   READS(Local) locals;
   READS(Color) colors;
-  READS(WallGradient) wall_gradients;
+  READS(WallTerms) wall_terms;
   WRITES(Area) areas;
   WRITES(WettedEdge) edges;
   WRITES(Inverse) inverses;
@@ -52,7 +52,7 @@ PAIR_PASS(FindSurface)
   }
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {
-    float3 wall = gather(wall_gradients, i).gradient;
+    float3 wall = area_in(gather(wall_terms, i));
     float3 lever = (0.5f * inverse_length(wall)) * wall;
     Area area = {pairs.area + pairs.color.tension * wall, pairs.color.tension};
     WettedEdge edge = {(2.0f / layer_weight(0.0f)) * pairs.edge + wall, pairs.color.tension};

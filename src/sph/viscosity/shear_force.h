@@ -14,7 +14,7 @@ PAIR_PASS(ShearForce)
   READS(Local) locals;
   READS(Velocity) directions;
   READS(Spin) spins;
-  READS(WallGradient) wall_gradients;
+  READS(WallTerms) wall_terms;
   READS(uint4) solids;
   READS(uint) first_contacts;
   READS(BoundaryContact) listed;
@@ -57,7 +57,7 @@ PAIR_PASS(ShearForce)
       contact_forces[index].value = force;
       pairs.force += force;
     }
-    float inverse_mass = gather(wall_gradients, i).inverse_mass;
+    float inverse_mass = gather(wall_terms, i).inverse_mass;
     LeftSide left_side = {velocity - (dt * inverse_mass) * pairs.force, inverse_mass};
     left_sides[i] = left_side;
     reduction.sum[0] = dot(sum_scale * velocity, left_side.value) / inverse_mass;

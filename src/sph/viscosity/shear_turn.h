@@ -10,12 +10,12 @@ PASS(ShearTurn)
   READS(Velocity) residuals;
   READS(Velocity) last_directions;
   READS(Velocity) velocities;
-  READS(WallMoment) wall_moments;
+  READS(float) viscosity_scales;
   WRITES(Velocity) directions;
   REDUCES(0, 0)
 
   FUNCTION void run(uint i, REDUCTION reduction) {
-    float viscosity = viscosity_in(gather(velocities, i)) * gather(wall_moments, i).viscosity_scale;
+    float viscosity = viscosity_in(gather(velocities, i)) * viscosity_scales[i];
     Velocity direction = {gather(residuals, i).value + kept * gather(last_directions, i).value, asuint(viscosity)};
     directions[i] = direction;
   }

@@ -76,6 +76,15 @@ RENDER_PASS(MarkRoughPixels)
   }
 END_PASS
 
+/// In churned water all pixels are rough, and there is no clean outline on which steps would show. So it goes without
+/// the rays on the pixels' lower sides.
+INLINED bool lacks_lower_ray(const Lens& lens, const Flag* rough, int pixel) {
+  const int rows = 2 * lens.width;
+
+  if (pixel < rows || pixel >= lens.width * lens.height - rows) return false;
+  return ((rough[pixel - 2] | rough[pixel + 2]) & (rough[pixel - rows] | rough[pixel + rows])) != 0;
+}
+
 /// Two pixels share the ray on the side between them. A pixel's right side is twice its number, and its lower the next.
 RENDER_PASS(TraceSides)
   Stage stage;
@@ -86,6 +95,7 @@ RENDER_PASS(TraceSides)
   INLINED int choose(uint i) const {
     const int pixel = lens.tiled_pixel(i / 2);
     if (pixel < 0 || pixel >= lens.width * (lens.height - 1)) return -1;
+    if (i % 2 == 1 && lacks_lower_ray(lens, rough, pixel)) return -1;
     return (rough[pixel] | rough[pixel + (i % 2 == 0 ? 1 : lens.width)]) != 0 ? 2 * pixel + int(i % 2) : -1;
   }
 
@@ -99,15 +109,22 @@ RENDER_PASS(TraceSides)
 END_PASS
 
 RENDER_PASS(AverageRays)
+  Lens lens;
   const Flag* rough;
   const float3* colors;
-  std::ptrdiff_t width;
   Sight* sights;
 
   INLINED void run(uint pixel) const {
     if (rough[pixel] == 0) return;
     const float3* own = colors + 2 * std::size_t(pixel);
-    sights[pixel].color = (sights[pixel].color + own[0] + own[1] + own[-2] + own[1 - 2 * width]) * 0.2f;
+    float3 sum = sights[pixel].color + own[0] + own[-2];
+    float rays = 3;
+    for (const int above : {0, lens.width}) {
+      if (lacks_lower_ray(lens, rough, int(pixel) - above)) continue;
+      sum += own[1 - 2 * above];
+      ++rays;
+    }
+    sights[pixel].color = sum / rays;
   }
 END_PASS
 

@@ -58,7 +58,7 @@ void RayMarcher::trace(const Stage& stage, const Lens& lens) {
   device_.run(TraceSides{.stage = stage, .lens = lens, .rough = rough_.data(), .colors = side_colors_.data()},
               2 * lens.tiled_count());
   device_.run(
-      AverageRays{.rough = rough_.data(), .colors = side_colors_.data(), .width = lens.width, .sights = sights_.data()},
+      AverageRays{.lens = lens, .rough = rough_.data(), .colors = side_colors_.data(), .sights = sights_.data()},
       pixels);
 }
 

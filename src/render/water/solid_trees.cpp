@@ -12,6 +12,9 @@ namespace {
 
 constexpr std::size_t LEAF_FACETS = 2;
 
+// The nodes inside a box are all as large as it is, so its triangles are quicker to try than a tree over them.
+constexpr std::size_t FEW_FACETS = 12;
+
 // In spacings.
 constexpr double BOX_SLACK = 0.01;
 constexpr double PERIOD_END_REACH = 1e4;
@@ -124,7 +127,7 @@ void SolidTrees::add(const SolidFeatures& features, Part part) {
   part.root = int(nodes_.size());
   parts_.push_back(part);
   nodes_.emplace_back();
-  build_tree(nodes_, part.root, items, facets_.size(), LEAF_FACETS);
+  build_tree(nodes_, part.root, items, facets_.size(), items.size() <= FEW_FACETS ? items.size() : LEAF_FACETS);
   for (const Item& item : items) {
     const ShadedFacet& triangle = triangles[item.index];
     const walls::WorldFacet facet = walls::triangle_facet(triangle.corners);

@@ -22,9 +22,6 @@ P4_IMPULSE_LAST_KNOWN = 0.475
 
 # The coarse box is four particles high, which is too few for these figures to meet their limits.
 COARSE_LAST_KNOWN = {
-    "P1_impulse_error": 0.2,
-    "P1_peak_error": 0.32,
-    "P2_peak_error": 0.37,
     "P5_mean_error_pa": 375.0,
 }
 

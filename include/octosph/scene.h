@@ -16,6 +16,14 @@
 
 namespace octosph {
 
+struct ValueAt {
+  double time = 0;
+  double value = 0;
+};
+
+/// Joined by straight lines, and held at both ends. One entry is a constant.
+using Series = std::vector<ValueAt>;
+
 struct Sphere {
   Vec3 center;
   double radius = 0;
@@ -147,6 +155,24 @@ struct Emitter {
   TracerValues tracers{};
 };
 
+/// A boundary that liquid crosses in either direction. It is placed and sized as an emitter is, and has one condition.
+struct Opening {
+  enum class Profile { uniform, parabolic };
+
+  Vec3 center;
+  Vec3 direction;  ///< Into the scene.
+  std::optional<double> radius{};
+  std::optional<std::array<double, 2>> size{};
+  std::optional<Vec3> up{};
+  Series level{};
+  Series pressure{};
+  Series speed{};                      ///< The mean, and negative for flow out of the scene.
+  Series discharge{};                  ///< Likewise.
+  Profile profile = Profile::uniform;  ///< Of a speed or a discharge.
+  std::string material = "water";
+  TracerValues tracers{};
+};
+
 /// Removes the liquid that enters it.
 struct Sink {
   Shape shape;
@@ -230,6 +256,11 @@ struct Scene {
   std::vector<Sink> sinks{};
   std::vector<std::string> import_notes{};  ///< What an import approximated or ignored. They become warnings.
   std::vector<Tracer> tracers{};
+  int dimensions = 3;  ///< With 2 the flow lies in the x-y plane, and loads, masses and discharges are per meter.
+  std::vector<Opening> openings{};
+
+  /// What the solver has of an amount that the scene gives per meter: it takes a planar flow as one spacing thick.
+  [[nodiscard]] double slab() const { return dimensions == 2 ? spacing : 1; }
 
   /// Reads and validates a scene file, ours or SPlisHSPlasH's. Each override is `dotted.key=JSON`. Throws InputError.
   static Scene load(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});

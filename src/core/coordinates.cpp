@@ -11,12 +11,17 @@ constexpr double CELL_SIZE = SUPPORT * 33.0 / 32.0;
 
 }  // namespace
 
-Coordinates::Coordinates(double spacing, const std::array<std::optional<Interval>, 3>& periodic, Vec3 origin)
+Coordinates::Coordinates(double spacing, const std::array<std::optional<Interval>, 3>& periodic, Vec3 origin,
+                         int dimensions)
     : spacing_(spacing), origin_(origin) {
   std::array<int, 3> period{};
+  if (dimensions == 2) {
+    space_.planar = 1;
+    origin_.z = 0;
+  }
   for (int axis = 0; axis < 3; ++axis) {
     cell_metres_[axis] = CELL_SIZE * spacing;
-    if (const auto& interval = periodic[axis]) {
+    if (const auto& interval = periodic[axis]; interval && axis < dimensions) {
       const double extent = interval->max - interval->min;
       period[axis] = 2 * int(std::clamp(extent / (2 * cell_metres_[axis]), 1.0, LAST_CELL / 4));
       cell_metres_[axis] = extent / period[axis];

@@ -19,7 +19,8 @@ FUNCTION Vec3 vec3_of(float3 v) { return {v.x, v.y, v.z}; }
 class Coordinates {
  public:
   /// Open axes count their cells from `origin`, and periodic ones from the start of the period.
-  explicit Coordinates(double spacing, const std::array<std::optional<Interval>, 3>& periodic = {}, Vec3 origin = {});
+  explicit Coordinates(double spacing, const std::array<std::optional<Interval>, 3>& periodic = {}, Vec3 origin = {},
+                       int dimensions = 3);
 
   [[nodiscard]] const Space& space() const { return space_; }
   [[nodiscard]] FUNCTION double spacing() const { return spacing_; }

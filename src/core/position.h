@@ -17,7 +17,7 @@ struct ALIGNED Space {
   float3 cell_size;
   uint periodic;  // Whether any axis is.
   int3 period;    // In cells, and even; 0 on an open axis. A periodic axis holds cells 0 to period - 1.
-  uint unused;
+  float planar;   // 1 if all particles lie at z = 0, and otherwise 0.
 };
 
 struct Position {

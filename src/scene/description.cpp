@@ -22,6 +22,7 @@ namespace {
 constexpr Range CONTACT_ANGLE{.limits = Interval{0, 180}, .unit = "degrees"};
 constexpr Range FIELD_OF_VIEW{.limits = Interval{0, 180}, .excludes_limits = true, .unit = "degrees"};
 constexpr Range PIXELS{.limits = Interval{MIN_PICTURE_SIDE, MAX_PICTURE_SIDE}, .unit = "pixels"};
+constexpr Range DIMENSIONS{.limits = Interval{2, 3}, .refusal = "must be 2 or 3"};
 constexpr Range FRACTION{.sign = Range::Sign::positive,
                          .limits = Interval{0, 1},
                          .excludes_limits = true,
@@ -275,6 +276,7 @@ void scene_keys(Keys& keys, Scene& scene) {
   keys.add("version", bind_version(), "The version of the scene format.").required();
   keys.add("spacing", scene.spacing, POSITIVE, "The distance between particles at rest, in meters.").required();
   keys.add("duration", scene.duration, NOT_NEGATIVE, "The seconds to simulate.").affects(Effect::none).required();
+  keys.add("dimensions", scene.dimensions, DIMENSIONS, "With 2, the flow lies in the x-y plane.");
   keys.add("gravity", scene.gravity, "The acceleration of gravity, in m/s².");
   keys.add("solver", scene.solver, solver_keys, "The time step and the accuracy of the pressure solve.");
   keys.add("bounds", scene.bounds, box_keys, "Liquid that leaves this box is removed.");

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "scene/series.h"
+
 namespace octosph::scene {
 namespace {
 
@@ -11,13 +13,7 @@ Vec3 unit(Vec3 v) {
   return scaled / length(scaled);
 }
 
-double listed_speed(const std::vector<SpeedAt>& speeds, double time) {
-  const auto after = std::ranges::upper_bound(speeds, time, {}, &SpeedAt::time);
-  if (after == speeds.begin()) return after->speed;
-  const SpeedAt& before = *(after - 1);
-  if (after == speeds.end()) return before.speed;
-  return std::lerp(before.speed, after->speed, (time - before.time) / (after->time - before.time));
-}
+double listed_speed(const std::vector<SpeedAt>& speeds, double time) { return value_at(speeds, time, &SpeedAt::speed); }
 
 }  // namespace
 

@@ -9,21 +9,33 @@ namespace {
 
 Json either(Json first, Json second) { return {{"anyOf", Json::array({std::move(first), std::move(second)})}}; }
 
-Binding bind_speed_at(SpeedAt& entry) {
+Binding bind_value_at(double& time, double& value, const Range& range) {
   const auto read = [&](const Value& json) {
-    const auto [time, speed] = json.as<std::array<double, 2>>();
-    entry = {time, speed};
+    std::tie(time, value) = std::tuple_cat(json.as<std::array<double, 2>>());
   };
-  const auto schema = [] {
+  const auto schema = [range] {
     Json pair = schema_of<std::array<double, 2>>(ANY);
-    pair["items"] = Json::array({schema_of<double>(ANY), schema_of<double>(NOT_NEGATIVE)});
+    pair["items"] = Json::array({schema_of<double>(ANY), schema_of<double>(range)});
     return pair;
   };
-  const auto check = [&](const Location& location) {
-    ANY.check(location, entry.time);
-    NOT_NEGATIVE.check(location, entry.speed);
+  const auto check = [&, range](const Location& location) {
+    ANY.check(location, time);
+    range.check(location, value);
   };
-  return {read, [&](Effect) { return Json{entry.time, entry.speed}; }, schema, check};
+  return {read, [&](Effect) { return Json{time, value}; }, schema, check};
+}
+
+template <class Entry>
+Binding bind_table(std::vector<Entry>& table, double Entry::*value, const Range& range, std::string_view expected) {
+  const Binding list = binding_of(table, [=](Entry& entry) { return bind_value_at(entry.time, entry.*value, range); });
+  Binding binding = table.size() == 1 && table[0].time == 0 ? binding_of(table[0].*value, range) : list;
+  binding.read = [&table, list, expected](const Value& json) {
+    json.expect(json.is_number() || json.is_list(), expected);
+    if (json.is_list()) return list.read(json);
+    table = {{0, json.as<double>()}};
+  };
+  binding.schema = [list, range] { return either(schema_of<double>(range), list.schema()); };
+  return binding;
 }
 
 /// `copy_name` is as in Binding::file.
@@ -124,14 +136,21 @@ Binding bind_direction(Vec3& direction) {
 }
 
 Binding bind_speed(std::vector<SpeedAt>& table) {
-  const Binding list = binding_of(table, bind_speed_at);
-  Binding binding = table.size() == 1 && table[0].time == 0 ? binding_of(table[0].speed, NOT_NEGATIVE) : list;
-  binding.read = [&table, list](const Value& json) {
-    json.expect(json.is_number() || json.is_list(), "a number, or a list of [time, speed] pairs");
-    if (json.is_list()) return list.read(json);
-    table = {{0, json.as<double>()}};
+  return bind_table(table, &SpeedAt::speed, NOT_NEGATIVE, "a number, or a list of [time, speed] pairs");
+}
+
+Binding bind_series(Series& series) {
+  Binding binding = bind_table(series, &ValueAt::value, ANY, "a number, or a list of [time, value] pairs");
+  binding.read = [&series, read = binding.read](const Value& json) {
+    read(json);
+    json.require(!series.empty(), "must not be empty");
   };
-  binding.schema = [list] { return either(schema_of<double>(NOT_NEGATIVE), list.schema()); };
+  binding.check = [&series, check = binding.check](const Location& location) {
+    if (check) check(location);
+    const auto is_out_of_order = [](ValueAt a, ValueAt b) { return b.time <= a.time; };
+    location.require(std::ranges::adjacent_find(series, is_out_of_order) == series.end(), "its times must increase");
+  };
+  binding.is_present = !series.empty();
   return binding;
 }
 

@@ -30,6 +30,9 @@ Binding bind_direction(Vec3& direction);
 /// A number, or a list of times and speeds.
 Binding bind_speed(std::vector<SpeedAt>& table);
 
+/// A number, or a list of times and values. An empty series is left out of a file.
+Binding bind_series(Series& series);
+
 /// A list of the axes that are locked.
 Binding bind_lock(std::array<bool, 6>& lock);
 

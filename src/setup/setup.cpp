@@ -70,7 +70,8 @@ sph::Units units_of(const Scene& scene, const fill::Layout& layout, std::span<co
   const auto first = std::ranges::find_if(layout.particles, [](const auto& points) { return !points.empty(); });
   const Vec3 liquid = first != layout.particles.end() ? first->front() : scene.emitters.front().center;
   // Half a spacing keeps a lattice off the cells' faces.
-  return {Coordinates(scene.spacing, scene.periodic, origin.value_or(liquid - Vec3{0.5, 0.5, 0.5} * scene.spacing)),
+  return {Coordinates(scene.spacing, scene.periodic, origin.value_or(liquid - Vec3{0.5, 0.5, 0.5} * scene.spacing),
+                      scene.dimensions),
           lightest};
 }
 

@@ -100,6 +100,26 @@ struct Keyframe {
 /// How keyframes are joined. `automatic` is smooth for a record of many evenly spaced samples, and otherwise linear.
 enum class Interpolation { automatic, linear, smooth };
 
+/// The waves that a solid makes as a paddle.
+struct Wave {
+  enum class Kind { regular, irregular, solitary };
+  enum class Paddle { piston, flap };
+
+  Kind kind = Kind::regular;
+  double height = 0;               ///< The significant one of irregular waves.
+  std::optional<double> period{};  ///< That of the spectrum's peak for irregular waves. A solitary wave has none.
+  double depth = 0;                ///< Of the still water at the paddle.
+  Vec3 direction{1, 0, 0};
+  Paddle paddle = Paddle::piston;
+  bool absorb = true;            ///< Whether the paddle also absorbs the waves that come back to it.
+  double start = 0;              ///< The paddle makes no waves before this time.
+  std::optional<double> end{};   ///< The waves begin to fade at this time.
+  std::optional<double> ramp{};  ///< The seconds in which they grow and fade. Without it, two periods.
+  int order = 2;                 ///< Of the theory for regular waves: 1 or 2.
+  double gamma = 3.3;            ///< The peak enhancement of the JONSWAP spectrum of irregular waves.
+  std::uint64_t seed = 0;        ///< Of their phases.
+};
+
 /// Keyframes are in a file or else in memory. Before the first and after the last, the solid rests.
 struct Motion {
   std::filesystem::path file{};  ///< CSV. Loading a scene resolves it against the scene's folder.
@@ -108,6 +128,7 @@ struct Motion {
   Vec3 spin{};                  ///< Steady, in degrees a second about this vector. It acts before the keyframes' turn.
   std::optional<Vec3> pivot{};  ///< Without it, the solid's center.
   Interpolation interpolation = Interpolation::automatic;
+  std::optional<Wave> wave{};  ///< In place of the keyframes and the steady motion. A flap is hinged at `pivot`.
 };
 
 struct Solid {
@@ -175,6 +196,11 @@ struct Opening {
 
 /// Removes the liquid that enters it.
 struct Sink {
+  Shape shape;
+};
+
+/// Damps the waves that enter it.
+struct Absorber {
   Shape shape;
 };
 
@@ -261,6 +287,7 @@ struct Scene {
 
   /// What the solver has of an amount that the scene gives per meter: it takes a planar flow as one spacing thick.
   [[nodiscard]] double slab() const { return dimensions == 2 ? spacing : 1; }
+  std::vector<Absorber> absorbers{};
 
   /// Reads and validates a scene file, ours or SPlisHSPlasH's. Each override is `dotted.key=JSON`. Throws InputError.
   static Scene load(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});

@@ -37,6 +37,7 @@ struct Cylinder {
 
 struct Mesh {
   std::filesystem::path file;  ///< Loading a scene resolves it against the scene's folder.
+  bool is_terrain = false;     ///< The file is a height grid. Only a solid may have one, and is then ground.
 };
 
 /// Particles given one by one, in a file or else in memory. Only a fluid may have them.
@@ -84,6 +85,7 @@ struct Fluid {
   std::optional<RandomFill> random{};  ///< Without it the shape is filled with a lattice.
   std::string inside{};                ///< The container that clips this fluid, if any.
   TracerValues tracers{};
+  std::optional<double> level{};  ///< The coordinate along up, above which the shape is not filled.
 };
 
 /// How liquid slides along a solid. `automatic` is the law of the wall, which needs no resolved boundary layer.

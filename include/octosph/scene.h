@@ -62,6 +62,9 @@ struct Material {
   double surface_tension = 0;
   /// Of red, green and blue light, per meter. Without it, each material gets a tint that shows at the scene's size.
   std::optional<Vec3> absorption{};
+  // Herschel and Bulkley's: the stress is yield_stress + viscosity * rate^flow_index.
+  double yield_stress = 0;
+  double flow_index = 1;
 };
 
 /// A quantity that the liquid carries and that does not act on it, such as dye, salt or temperature.
@@ -154,7 +157,8 @@ struct Solid {
   Vec3 spin{};                 ///< In degrees a second.
   std::array<bool, 6> lock{};  ///< Along the world's x, y and z, and about them.
 
-  bool ground = false;  ///< For a mesh that is an open sheet: no liquid starts under it.
+  bool ground = false;   ///< For a mesh that is an open sheet: no liquid starts under it.
+  double roughness = 0;  ///< Nikuradse's equivalent sand roughness.
 
   [[nodiscard]] bool is_free() const { return density || mass; }
 };
@@ -217,6 +221,23 @@ struct Probe {
   std::string tracer{};         ///< For that kind: its name.
 
   [[nodiscard]] bool watches_solid() const { return kind >= Kind::force; }
+};
+
+struct AccelerationAt {
+  double time = 0;
+  Vec3 value{};
+};
+
+/// A record, in a file or else in memory. Its values are joined by straight lines, and held at both ends.
+struct Acceleration {
+  /// That of the scene's `frame` is taken off gravity. That of `gravity` replaces it.
+  enum class Kind { frame, gravity };
+
+  std::filesystem::path file{};          ///< CSV. Loading a scene resolves it against the scene's folder.
+  std::array<std::string, 3> columns{};  ///< The file's for x, y and z, if they do not have the usual names.
+  std::vector<AccelerationAt> keyframes{};
+  double scale = 1;
+  Kind of = Kind::frame;
 };
 
 struct SolverSettings {
@@ -286,6 +307,7 @@ struct Scene {
   std::vector<Tracer> tracers{};
   int dimensions = 3;  ///< With 2 the flow lies in the x-y plane, and loads, masses and discharges are per meter.
   std::vector<Opening> openings{};
+  std::optional<Acceleration> acceleration{};
 
   /// What the solver has of an amount that the scene gives per meter: it takes a planar flow as one spacing thick.
   [[nodiscard]] double slab() const { return dimensions == 2 ? spacing : 1; }

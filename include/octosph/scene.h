@@ -159,8 +159,48 @@ struct Solid {
 
   bool ground = false;   ///< For a mesh that is an open sheet: no liquid starts under it.
   double roughness = 0;  ///< Nikuradse's equivalent sand roughness.
+  /// Of a free body: the rows of its tensor about the center of mass, in the world's axes at the start.
+  std::optional<std::array<Vec3, 3>> inertia{};
 
   [[nodiscard]] bool is_free() const { return density || mass; }
+};
+
+/// It has a speed or a position, in degrees for a hinge and in meters for a slider.
+struct Motor {
+  Series speed{};
+  Series position{};
+  std::optional<double> max_load{};  ///< The most torque or force with which it keeps its speed.
+  bool repeat = false;               ///< Whether the series starts again after its last time.
+};
+
+/// Its angle or travel is that of the first solid relative to the second, and is 0 at the start.
+struct Joint {
+  enum class Kind { hinge, slider, ball, fixed };
+
+  std::string name{};
+  Kind kind = Kind::hinge;
+  std::vector<std::string> solids{};  ///< Two, or one that is joined to the world.
+  Vec3 point{};                       ///< Of a hinge or a ball, in the world at the start.
+  Vec3 axis{};                        ///< Of a hinge or a slider, likewise.
+  std::optional<Interval> limits{};   ///< In degrees or meters.
+  double stiffness = 0;               ///< In N m per radian, or N/m.
+  double rest = 0;                    ///< Where the spring is slack, in degrees or meters.
+  double damping = 0;                 ///< In N m s per radian, or N s/m.
+  std::optional<Motor> motor{};
+  bool collide = true;  ///< Whether its two solids strike each other, away from the joint.
+};
+
+/// An elastic line from an anchor in the world to a fairlead on a solid.
+struct Mooring {
+  std::string name{};
+  std::string solid{};
+  Vec3 fairlead{};  ///< In the world at the start.
+  Vec3 anchor{};
+  double length = 0;  ///< With no tension.
+  double mass_per_meter = 0;
+  double stiffness = 0;            ///< The axial stiffness EA, in N.
+  double diameter = 0;             ///< Of a rod that displaces as much liquid.
+  std::optional<double> seabed{};  ///< Its level. Without it, that of the fixed solid under the anchor.
 };
 
 struct SpeedAt {
@@ -211,14 +251,28 @@ struct Absorber {
 };
 
 struct Probe {
-  enum class Kind { pressure, velocity, height, elevation, tracer, force, torque, position, orientation };
+  enum class Kind {
+    pressure,
+    velocity,
+    height,
+    elevation,
+    tracer,
+    tension,
+    angle,
+    travel,
+    force,
+    torque,
+    position,
+    orientation
+  };
 
   std::string name;
   Kind kind = Kind::pressure;
-  Vec3 point{};                 ///< For the kinds before force.
-  std::string solid{};          ///< For the rest.
+  Vec3 point{};                 ///< For the kinds up to tracer.
+  std::string solid{};          ///< For the kinds from force on.
   std::optional<Vec3> about{};  ///< For torque: a fixed point, in place of the solid's center of mass.
   std::string tracer{};         ///< For that kind: its name.
+  std::string link{};           ///< For tension, the name of a mooring. For angle and travel, that of a joint.
 
   [[nodiscard]] bool watches_solid() const { return kind >= Kind::force; }
 };
@@ -308,6 +362,8 @@ struct Scene {
   int dimensions = 3;  ///< With 2 the flow lies in the x-y plane, and loads, masses and discharges are per meter.
   std::vector<Opening> openings{};
   std::optional<Acceleration> acceleration{};
+  std::vector<Joint> joints{};
+  std::vector<Mooring> moorings{};
 
   /// What the solver has of an amount that the scene gives per meter: it takes a planar flow as one spacing thick.
   [[nodiscard]] double slab() const { return dimensions == 2 ? spacing : 1; }

@@ -114,6 +114,10 @@ class Simulation {
   [[nodiscard]] Vec3 force_on(std::string_view solid) const;
   [[nodiscard]] Vec3 torque_on(std::string_view solid) const;
 
+  /// From now on, until told again, a free body bears this force at its center of mass, and this torque. Both are in
+  /// the world's axes. Throws InputError for any other solid.
+  void apply_force(std::string_view solid, Vec3 force, Vec3 torque = {});
+
   /// Blends the velocity of the liquid within `radius` of `center` towards `velocity`: wholly at the center, and not at
   /// all at the rim. The next step is shortened to suit. The speed is limited to 50 sqrt(g spacing), or with a fixed
   /// step to 0.4 spacings a step. Throws InputError.

@@ -18,8 +18,9 @@ constexpr auto FACE_NAMES = std::to_array<std::string_view>({"-x", "+x", "-y", "
 constexpr auto SLIP_NAMES = std::to_array<std::string_view>({"auto", "none", "free"});
 constexpr auto INTERPOLATION_NAMES = std::to_array<std::string_view>({"auto", "linear", "smooth"});
 constexpr auto LOCK_NAMES = std::to_array<std::string_view>({"x", "y", "z", "rx", "ry", "rz"});
-constexpr auto PROBE_KIND_NAMES = std::to_array<std::string_view>(
-    {"pressure", "velocity", "height", "elevation", "tracer", "force", "torque", "position", "orientation"});
+constexpr auto PROBE_KIND_NAMES =
+    std::to_array<std::string_view>({"pressure", "velocity", "height", "elevation", "tracer", "tension", "angle",
+                                     "travel", "force", "torque", "position", "orientation"});
 constexpr auto PARTICLE_FORMAT_NAMES = std::to_array<std::string_view>({"vtu", "csv", "bgeo"});
 constexpr auto STYLE_NAMES = std::to_array<std::string_view>({"particles", "water"});
 constexpr auto SURFACE_FORMAT_NAMES = std::to_array<std::string_view>({"ply", "obj"});

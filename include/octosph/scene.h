@@ -16,6 +16,11 @@
 
 namespace octosph {
 
+struct Interval {
+  double min = 0;
+  double max = 0;
+};
+
 struct ValueAt {
   double time = 0;
   double value = 0;
@@ -300,11 +305,6 @@ struct SolverSettings {
   std::optional<double> fixed_step{};
   int min_iterations = 2;
   int max_iterations = 500;
-};
-
-struct Interval {
-  double min = 0;
-  double max = 0;
 };
 
 struct Camera {

@@ -255,6 +255,15 @@ struct Absorber {
   Shape shape;
 };
 
+/// A flat cross-section of a flow. It is placed and sized as an emitter is.
+struct CrossSection {
+  Vec3 center{};
+  Vec3 direction{};  ///< That in which a discharge is positive.
+  std::optional<double> radius{};
+  std::optional<std::array<double, 2>> size{};
+  std::optional<Vec3> up{};
+};
+
 struct Probe {
   enum class Kind {
     pressure,
@@ -262,6 +271,8 @@ struct Probe {
     height,
     elevation,
     tracer,
+    discharge,
+    volume,
     tension,
     angle,
     travel,
@@ -278,8 +289,23 @@ struct Probe {
   std::optional<Vec3> about{};  ///< For torque: a fixed point, in place of the solid's center of mass.
   std::string tracer{};         ///< For that kind: its name.
   std::string link{};           ///< For tension, the name of a mooring. For angle and travel, that of a joint.
+  CrossSection section{};       ///< For discharge.
+  Shape shape{};                ///< For volume.
+  std::string on{};             ///< For the kinds up to volume: the solid that it rides on, if any.
 
   [[nodiscard]] bool watches_solid() const { return kind >= Kind::force; }
+};
+
+/// Evenly spaced places at which a run samples the liquid. It is a grid of points, or a map of columns in plan.
+struct FieldGrid {
+  std::string name{};
+  std::optional<Box> box{};        ///< It may be flat. Without it, that around the solids and the fluids.
+  std::optional<double> cell{};    ///< Without it, a spacing for a grid and two for a map.
+  bool frames = true;              ///< Whether each frame gets a file.
+  bool statistics = true;          ///< Whether to keep means and maxima over time.
+  double start = 0;                ///< Of those.
+  std::optional<double> rate{};    ///< The most samples a second for those. Without it, one after each step.
+  std::array<double, 2> origin{};  ///< For a map: the easting and the northing of the scene's origin.
 };
 
 struct AccelerationAt {
@@ -333,6 +359,7 @@ struct Output {
   bool checkpoints = true;
   std::optional<double> checkpoint_interval{};  ///< In seconds of wall time. Without it, it follows from their cost.
   std::string color_scalar{};                   ///< With Field::scalar: the name of one of a Frame's scalars.
+  std::vector<std::string> loads{};             ///< The solids whose surface pressure and shear each frame gets.
 
   /// `automatic` is water, unless another field or a range of colors is asked for.
   [[nodiscard]] Style chosen_style() const {
@@ -364,6 +391,8 @@ struct Scene {
   std::optional<Acceleration> acceleration{};
   std::vector<Joint> joints{};
   std::vector<Mooring> moorings{};
+  std::vector<FieldGrid> grids{};
+  std::vector<FieldGrid> maps{};
 
   /// What the solver has of an amount that the scene gives per meter: it takes a planar flow as one spacing thick.
   [[nodiscard]] double slab() const { return dimensions == 2 ? spacing : 1; }

@@ -19,8 +19,8 @@ constexpr auto SLIP_NAMES = std::to_array<std::string_view>({"auto", "none", "fr
 constexpr auto INTERPOLATION_NAMES = std::to_array<std::string_view>({"auto", "linear", "smooth"});
 constexpr auto LOCK_NAMES = std::to_array<std::string_view>({"x", "y", "z", "rx", "ry", "rz"});
 constexpr auto PROBE_KIND_NAMES =
-    std::to_array<std::string_view>({"pressure", "velocity", "height", "elevation", "tracer", "tension", "angle",
-                                     "travel", "force", "torque", "position", "orientation"});
+    std::to_array<std::string_view>({"pressure", "velocity", "height", "elevation", "tracer", "discharge", "volume",
+                                     "tension", "angle", "travel", "force", "torque", "position", "orientation"});
 constexpr auto PARTICLE_FORMAT_NAMES = std::to_array<std::string_view>({"vtu", "csv", "bgeo"});
 constexpr auto STYLE_NAMES = std::to_array<std::string_view>({"particles", "water"});
 constexpr auto SURFACE_FORMAT_NAMES = std::to_array<std::string_view>({"ply", "obj"});

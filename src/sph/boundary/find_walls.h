@@ -92,15 +92,22 @@ PASS(FindWalls)
     moment.off += off_diagonal_of(gradient, way_to(contact.wall));
   }
 
+  // A plane of particles has no moment across itself. With this in its place, their moment has an inverse.
+  FUNCTION Symmetric moment_of_plane() {
+    return symmetric_of(float3(0.0f, 0.0f, space.planar), float3(0.0f, 0.0f, 0.0f));
+  }
+
   FUNCTION Symmetric moment_of(WallContacts contacts, ContactGradients gradients) {
-    Symmetric sum = ZERO(Symmetric);
+    Symmetric sum = moment_of_plane();
     add_contact(sum, contacts.first, gradients.first);
     add_contact(sum, contacts.second, gradients.second);
     add_contact(sum, contacts.third, gradients.third);
     return sum;
   }
 
-  FUNCTION float open_fill(WallContact contact) { return 1.0f - amount_of(contact) * layer_fill(contact.layer_gap); }
+  FUNCTION float open_fill(WallContact contact) {
+    return 1.0f - amount_of(contact) * layer_fill(space, contact.layer_gap);
+  }
 
   // Sliding along a wall limits the step only past an edge, where a jet would otherwise be squeezed. Spray does not
   // limit it, since the wall stops that when it moves.
@@ -129,8 +136,7 @@ PASS(FindWalls)
     uint coupled_count = 0u;
 
     Surroundings of_walls = ZERO(Surroundings);
-    WallTerms terms = ZERO(WallTerms);
-    terms.inverse_mass = inverse_mass;
+    WallTerms terms = {wall_words(float3(0.0f, 0.0f, 0.0f), moment_of_plane()), inverse_mass};
     if (own.clearance < reach) {
       Local local = gather(locals, i);
       Position position = position_of(gather(cells, i), local);
@@ -142,7 +148,7 @@ PASS(FindWalls)
         SlidingParticle particle = sliding_particle(gather(cells, i), local, velocity, inverse_mass);
         WallContacts contacts = holding_contacts(solids, space, boundary, particle, own,
                                                  contacts_from(solids, space, position, nearest, MOST_CONTACTS));
-        of_walls.density = wall_density(contacts);
+        of_walls.density = layer_density_scale(space) * wall_density(contacts);
         of_walls.exposure = 1.0f - open_fill(contacts.first) * open_fill(contacts.second) * open_fill(contacts.third);
         of_walls.details = contacts.first.layer_gap == SUPPORT ? 1u : 0u;
         ContactGradients gradients = gradients_of(contacts);

@@ -103,7 +103,7 @@ FUNCTION float3 contact_friction(READS(uint4) solids, READS(BodyState) body_stat
   float dt = friction_step(body_states, boundary, particle, wall.solid);
   float damping = explicit_viscosity_of(stable_viscosity(boundary.damping, dt) / particle.inverse_mass,
                                         particle.viscosity, boundary.explicit_viscosity);
-  float3 force = (-CENTRAL_VISCOSITY * damping * length(gradient) * dot(past, wall.normal)) * wall.normal;
+  float3 force = (-central_viscosity(space) * damping * length(gradient) * dot(past, wall.normal)) * wall.normal;
   WallSurface surface = wall_surface(solids, wall.solid);
   if (surface.slip == SLIP_FREE) return force;
   float3 sliding = sliding_on(wall, surface, past);

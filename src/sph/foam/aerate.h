@@ -41,8 +41,8 @@ PAIR_PASS(Aerate)
   INLINED void add(INOUT(Pairs) pairs, lane j) {
     real3 offset = local_offset(space, pairs.local, gather(locals, j));
     real3 slip = pairs.velocity.value - gather(velocities, j).value;
-    pairs.gradient += kernel_slope(offset) * offset;
-    pairs.squared_slip += kernel_weight(pair_distance(offset)) * dot(slip, slip);
+    pairs.gradient += kernel_slope(space, offset) * offset;
+    pairs.squared_slip += kernel_weight(space, pair_distance(offset)) * dot(slip, slip);
   }
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {
@@ -50,7 +50,7 @@ PAIR_PASS(Aerate)
     float density = surroundings[i].density;
     // A flat surface has a gradient of a half. A sheet has none, but lacks density.
     float exposure = saturate(max(4.0f * length(pairs.gradient + area_in(wall)) - 0.6f, 4.0f * (0.85f - density)));
-    float slip = sqrt(pairs.squared_slip / max(density - SELF_WEIGHT, 0.1f));
+    float slip = sqrt(pairs.squared_slip / max(density - self_weight(space), 0.1f));
     float calm = max(calm_speed, CHURNING_REYNOLDS * viscosity_in(pairs.velocity) * wall.inverse_mass);
     Attributes own = attributes[i];
     float gained = FOAM_PER_SLIP * exposure * max(slip - calm, 0.0f) * seconds;

@@ -26,13 +26,13 @@ PAIR_FUNCTION real is_another_particle(real3 offset) {
 CONSTANT float FADING_DISTANCE = 0.02f;
 
 // The kernel's gradient is this times the offset.
-PAIR_FUNCTION real kernel_slope(real3 offset) {
-  return kernel_derivative(pair_distance(offset)) * min(inverse_length(offset), 1.0f / FADING_DISTANCE);
+PAIR_FUNCTION real kernel_slope(Space space, real3 offset) {
+  return kernel_derivative(space, pair_distance(offset)) * min(inverse_length(offset), 1.0f / FADING_DISTANCE);
 }
 
 // Times the vector towards the neighbor, it is the gradient too. It is bounded, as a conductance has to be.
-PAIR_FUNCTION real pair_weight(real3 offset) {
-  return -kernel_derivative(pair_distance(offset)) * min(inverse_length(offset), 4.0f);
+PAIR_FUNCTION real pair_weight(Space space, real3 offset) {
+  return -kernel_derivative(space, pair_distance(offset)) * min(inverse_length(offset), 4.0f);
 }
 
 END_SHARED

@@ -34,8 +34,8 @@ PAIR_PASS(ApplyLaplacian)
 
   INLINED void add(INOUT(Pairs) pairs, lane j) {
     WIDE(Local) other = gather(corrections, j);
-    pairs.outflow += pair_weight(local_offset(space, other, pairs.local)) * pair_conductivity(other, pairs.local) *
-                     (pairs.local.pressure - other.pressure);
+    pairs.outflow += pair_weight(space, local_offset(space, other, pairs.local)) *
+                     pair_conductivity(other, pairs.local) * (pairs.local.pressure - other.pressure);
   }
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {

@@ -32,7 +32,7 @@ TEAM_PASS(IntegrateElements)
       float share = share_on_grid(row);
       Local local = gather(pressures, particle);
       float weight = share / mass_in(local);
-      float conductivity = weight * min(conductance_in(row) / FULL_CONDUCTANCE, 1.0f);
+      float conductivity = weight * min(conductance_in(row) / full_conductance(space), 1.0f);
       float3 t = shares_of(shape, local);
       float3 x = products_at(t.x);
       float3 y = products_at(t.y);

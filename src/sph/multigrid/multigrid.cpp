@@ -87,11 +87,13 @@ void Multigrid::list_first_level() {
   const tree::Extent& extent = particles_.extent();
   const auto around = [](int period, int low, int high) { return low == 0 && high == period - 1 ? period : 0; };
   const int3 period = particles_.space.period;
+  // Nothing varies across a plane, as along a period of one element.
+  const bool is_planar = particles_.space.planar != 0;
   const LevelShape shape{
       .low = extent.low,
       .level = 1,
       .period = {around(period.x, extent.low.x, extent.high.x), around(period.y, extent.low.y, extent.high.y),
-                 around(period.z, extent.low.z, extent.high.z)},
+                 is_planar ? 2 : around(period.z, extent.low.z, extent.high.z)},
       .has_order = uint(order_ != nullptr)};
   owners_.reserve(particles_.capacity());
   uint* marks = particles_.tree().spare_words()[0];

@@ -50,7 +50,7 @@ PAIR_PASS(Accelerate)
   INLINED void add(INOUT(Pairs) pairs, lane j) {
     WIDE(Local) other = gather(pressures, j);
     real3 towards = local_offset(space, other, pairs.local);
-    real3 gradient = pair_weight(towards) * towards;
+    real3 gradient = pair_weight(space, towards) * towards;
     pairs.rise += (pair_conductivity(other, pairs.local) * (other.pressure - pairs.local.pressure)) * gradient;
     pairs.unbalance += gradient;
     pairs.flat_center += flat_weight(towards) * towards;
@@ -76,8 +76,8 @@ PAIR_PASS(Accelerate)
     float viscous_step = viscosity_in(prediction) * wall.inverse_mass * step.dt;
     float capillary = capillary_share(step, prediction, wall.inverse_mass, around);
     float suction = saturate(-pressure / (CLUMPING_SUCTION * step.tension + 1e-20f));
-    Shift shift = shift_by(shift_of(crowding, area_in(wall), gather(attributes, i).clearance, around, viscous_step,
-                                    capillary, suction, gather(cells, i).id),
+    Shift shift = shift_by(shift_of(space, crowding, area_in(wall), gather(attributes, i).clearance, around,
+                                    viscous_step, capillary, suction, gather(cells, i).id),
                            length(gradient));
     shifts[i] = shift;
 

@@ -35,7 +35,7 @@ PAIR_PASS(ApplyStresses)
 
   INLINED void add(INOUT(Pairs) pairs, lane j) {
     real3 towards = local_offset(space, gather(locals, j), pairs.local);
-    real3 gradient = pair_weight(towards) * towards;
+    real3 gradient = pair_weight(space, towards) * towards;
     pairs.unbalance += gradient;
     pairs.force += -stress_on(gather(stresses, j), gradient);
   }

@@ -67,7 +67,7 @@ PAIR_PASS(AssembleRows)
     WIDE(Velocity) velocity = gather(starts, j);
     real3 towards = local_offset(space, local, pairs.local);
     real3 slip = velocity.value - pairs.velocity.value;
-    real weight = is_another_particle(towards) * pair_weight(towards);
+    real weight = is_another_particle(towards) * pair_weight(space, towards);
     real conductivity = pair_conductivity(local, pairs.local);
     real3 gradient = weight * towards;
     pairs.unbalance += gradient;
@@ -85,7 +85,7 @@ PAIR_PASS(AssembleRows)
                                            boundary.explicit_viscosity);
     real slowing = (mass * (1.0f / step.dt)) * slowing_by_parting(towards);
     real along =
-        weight * central_viscous_pull(towards, parting, viscosity) - slowing * parting * inverse_length(towards);
+        weight * central_viscous_pull(space, towards, parting, viscosity) - slowing * parting * inverse_length(towards);
     pairs.damping += along * towards + slowing * slip;
   }
 

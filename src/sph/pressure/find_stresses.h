@@ -28,7 +28,7 @@ PAIR_PASS(FindStresses)
 
   INLINED void add(INOUT(Pairs) pairs, lane j) {
     real3 towards = local_offset(space, gather(locals, j), pairs.local);
-    add_moment(pairs.diagonal, pairs.off, pair_weight(towards) * towards, towards);
+    add_moment(pairs.diagonal, pairs.off, pair_weight(space, towards) * towards, towards);
   }
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {

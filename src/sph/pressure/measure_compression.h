@@ -42,7 +42,7 @@ PAIR_PASS(MeasureCompression)
   INLINED void add(INOUT(Pairs) pairs, lane j) {
     real3 towards = local_offset(space, gather(locals, j), pairs.local);
     WIDE(Velocity) velocity = gather(predictions, j);
-    real weight = is_another_particle(towards) * pair_weight(towards);
+    real weight = is_another_particle(towards) * pair_weight(space, towards);
     real3 gradient = weight * towards;
     pairs.weights += weight;
     pairs.fluidity += weight * rcp(viscosity_in(velocity) + 1e-20f);

@@ -66,8 +66,8 @@ struct Crowding {
 };
 
 // `viscous_step` is the kinematic viscosity times dt, and `gap` that to the nearest wall. `suction` is from 0 to 1.
-FUNCTION float3 shift_of(Crowding crowding, float3 wall_gradient, float gap, Surroundings around, float viscous_step,
-                         float capillary, float suction, uint id) {
+FUNCTION float3 shift_of(Space space, Crowding crowding, float3 wall_gradient, float gap, Surroundings around,
+                         float viscous_step, float capillary, float suction, uint id) {
   float3 unbalance = crowding.unbalance + 0.5f * wall_gradient;
   float3 overlap =
       crowding.overlap + (CORE_SHIFT * max(CORE - 2.0f * gap, 0.0f) * inverse_length(wall_gradient)) * wall_gradient;
@@ -75,7 +75,7 @@ FUNCTION float3 shift_of(Crowding crowding, float3 wall_gradient, float gap, Sur
   float diffusion = min(DIFFUSION_AT_REST + DIFFUSION_BY_STRAIN * strain, MOST_DIFFUSION) +
                     saturate(1.0f - HOLE_UNBALANCE * inverse_length(unbalance));
 
-  float3 inwards = crowding.flat_center + wall_gradient * float(CENTROID_BY_AREA);
+  float3 inwards = crowding.flat_center + centroid_by_area(space) * wall_gradient;
   inwards *= inverse_length(inwards);
   float thick = saturate(viscous_step / THICK_VISCOUS_STEP);
   float by_strain = SURFACE_DIFFUSION_BY_STRAIN + THICK_DIFFUSION_BY_STRAIN * thick;

@@ -62,7 +62,7 @@ PASS(SamplePoints)
   };
 
   FUNCTION void add_particle(INOUT(Sums) sums, uint j, float3 offset) {
-    float weight = kernel_weight(length(offset));
+    float weight = kernel_weight(space, length(offset));
     float pressure = gather(locals, j).pressure;
     sums.weights += weight;
     sums.mass += weight / gather(wall_terms, j).inverse_mass;

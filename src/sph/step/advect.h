@@ -129,9 +129,16 @@ PASS(Advect)
     float clearance = own.clearance;
     float3 unhindered = velocity;
     float3 drift = (move_in(shifts[i]) - mean_shift) / step.dt;
+    drift.z *= 1.0f - space.planar;
     float lightness = sweep(position, velocity, clearance, seconds, drift, liquids[material_in(own)].inverse_mass);
     // A light body cannot stop it at once. The next solve does the rest.
     velocity += (1.0f - 1.0f / lightness) * (unhindered - velocity);
+    if (space.planar != 0.0f) {
+      position.cell.z = 0;
+      position.fraction.z = 0.0f;
+      velocity.z = 0.0f;
+      unhindered.z = 0.0f;
+    }
     bool stays = within(bounds, position);
     cells[i] = cell_at(position, stays ? cell.id : REMOVED);
     locals[i] = local_at(position, locals[i].pressure);

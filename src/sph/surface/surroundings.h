@@ -6,7 +6,7 @@
 
 BEGIN_SHARED(sph)
 
-// A particle's fill is the sum of these, over FULL_FLAT_WEIGHT.
+// A particle's fill is the sum of these, over `full_flat_weight`.
 PAIR_FUNCTION real flat_weight(real3 offset) { return saturate(1.0f - 0.25f * squared_distance(offset)); }
 
 // A particle's state is a byte, with its fill in the low six bits. It is carried to the next step, so that neighbors

@@ -75,9 +75,9 @@ PAIR_PASS(SurveyNeighbors)
     real parting = dot(slip, towards) * inverse_length(towards);
     real is_other = is_another_particle(towards);
     real nearness = is_other * flat_weight(towards);
-    real weight = pair_weight(towards);
+    real weight = pair_weight(space, towards);
     real3 gradient = weight * towards;
-    pairs.density += is_other * kernel_weight(pair_distance(towards));
+    pairs.density += is_other * kernel_weight(space, pair_distance(towards));
     pairs.flat_weights += nearness;
     pairs.fills += nearness * last_fill_in(velocity);
     pairs.air += nearness * touched_air(velocity);
@@ -98,7 +98,7 @@ PAIR_PASS(SurveyNeighbors)
   }
 
   FUNCTION float3 jitter_of(Pairs pairs) {
-    return (flow_over(pairs, pairs.unbalance) - pairs.slip) * (2.0f / FULL_CONDUCTANCE);
+    return (flow_over(pairs, pairs.unbalance) - pairs.slip) * (2.0f / full_conductance(space));
   }
 
   FUNCTION bool finds_air(Outlook outlook, float pressure, float clearance) {
@@ -113,11 +113,13 @@ PAIR_PASS(SurveyNeighbors)
     bool wall_has_let_go = of_walls.details != 0u;
     WallTerms wall = gather(wall_terms, i);
     Attributes own = gather(attributes, i);
-    if (scales_viscosity != 0u) viscosity_scales[i] = of_walls.density > 0.0f ? 1.0f : viscosity_scale(pairs.moment);
+    if (scales_viscosity != 0u)
+      viscosity_scales[i] = of_walls.density > 0.0f ? 1.0f : viscosity_scale(space, pairs.moment);
 
     float strain_rate = sqrt(pairs.squared_parting);
-    float shear_rate = sqrt(pairs.squared_slip / FULL_MOMENT);
-    float fill = (1.0f + pairs.flat_weights) / FULL_FLAT_WEIGHT;
+    // The root mean square over the three directions.
+    float shear_rate = sqrt(pairs.squared_slip / 3.0f);
+    float fill = (1.0f + pairs.flat_weights) / full_flat_weight(space);
     fill = min(fill + wall_fill, max(fill, float(MOST_FILL_BY_WALLS)));
     float mean_fill = (pairs.fills + fill) / (pairs.flat_weights + 1.0f);
     // In a narrow tube, a surface lacks few neighbors but a large share of those that there is room for.
@@ -128,7 +130,7 @@ PAIR_PASS(SurveyNeighbors)
     outlook.mean_fill = 1.0f - (1.0f - mean_fill) / room;
     outlook.unbalance = length(unbalance);
     outlook.shear = shear_rate * rsqrt(own_acceleration);
-    outlook.density = of_walls.density + SELF_WEIGHT + pairs.density;
+    outlook.density = of_walls.density + self_weight(space) + pairs.density;
     outlook.wall_fill = wall_fill;
 
     float pressure = pairs.local.pressure;
@@ -143,7 +145,7 @@ PAIR_PASS(SurveyNeighbors)
       exposure = exposure_of(outlook);
     float cover = saturate(1.0f - pairs.air - touched_air(pairs.velocity)) * saturate(1.0f - exposure);
 
-    float error = fill_error(mean_fill);
+    float error = fill_error(space, mean_fill);
     if (step.phase != RELAXING) error = shown_by_density(error, outlook.density, step.dt * strain_rate);
     error *= cover;
 

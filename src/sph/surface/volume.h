@@ -32,8 +32,8 @@ CONSTANT float WHOLE_JITTER = 1.3f;
 CONSTANT float CALM_JITTER = 0.8f;
 
 // Positive where the liquid is compressed.
-FUNCTION float fill_error(float mean_fill) {
-  float error = mean_fill - clamp(mean_fill, float(LEAST_RIGHT_FILL), float(MOST_RIGHT_FILL));
+FUNCTION float fill_error(Space space, float mean_fill) {
+  float error = mean_fill - clamp(mean_fill, least_right_fill(space), most_right_fill(space));
   return clamp(error, -MOST_FILL_ERROR, MOST_FILL_ERROR);
 }
 

@@ -38,7 +38,7 @@ PAIR_PASS(FindSurface)
   INLINED void add(INOUT(Pairs) pairs, lane j) {
     WIDE(Color) color = gather(colors, j);
     real3 offset = local_offset(space, pairs.local, gather(locals, j));
-    real3 gradient = kernel_slope(offset) * offset;
+    real3 gradient = kernel_slope(space, offset) * offset;
     pairs.area += (pairs.color.tension + color.tension) * gradient;
     pairs.edge += color.wall_layer_share * gradient;
     pairs.diagonal += diagonal_of(-gradient, offset);

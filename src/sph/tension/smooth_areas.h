@@ -27,7 +27,7 @@ PAIR_PASS(SmoothAreas)
 
   INLINED void add(INOUT(Pairs) pairs, lane j) {
     real3 offset = local_offset(space, pairs.local, gather(locals, j));
-    real weight = kernel_weight(pair_distance(offset));
+    real weight = kernel_weight(space, pair_distance(offset));
     pairs.change += weight * (gather(areas, j).inwards - pairs.area.inwards);
   }
 

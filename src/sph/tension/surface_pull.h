@@ -29,7 +29,7 @@ PAIR_PASS(SurfacePull)
   INLINED void add(INOUT(Pairs) pairs, lane j) {
     WIDE(SurfaceElement) surface = gather(surfaces, j);
     real3 offset = local_offset(space, pairs.local, gather(locals, j));
-    real3 gradient = kernel_slope(offset) * offset;
+    real3 gradient = kernel_slope(space, offset) * offset;
     pairs.gradient += gradient;
     pairs.force += surface_stress(surface, gather(inverses, j), gradient);
     pairs.claims += nearness(offset) * claim_of(surface);

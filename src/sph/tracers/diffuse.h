@@ -44,9 +44,10 @@ PAIR_PASS(Diffuse)
     real unit_viscosity = 1.0f;
     real3 offset = local_offset(space, pairs.local, gather(locals, j));
     WIDE(Scalars) other = gather(scalars, j);
-    real mean_density = max(1.0f - 0.5f * (pairs.own.spare + other.spare), SELF_WEIGHT);
-    pairs.laplacian += (viscous_weight(offset, unit_viscosity) * rcp(mean_density)) * (other.values - pairs.own.values);
-    pairs.density += is_another_particle(offset) * kernel_weight(pair_distance(offset));
+    real mean_density = max(1.0f - 0.5f * (pairs.own.spare + other.spare), self_weight(space));
+    pairs.laplacian +=
+        (viscous_weight(space, offset, unit_viscosity) * rcp(mean_density)) * (other.values - pairs.own.values);
+    pairs.density += is_another_particle(offset) * kernel_weight(space, pair_distance(offset));
   }
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {
@@ -56,7 +57,7 @@ PAIR_PASS(Diffuse)
     float3 change = diffusion_numbers * pairs.laplacian;
     pairs.own.values = float3(unbiased_sum(old.x, change.x, chance), unbiased_sum(old.y, change.y, chance),
                               unbiased_sum(old.z, change.z, chance));
-    pairs.own.spare = saturate(1.0f - SELF_WEIGHT - pairs.density);
+    pairs.own.spare = saturate(1.0f - self_weight(space) - pairs.density);
     diffused[i] = pairs.own;
   }
 END_PASS

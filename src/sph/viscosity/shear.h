@@ -25,8 +25,9 @@ struct ALIGNED LeftSide {
 };
 
 // The viscosity in these records is scaled already.
-PAIR_FUNCTION real shear_weight(real3 offset, WIDE(Velocity) velocity, WIDE(Velocity) other_velocity) {
-  return viscous_weight(offset, SHEAR_WEIGHT * pair_viscosity(viscosity_in(velocity), viscosity_in(other_velocity)));
+PAIR_FUNCTION real shear_weight(Space space, real3 offset, WIDE(Velocity) velocity, WIDE(Velocity) other_velocity) {
+  return viscous_weight(space, offset,
+                        SHEAR_WEIGHT * pair_viscosity(viscosity_in(velocity), viscosity_in(other_velocity)));
 }
 
 // A particle's velocity less its wall's. A belt's own speed and a turn's chord count for velocities, and not for their

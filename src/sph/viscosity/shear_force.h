@@ -43,7 +43,8 @@ PAIR_PASS(ShearForce)
     WIDE(Spin) spin = gather(spins, j);
     real3 offset = local_offset(space, pairs.local, gather(locals, j));
     real3 turning = cross(0.5f * (pairs.spin.value + spin.value), offset);
-    pairs.force += shear_weight(offset, pairs.velocity, velocity) * (velocity.value - pairs.velocity.value + turning);
+    pairs.force +=
+        shear_weight(space, offset, pairs.velocity, velocity) * (velocity.value - pairs.velocity.value + turning);
   }
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {

@@ -50,7 +50,7 @@ PAIR_PASS(ShearSpin)
     WIDE(Velocity) velocity = gather(directions, j);
     real3 offset = local_offset(space, pairs.local, gather(locals, j));
     real3 relative_velocity = pairs.velocity.value - velocity.value;
-    add_lever(pairs, 0.5f * shear_weight(offset, pairs.velocity, velocity), offset, relative_velocity);
+    add_lever(pairs, 0.5f * shear_weight(space, offset, pairs.velocity, velocity), offset, relative_velocity);
   }
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {

@@ -20,13 +20,15 @@ PAIR_FUNCTION real pair_viscosity(real a, real b) { return 2.0f * a * (b * rcp(a
 
 // The sum in Morris's force goes with the trace of a particle's moment, which is 2 % high on a lattice and 3 % low in a
 // packing. It is far lower in a thin thread, which would neck too readily.
-FUNCTION float viscosity_scale(float moment) {
-  return FULL_MOMENT / clamp(moment, 2.9f, 3.1f) * clamp(FULL_MOMENT / (moment + 1e-6f), 1.0f, 3.0f);
+FUNCTION float viscosity_scale(Space space, float moment) {
+  float full = full_moment(space);
+  return full / clamp(moment, full - 0.1f, full + 0.1f) * clamp(full / (moment + 1e-6f), 1.0f, 3.0f);
 }
 
 // Morris, Fox and Zhu (1997): the force against a pair's relative velocity, for each unit of it.
-PAIR_FUNCTION real viscous_weight(real3 offset, real viscosity) {
-  return -2.0f * viscosity * kernel_derivative(pair_distance(offset)) * min(inverse_length(offset), 1.0f / STEEPEST);
+PAIR_FUNCTION real viscous_weight(Space space, real3 offset, real viscosity) {
+  return -2.0f * viscosity * kernel_derivative(space, pair_distance(offset)) *
+         min(inverse_length(offset), 1.0f / STEEPEST);
 }
 
 // The share of a pressure that inertia answers within a step, while viscosity answers the rest, at the scale of a pair.
@@ -48,8 +50,8 @@ PAIR_FUNCTION real explicit_viscosity_of(real wanted, real own, float is_explici
 }
 
 // Times the kernel's gradient. It acts along the line between the two, and so keeps angular momentum.
-PAIR_FUNCTION real central_viscous_pull(real3 offset, real parting, real viscosity) {
-  return CENTRAL_VISCOSITY * viscosity * parting * min(inverse_length(offset), 1.0f / STEEPEST);
+PAIR_FUNCTION real central_viscous_pull(Space space, real3 offset, real parting, real viscosity) {
+  return central_viscosity(space) * viscosity * parting * min(inverse_length(offset), 1.0f / STEEPEST);
 }
 
 END_SHARED

@@ -129,7 +129,7 @@ struct Simulation::State {
   bool is_whole = true;
 };
 
-const sph::Solver& solver_of(const Simulation& simulation) { return simulation.state_->solver; }
+sph::Solver& solver_of(const Simulation& simulation) { return simulation.state_->solver; }
 
 void serialize(const Simulation& simulation, checkpoint::Archive& archive) {
   Simulation::State& state = *simulation.state_;

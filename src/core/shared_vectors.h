@@ -91,7 +91,9 @@ INLINED int asint(float value) { return reinterpret_bits<int>(value); }
 INLINED float signed_value(uint bits) { return float(int(bits)); }
 
 using std::abs;
+using std::exp;
 using std::floor;
+using std::log;
 using std::sqrt;
 
 #ifdef __CUDA_ARCH__

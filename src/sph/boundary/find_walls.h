@@ -105,9 +105,7 @@ PASS(FindWalls)
     return sum;
   }
 
-  FUNCTION float open_fill(WallContact contact) {
-    return 1.0f - amount_of(contact) * layer_fill(space, contact.layer_gap);
-  }
+  FUNCTION float open_fill(WallContact contact) { return 1.0f - amount_of(contact) * layer_fill(contact.layer_gap); }
 
   // Sliding along a wall limits the step only past an edge, where a jet would otherwise be squeezed. Spray does not
   // limit it, since the wall stops that when it moves.

@@ -75,23 +75,26 @@ FUNCTION float central_viscosity(Space space) { return by_dimensions(space, 10.0
 // What the pairs add to a particle's diagonal, inside liquid whose conductivity is 1.
 FUNCTION float full_conductance(Space space) { return by_dimensions(space, 4.4f, 3.4f); }
 
+// In a plane, the flat weight has this share of its square. A lattice and a packing then have the same sum.
+FUNCTION float flat_weight_squaring(Space space) { return by_dimensions(space, 0.0f, 0.78f); }
+
 // The flat weight sums to about this inside liquid, however the particles are packed. A particle's fill is its own sum
 // over this one. In three dimensions it is 1.007 on a lattice, 0.996 in a packing, and 0.73 on a flat surface.
-FUNCTION float full_flat_weight(Space space) { return by_dimensions(space, 13.4f, 6.04f); }
+FUNCTION float full_flat_weight(Space space) { return by_dimensions(space, 13.4f, 4.63f); }
 
 // The fill that a layer of particles gives from a distance z. At a distance of 1, it lies between a
 // lattice's and a packing's.
-FUNCTION float layer_fill(Space space, float z) {
+FUNCTION float layer_fill(float z) {
   float left = saturate(1.0f - 0.25f * z * z);
-  return (by_dimensions(space, 6.3f, 2.69f) / full_flat_weight(space)) * left * by_dimensions(space, left, sqrt(left));
+  return (6.3f / 13.4f) * left * left;
 }
 
 // The volume is right while the mean fill is in this range, which holds both a lattice and a packing.
-FUNCTION float least_right_fill(Space space) { return by_dimensions(space, 0.994f, 0.99f); }
-FUNCTION float most_right_fill(Space space) { return by_dimensions(space, 1.008f, 1.01f); }
+FUNCTION float least_right_fill(Space space) { return by_dimensions(space, 0.994f, 0.997f); }
+FUNCTION float most_right_fill(Space space) { return by_dimensions(space, 1.008f, 1.006f); }
 
 // The flat weights' centroid for each unit of a wall's area.
-FUNCTION float centroid_by_area(Space space) { return by_dimensions(space, 3.7f, 1.8f); }
+FUNCTION float centroid_by_area(Space space) { return by_dimensions(space, 3.7f, 1.28f); }
 
 END_SHARED
 

@@ -53,7 +53,7 @@ PAIR_PASS(Accelerate)
     real3 gradient = pair_weight(space, towards) * towards;
     pairs.rise += (pair_conductivity(other, pairs.local) * (other.pressure - pairs.local.pressure)) * gradient;
     pairs.unbalance += gradient;
-    pairs.flat_center += flat_weight(towards) * towards;
+    pairs.flat_center += flat_weight(space, towards) * towards;
     pairs.overlap += parting_share(towards) * towards;
     add_moment(pairs.diagonal, pairs.off, gradient, towards);
   }

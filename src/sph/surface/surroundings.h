@@ -7,7 +7,10 @@
 BEGIN_SHARED(sph)
 
 // A particle's fill is the sum of these, over `full_flat_weight`.
-PAIR_FUNCTION real flat_weight(real3 offset) { return saturate(1.0f - 0.25f * squared_distance(offset)); }
+PAIR_FUNCTION real flat_weight(Space space, real3 offset) {
+  real left = saturate(1.0f - 0.25f * squared_distance(offset));
+  return left * ((1.0f - flat_weight_squaring(space)) + flat_weight_squaring(space) * left);
+}
 
 // A particle's state is a byte, with its fill in the low six bits. It is carried to the next step, so that neighbors
 // can read it with the velocity.

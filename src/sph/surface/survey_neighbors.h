@@ -74,7 +74,7 @@ PAIR_PASS(SurveyNeighbors)
     real3 slip = velocity.value - pairs.velocity.value;
     real parting = dot(slip, towards) * inverse_length(towards);
     real is_other = is_another_particle(towards);
-    real nearness = is_other * flat_weight(towards);
+    real nearness = is_other * flat_weight(space, towards);
     real weight = pair_weight(space, towards);
     real3 gradient = weight * towards;
     pairs.density += is_other * kernel_weight(space, pair_distance(towards));

@@ -61,6 +61,7 @@ Scene with_look(Scene scene, const std::vector<std::string>& overrides) {
   scene.fluids = {{.shape = {Sphere{.center = {}, .radius = scene.spacing}}}};
   scene.solids.clear();
   scene.sinks.clear();
+  scene.absorbers.clear();
   scene.probes.clear();
   return Scene::parse(scene.to_json(), {}, overrides);
 }

@@ -286,6 +286,15 @@ std::optional<double> Bodies::start_of_motion(std::size_t solid) const {
   return path ? path->start() : std::nullopt;
 }
 
+void Bodies::set_paddle(std::size_t solid, Paddle paddle) {
+  if (std::optional<Path>& path = state_->drivers[solid].path) path->set_paddle(std::move(paddle));
+}
+
+Paddle* Bodies::paddle(std::size_t solid) {
+  std::optional<Path>& path = state_->drivers[solid].path;
+  return path ? path->paddle() : nullptr;
+}
+
 double Bodies::vibration_step(double now, double dt) const {
   double step = HUGE_VAL;
   for (const auto& [path, leg, trail] : state_->drivers) {

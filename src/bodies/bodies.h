@@ -16,6 +16,7 @@
 namespace octosph::bodies {
 
 struct Leg;
+class Paddle;
 
 class Bodies {
  public:
@@ -58,6 +59,12 @@ class Bodies {
 
   /// The time of the first keyframe, for a solid that has several.
   [[nodiscard]] std::optional<double> start_of_motion(std::size_t solid) const;
+
+  /// A solid whose motion is a wave rests until it has been given its paddle, which depends on the water.
+  void set_paddle(std::size_t solid, Paddle paddle);
+
+  /// Null for any other solid, and for one that has been told to `drive`.
+  [[nodiscard]] Paddle* paddle(std::size_t solid);
 
   /// The longest step that resolves the vibrations of driven solids within the next `dt`, or infinity.
   [[nodiscard]] double vibration_step(double now, double dt) const;

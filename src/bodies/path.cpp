@@ -77,7 +77,8 @@ std::vector<Keyframe>::const_iterator Path::keyframe_after(double time) const {
   return std::ranges::upper_bound(motion_.keyframes, time, {}, &Keyframe::time);
 }
 
-Path::Moment Path::keyed_at(double time) const {
+Moment Path::keyed_at(double time) const {
+  if (paddle_) return paddle_->moment_at(time);
   const auto next = keyframe_after(time);
   const Keyframe& from = next == motion_.keyframes.begin() ? *next : *(next - 1);
   const Keyframe& to = next == motion_.keyframes.end() ? from : *next;
@@ -113,7 +114,7 @@ Path::Moment Path::keyed_at(double time) const {
   return {{{values[0], values[1], values[2]}, turning.turn}, {{rates[0], rates[1], rates[2]}, turning.spin}};
 }
 
-Path::Moment Path::at(double time) const {
+Moment Path::at(double time) const {
   const auto [keyed, keyed_twist] = keyed_at(time);
   const Vec3 steady_spin = RADIANS_PER_DEGREE * motion_.spin;
   const Quaternion turn = keyed.orientation * turn_by(time * steady_spin);

@@ -7,6 +7,7 @@
 #include "bodies/body.h"
 #include "bodies/keyframe_columns.h"
 #include "bodies/spline.h"
+#include "bodies/waves/paddle.h"
 #include "octosph/scene.h"
 
 namespace octosph::bodies {
@@ -22,6 +23,10 @@ class Path {
     return motion_.keyframes.size() > 1 ? std::optional(motion_.keyframes.front().time) : std::nullopt;
   }
 
+  /// A paddle takes the place of the keyframes.
+  void set_paddle(Paddle paddle) { motion_.pivot = paddle_.emplace(std::move(paddle)).site().hinge; }
+  [[nodiscard]] Paddle* paddle() { return paddle_ ? &*paddle_ : nullptr; }
+
   [[nodiscard]] Pose pose_at(double time) const { return at(time).pose; }
   [[nodiscard]] Twist twist_after(double time) const { return at(time).twist; }
 
@@ -36,11 +41,6 @@ class Path {
   [[nodiscard]] double largest_change(const Twist& twist, double radius, double start, double seconds) const;
 
  private:
-  struct Moment {
-    Pose pose;
-    Twist twist;
-  };
-
   [[nodiscard]] Moment at(double time) const;
   /// The keyframes' offset and turn, and their rates.
   [[nodiscard]] Moment keyed_at(double time) const;
@@ -56,6 +56,7 @@ class Path {
 
   Motion motion_;
   Vec3 center_;
+  std::optional<Paddle> paddle_;
   bool is_record_ = false;
   double end_ = 0;  // Of the keyframes' movement.
   // These have an entry for each interval between two keyframes. There are no bends if those are joined by lines.

@@ -15,6 +15,7 @@
 #include "scene/names.h"
 #include "scene/problem.h"
 #include "scene/special_values.h"
+#include "scene/wave_keys.h"
 
 namespace octosph::scene {
 namespace {
@@ -157,6 +158,7 @@ void motion_keys(Keys& keys, Motion& motion) {
   keys.add("spin", motion.spin, "A steady rotation about this vector, in degrees a second.");
   keys.add("pivot", motion.pivot, "The point that the solid turns about. The default is its center.");
   keys.add("interpolation", motion.interpolation, INTERPOLATION_NAMES, "How the keyframes are joined.");
+  keys.add("wave", motion.wave, wave_keys, "Moves the solid as a paddle that makes these waves.");
 }
 
 void solid_keys(Keys& keys, Solid& solid) {
@@ -192,6 +194,8 @@ void emitter_keys(Keys& keys, Emitter& emitter) {
 }
 
 void sink_keys(Keys& keys, Sink& sink) { add_shape(keys, sink.shape, POINTS_ON_A_SINK); }
+
+void absorber_keys(Keys& keys, Absorber& absorber) { add_shape(keys, absorber.shape, POINTS_ON_AN_ABSORBER); }
 
 void tracer_probe_keys(Keys& keys, Probe& probe) {
   keys.add("name", probe.tracer, TRACER, "The name of one of the tracers.").required();
@@ -287,6 +291,7 @@ void scene_keys(Keys& keys, Scene& scene) {
   keys.add("solids", bind_list(scene.solids, solid_keys), "Containers, obstacles and bodies.");
   keys.add("emitters", bind_list(scene.emitters, emitter_keys), "Nozzles that add liquid.");
   keys.add("sinks", bind_list(scene.sinks, sink_keys), "Shapes that remove the liquid that enters them.");
+  keys.add("absorbers", bind_list(scene.absorbers, absorber_keys), "Shapes that damp the waves that enter them.");
   keys.add("probes", bind_list(scene.probes, probe_keys), "The readings of probes.csv.").affects(Effect::output);
   keys.add("camera", scene.camera, camera_keys, "The view, in place of an automatic one.").affects(Effect::output);
   keys.add("output", scene.output, output_keys, "The files and pictures that a run writes.").affects(Effect::output);

@@ -23,6 +23,9 @@ constexpr std::string_view POINTS_ON_A_SOLID =
 constexpr std::string_view POINTS_ON_A_SINK =
     R"(only a fluid can be given as points; a sink needs "box", "sphere", "cylinder" or "mesh")";
 
+constexpr std::string_view POINTS_ON_AN_ABSORBER =
+    R"(only a fluid can be given as points; an absorber needs "box", "sphere", "cylinder" or "mesh")";
+
 /// What is wrong with `time` following `previous` in a table, if anything.
 inline std::optional<std::string> problem_with_order(double time, double previous) {
   if (time < previous) return fmt::format("must not run backwards, but {} follows {}", time, previous);

@@ -17,6 +17,7 @@
 #include "scene/scene.h"
 #include "scene/schedule.h"
 #include "scene/value.h"
+#include "scene/wave_keys.h"
 
 namespace octosph::scene {
 namespace {
@@ -82,6 +83,7 @@ void check_open_faces(const Location& at, const Solid& solid) {
 void check_motion(const Location& at, const Motion& motion) {
   const std::vector<Keyframe>& frames = motion.keyframes;
   at.require(motion.file.empty() || frames.empty(), R"(takes "file" or "keyframes", but not both)");
+  check_wave(at, motion);
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const Location frame = at / "keyframes" / i;
     const std::optional<Quaternion>& turn = frames[i].orientation;
@@ -223,6 +225,7 @@ void octosph::Scene::validate() const {
   };
   check_each(root / "solids", solids, refuse_points(POINTS_ON_A_SOLID));
   check_each(root / "sinks", sinks, refuse_points(POINTS_ON_A_SINK));
+  check_each(root / "absorbers", absorbers, refuse_points(POINTS_ON_AN_ABSORBER));
 
   check_values(*this);
   check_settings(root, *this);
@@ -237,6 +240,8 @@ void octosph::Scene::validate() const {
   check_each(root / "fluids", fluids, [&](const Location& at, const Fluid& fluid) { check_fluid(at, fluid, by_name); });
   check_each(root / "emitters", emitters, check_emitter);
   check_each(root / "sinks", sinks, [](const Location& at, const Sink& sink) { check_shape(at, sink.shape); });
+  check_each(root / "absorbers", absorbers,
+             [](const Location& at, const Absorber& zone) { check_shape(at, zone.shape); });
   std::set<std::string> columns{"time"};
   check_each(root / "probes", probes,
              [&](const Location& at, const Probe& probe) { check_probe(at, probe, by_name, columns); });

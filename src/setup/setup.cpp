@@ -16,6 +16,7 @@
 #include "scene/problem.h"
 #include "setup/nozzles.h"
 #include "setup/wall_meshes.h"
+#include "setup/waves.h"
 #include "sph/step/solver.h"
 #include "sph/surface/surroundings.h"
 #include "tree/host_builder.h"
@@ -327,6 +328,7 @@ Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder,
       std::ranges::none_of(scene.fluids, [](const Fluid& fluid) { return fluid.random || scene::has_points(fluid); });
   problem.particles.columns = sph::column_count(scene::scalar_names(scene).size());
   for (std::size_t index = 0; index < scene.fluids.size(); ++index) add_fluid(scene, index, layout, problem);
+  add_absorbers(scene, add_paddles(scene, problem, report.warnings), problem, report.warnings);
   report.memory_bytes = memory_for(scene, problem, report.particles, builder);
   warn_of_poor_fits(scene, problem, report);
   return {std::move(problem), std::move(report), used, start.rules};

@@ -8,3 +8,4 @@ octosph_test(water SLOW
     projection_test.cpp random_scenes_test.cpp sealed_test.cpp sources_test.cpp still_water_test.cpp
     surface_tension_test.cpp
   LINK octosph_simulation octosph_search)
+octosph_test(waves SLOW SOURCES waves_test.cpp LINK octosph_simulation octosph_search)

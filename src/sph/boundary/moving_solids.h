@@ -42,6 +42,7 @@ class MovingSolids {
   /// As those of `Bodies`.
   [[nodiscard]] double longest_step() const { return mechanics_.longest_step(); }
   [[nodiscard]] double vibration_step(double now, double dt) const { return mechanics_.vibration_step(now, dt); }
+  [[nodiscard]] bodies::Paddle* paddle(std::size_t solid) { return mechanics_.paddle(solid); }
   void drive(uint solid, const Pose& pose, double now, double arrival) { mechanics_.drive(solid, pose, now, arrival); }
   void propose(const bodies::StepSpan& span);
   void move(const bodies::StepSpan& span);

@@ -10,6 +10,7 @@
 #include "sph/sources/emitters.h"
 #include "sph/step/advect.h"
 #include "sph/viscosity/viscosity.h"
+#include "sph/waves/wave_parts.h"
 
 namespace octosph::sph {
 
@@ -33,6 +34,8 @@ struct Problem {
   FirstParticles particles{};
   SurfacePoints surface_points{};
   std::vector<uint> containers{};
+  std::vector<PaddleGauge> paddle_gauges{};
+  std::vector<DampedZone> absorbers{};
   float cavitation_pressure = 0;
   bool has_thin_mesh = false;
   bool is_lattice = false;  ///< If so, it is relaxed before time begins.

@@ -1,0 +1,142 @@
+"""The waves that paddles make, and what absorbers and paddles reflect of them. All is in a plane."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from validation.flume import Flume, wavenumber
+from validation.harness import GRAVITY, Figure, Harness, Range, extremes
+from validation.plots import MEASURED, panels
+
+DEPTH = 0.3
+FINE = DEPTH / 40
+
+
+def regular(height: float, period: float, **more: Any) -> dict[str, Any]:
+    return {"kind": "regular", "height": height, "period": period, "depth": DEPTH, **more}
+
+
+def wavelength(period: float) -> float:
+    return 2 * math.pi / wavenumber(period, DEPTH)
+
+
+def travel_time(distance: float, period: float) -> float:
+    """At the speed of the waves' energy."""
+    depth = 2 * DEPTH * wavenumber(period, DEPTH)
+    return 2 * distance * period / (wavelength(period) * (1 + depth / math.sinh(depth)))
+
+
+def height_error(harness: Harness, name: str, wave: dict[str, Any], spacing: float, lengths: int) -> float:
+    """So many wavelengths from the paddle, from trough to crest, over half a wavelength and three periods."""
+    period = wave["period"]
+    length = wavelength(period)
+    flume = Flume(wave, (lengths + 1.4) * length, length, length * (lengths + np.arange(-3, 4, 2) / 16))
+    start = travel_time(lengths * length, period) + 4 * period
+    record = flume.simulate(harness, name, spacing, start + 3 * period)
+    return float(record.heights(period, start, start + 3 * period).mean() / wave["height"] - 1)
+
+
+def measure_regular(harness: Harness) -> list[Figure]:
+    if harness.quick:
+        return [
+            Figure("coarse_wave_height_error", height_error(harness, "coarse_wave", regular(0.06, 1.2), 0.02, 1), 0.06)
+        ]
+    waves = {"piston_wave": regular(0.06, 1), "flap_wave": regular(0.06, 1, paddle="flap")}
+    return [Figure(f"{name}_height_error", height_error(harness, name, waves[name], FINE, 3), 0.04) for name in waves]
+
+
+def measure_second_order(harness: Harness) -> list[Figure]:
+    """A long wave from a paddle that moves as a sine has a free second harmonic, about as large as its bound one."""
+    if harness.quick:
+        return []
+    period = 1.6
+    length = wavelength(period)
+    figures = []
+    for order, limit in (1, Range(0.5, 1.5)), (2, Range(0, 0.15)):
+        wave = regular(0.06, period, order=order, absorb=order == 2)
+        flume = Flume(wave, 2 * DEPTH + 3.1 * length, length, 2 * DEPTH + np.linspace(0, 2 * length, 16))
+        record = flume.simulate(harness, f"order_{order}", DEPTH / 20, 11 * period)
+        second = record.harmonics(period, 8 * period, 11 * period)[1]
+        numbers = np.array([2 * wavenumber(period, DEPTH), wavenumber(period / 2, DEPTH)])
+        bound, free = np.abs(np.linalg.lstsq(np.exp(-1j * np.outer(record.gauges, numbers)), second, rcond=None)[0])
+        figures.append(Figure(f"order_{order}_free_over_bound_harmonic", float(free / bound), limit))
+    return figures
+
+
+def measure_irregular(harness: Harness) -> list[Figure]:
+    """The significant height is four standard deviations, over 100 peak periods and about a wavelength on."""
+    if harness.quick:
+        return []
+    height, period = 0.06, 1.2
+    length = wavelength(period)
+    wave = {"kind": "irregular", "height": height, "period": period, "depth": DEPTH}
+    flume = Flume(wave, 2.6 * length, 1.3 * length, length * np.array([0.75, 0.875, 1, 1.125]))
+    record = flume.simulate(harness, "irregular_waves", DEPTH / 20, 105 * period)
+    significant = 4 * record.between(5 * period, math.inf).std(axis=1).mean()
+    return [Figure("significant_height_error", float(significant / height - 1), 0.05)]
+
+
+def measure_solitary(harness: Harness) -> list[Figure]:
+    """The crest 20 depths from the paddle, and the trough that follows it."""
+    figures = []
+    heights = [0.3] if harness.quick else [0.15, 0.4]
+    with panels(harness.folder / "solitary_wave.png", "Solitary waves", columns=len(heights)) as axes:
+        for share, panel in zip(heights, axes, strict=True):
+            name, height = f"solitary_{share:g}", share * DEPTH
+            wave = {"kind": "solitary", "height": height, "depth": DEPTH}
+            number = math.sqrt(0.75 * share / (1 + share)) / DEPTH
+            speed = math.sqrt(GRAVITY * (DEPTH + height))
+            record = Flume(wave, 36 * DEPTH, 12 * DEPTH, [20 * DEPTH]).simulate(
+                harness, name, DEPTH / (10 if harness.quick else 20), (20 * DEPTH + 10 / number) / speed
+            )
+            surface = record.elevations[0]
+            figures += [
+                Figure(f"{name}_height_error", float(surface.max() / height - 1), 0.08 if harness.quick else 0.04),
+                Figure(f"{name}_trough_over_height", float(-surface.min() / height), 0.08),
+            ]
+            phases = number * speed * (record.times - record.times[surface.argmax()])
+            panel.plot(record.times, height / np.cosh(phases) ** 2, label="Rayleigh's profile", **MEASURED)
+            panel.plot(record.times, surface, label="OctoSPH")
+            panel.set(title=f"height {share:g} depths", xlabel="time, s", ylabel="elevation, m")
+    return figures
+
+
+def measure_absorbers(harness: Harness) -> list[Figure]:
+    """Zones one wavelength long, for waves 3, 6 and 11 depths long."""
+    figures = []
+    for period, spacing in [(1.2, 0.03)] if harness.quick else [(0.8, 0.01), (1.2, 0.015), (2, 0.02)]:
+        name, length = f"absorber_{period:g}_s", wavelength(period)
+        flume = Flume(regular(0.06, period), 2.5 * length, length, length * np.linspace(0.5, 1.5, 9))
+        start = travel_time(4.5 * length, period) + 2 * period
+        record = flume.simulate(harness, name, spacing, start + 3 * period)
+        first = record.harmonics(period, start, start + 3 * period)[0]
+        incident, reflected = record.split(first, 2 * math.pi / length, -2 * math.pi / length)
+        figures.append(Figure(f"{name}_reflection", reflected / incident, 0.03))
+    return figures
+
+
+def measure_wall(harness: Harness) -> list[Figure]:
+    """A wall doubles the height. Of these two flumes, the first would resonate without active absorption."""
+    if harness.quick:
+        return []
+    height, period, spacing = 0.05, 1.2, 0.015
+    figures = []
+    with panels(harness.folder / "wave_wall.png", "Waves against a wall", rows=2) as axes:
+        for lengths, panel in zip([2, 2.25], axes, strict=True):
+            name, length = f"wall_at_{lengths:g}_lengths", lengths * wavelength(period)
+            flume = Flume(regular(height, period), length, 0, [length - 2 * spacing])
+            start = travel_time(length, period) + 3 * period
+            record = flume.simulate(harness, name, spacing, start + 30 * period)
+            errors = record.heights(period, start, start + 30 * period) / (2 * height) - 1
+            early, late = (
+                record.run.mean("paddle_x", time, time + 5 * period) for time in (start, start + 25 * period)
+            )
+            figures += [
+                *extremes(f"{name}_height_error", errors, Range(-0.1, 0.1)),
+                Figure(f"{name}_drift_m", late - early, spacing),
+            ]
+            panel.plot(record.times, record.elevations[0], label="at the wall")
+            panel.hlines([-height, height], 0, record.times[-1], label="twice the wave", **MEASURED)
+            panel.set(title=f"{lengths:g} wavelengths from the paddle", xlabel="time, s", ylabel="elevation, m")
+    return figures

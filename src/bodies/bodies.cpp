@@ -14,6 +14,7 @@
 #include "octosph/error.h"
 #include "scene/keyframe_rules.h"
 #include "scene/motion_file.h"
+#include "scene/plane.h"
 #include "scene/problem.h"
 
 namespace octosph::bodies {
@@ -32,12 +33,15 @@ Motion motion_in_memory(const Scene& scene, std::size_t solid, Motion motion) {
   }
   motion.keyframes.erase(std::unique(motion.keyframes.begin(), motion.keyframes.end(), scene::is_repeat),
                          motion.keyframes.end());
+  if (scene::is_planar(scene)) return scene::in_plane(std::move(motion), scene, fill::solid_key(solid) + ".motion");
   return motion;
 }
 
-double radius_of(const Solid& solid, const geometry::TriangleMesh& surface, Vec3 center) {
+double radius_of(const Scene& scene, const Solid& solid, const geometry::TriangleMesh& surface, Vec3 center) {
   double farthest = 0;
-  for (const Vec3 vertex : surface.vertices) farthest = std::max(farthest, squared(vertex - center));
+  for (const Vec3 vertex : surface.vertices)
+    farthest =
+        std::max(farthest, squared(scene::is_planar(scene) ? scene::in_plane(vertex - center) : vertex - center));
   // A round shape bulges between the vertices of its surface, which has at least 64 segments to a circle.
   const auto& geometry = solid.shape.geometry;
   const bool is_round = std::holds_alternative<Sphere>(geometry) || std::holds_alternative<Cylinder>(geometry);
@@ -126,12 +130,12 @@ Bodies::Bodies(const Scene& scene, const std::vector<geometry::TriangleMesh>& su
     const Solid& solid = scene.solids[index];
     const MassProperties properties = mass_properties(scene, index, surfaces[index]);
     Body body{.center = properties.center,
-              .radius = radius_of(solid, surfaces[index], properties.center),
+              .radius = radius_of(scene, solid, surfaces[index], properties.center),
               .pose = {properties.center}};
     Driver driver;
     if (solid.is_free()) {
       body.kind = Body::Kind::free;
-      body.compliance = compliance_of(properties, surfaces[index]);
+      body.compliance = scene::slab_share(scene) * compliance_of(properties, surfaces[index]);
       body.twist = properties.without_locked({solid.velocity, RADIANS_PER_DEGREE * solid.spin});
       body.mobility = properties.mobility_at({});
     } else if (solid.motion) {

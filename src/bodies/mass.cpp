@@ -8,6 +8,7 @@
 #include "fill/scene_shapes.h"
 #include "geometry/open_faces.h"
 #include "geometry/transform.h"
+#include "scene/plane.h"
 #include "scene/problem.h"
 
 namespace octosph::bodies {
@@ -121,7 +122,8 @@ Mobility MassProperties::mobility_at(Quaternion orientation) const {
 MassProperties mass_properties(const Scene& scene, std::size_t solid, const geometry::TriangleMesh& surface) {
   const Solid& own = scene.solids[solid];
   const Moments moments = moments_of(own, surface);
-  if (!own.is_free()) return {moments.centroid()};
+  const Vec3 centroid = scene::is_planar(scene) ? scene::in_plane(moments.centroid()) : moments.centroid();
+  if (!own.is_free()) return {centroid};
 
   const std::string key = fill::solid_key(solid) + (own.mass ? ".mass" : ".density");
   if (own.container && !own.mass) {
@@ -134,9 +136,10 @@ MassProperties mass_properties(const Scene& scene, std::size_t solid, const geom
                                  : R"(the shape encloses no volume; for a thin shell give "container": true and a )"
                                    R"("mass")");
   }
-  const double mass = own.mass.value_or(own.density.value_or(0) * moments.measure);
-  const Matrix spread = moments.spread();
-  return {own.center_of_mass.value_or(moments.centroid()), mass, mass * (diagonal(trace(spread)) - spread), own.lock};
+  const double mass =
+      own.mass ? *own.mass * scene.slab() : own.density.value_or(0) * moments.measure * scene::slab_share(scene);
+  const Matrix spread = mapped(moments.spread(), diagonal({1, 1, scene::slab_share(scene)}));
+  return {own.center_of_mass.value_or(centroid), mass, mass * (diagonal(trace(spread)) - spread), own.lock};
 }
 
 double compliance_of(const MassProperties& properties, const geometry::TriangleMesh& surface) {

@@ -6,6 +6,7 @@
 
 #include "core/bounds.h"
 #include "fill/random_fill.h"
+#include "scene/plane.h"
 #include "scene/points.h"
 
 namespace octosph::fill {
@@ -110,7 +111,8 @@ Overflow remove_overflow(const Scene& scene, const geometry::Region& container, 
   double nearby = 0;
   for (const auto& points : fluids) nearby += static_cast<double>(std::ranges::count_if(points, is_nearby));
   if (nearby == 0) return {};
-  const double capacity = volume * free_share(container, solids) / std::pow(scene.spacing, 3);
+  const double capacity =
+      scene::slab_share(scene) * volume * free_share(container, solids) / std::pow(scene.spacing, 3);
   const double most = std::max(1.0, std::floor(fullest_share * capacity));
   if (nearby <= most) return {};
 
@@ -131,7 +133,7 @@ Overflow remove_overflow(const Scene& scene, const geometry::Region& container, 
   return {static_cast<std::uint64_t>(excess), static_cast<std::uint64_t>(std::max(0.0, points - std::round(capacity)))};
 }
 
-bool lies_in_hollow(const geometry::Region& fluid, const geometry::Region& container) {
+bool lies_in_hollow(const geometry::Region& fluid, const geometry::Region& container, int dimensions) {
   if (container.kind() != geometry::Region::Kind::mesh) return false;
   const Box both = intersection(fluid.hull().bounds(), container.hull().bounds());
   const Vec3 size = both.max - both.min;
@@ -144,7 +146,7 @@ bool lies_in_hollow(const geometry::Region& fluid, const geometry::Region& conta
     if (fluid.side_of({point}) != geometry::Side::inside) continue;
     if (container.side_of({point}) != geometry::Side::outside) {
       ++inside;
-    } else if (walls_around(container, point) >= 5) {
+    } else if (walls_around(container, point) >= 2 * dimensions - 1) {
       ++in_hollow;
     }
   }

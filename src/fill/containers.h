@@ -29,6 +29,6 @@ Overflow remove_overflow(const Scene& scene, const geometry::Region& container, 
                          std::span<const Obstacle> solids, std::vector<std::vector<Vec3>>& fluids);
 
 /// Whether much of `fluid` lies in a hollow of a mesh, such as a thick-walled cup's, which is not inside that mesh.
-bool lies_in_hollow(const geometry::Region& fluid, const geometry::Region& container);
+bool lies_in_hollow(const geometry::Region& fluid, const geometry::Region& container, int dimensions);
 
 }  // namespace octosph::fill

@@ -90,9 +90,9 @@ void warn_of_cut_fluids(const Scene& scene, SceneShapes& shapes, const Layout& l
   std::vector<std::size_t> open;
   for (std::size_t index = 0; index < scene.solids.size(); ++index) {
     const Solid& solid = scene.solids[index];
-    const auto* mesh = std::get_if<Mesh>(&solid.shape.geometry);
-    if (mesh == nullptr || solid.ground || solid.is_free()) continue;
-    if (shapes.interior(*mesh, solid_key(index), MeshInterior::Sheets::ignored)->has_sheet()) open.push_back(index);
+    if (!std::holds_alternative<Mesh>(solid.shape.geometry) || solid.ground || solid.is_free()) continue;
+    if (shapes.interior(solid.shape, solid_key(index), MeshInterior::Sheets::ignored)->has_sheet())
+      open.push_back(index);
   }
   if (open.empty()) return;
   SolidSurfaces sheets(layout.surfaces, open);

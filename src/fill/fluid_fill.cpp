@@ -21,7 +21,7 @@ Region FluidFill::container(SceneShapes& shapes) const {
 std::vector<std::pair<Box, std::string>> FluidFill::limits(const Box& everywhere, double shift) const {
   std::vector<std::pair<Box, std::string>> boxes;
   if (scene_.bounds) boxes.emplace_back(*scene_.bounds, "the scene's bounds");
-  for (int axis = 0; axis < 3; ++axis) {
+  for (int axis = 0; axis < scene_.dimensions; ++axis) {
     const std::optional<Interval>& period = scene_.periodic[axis];
     if (!period) continue;
     Box& slab = boxes.emplace_back(everywhere, fmt::format("the period in {}", "xyz"[axis])).first;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/bounds.h"
+#include "scene/plane.h"
 #include "scene/up.h"
 
 namespace octosph::fill {
@@ -89,6 +90,14 @@ Lattice cubic_lattice(const geometry::Region& region, double spacing, Vec3 down,
                                     : centered(length, cells, spacing);
   }
   return assembled(hull, divisions);
+}
+
+Lattice in_scene(Lattice lattice, const Scene& scene) {
+  if (!scene::is_planar(scene)) return lattice;
+  const int axis = axis_along(lattice.frame, {0, 0, 1});
+  lattice.sites.end[axis] = 1;
+  lattice.frame.corner.z -= lattice.position({}).z;
+  return lattice;
 }
 
 /// Halves z, then y, then x, so that rows are found in order.
@@ -174,19 +183,21 @@ SiteRange Lattice::sites_within(const Box& bounds) const {
   return range;
 }
 
-Lattice lattice_for(const geometry::Region& region, double volume, double spacing, Vec3 gravity) {
+Lattice lattice_for(const geometry::Region& region, double volume, const Scene& scene) {
+  const double spacing = scene.spacing;
+  const Vec3 gravity = scene.gravity;
   const Vec3 down = gravity == Vec3{} ? -scene::up_of(gravity).direction() : gravity;
-  if (region.kind() == geometry::Region::Kind::box) return box_lattice(region.hull(), spacing, down);
+  if (region.kind() == geometry::Region::Kind::box) return in_scene(box_lattice(region.hull(), spacing, down), scene);
 
   // Where the lattice falls matters only to a small shape, whose sites are quick to count.
   constexpr double small = 3e5;
   const double wanted = volume / (spacing * spacing * spacing);
-  Lattice best = cubic_lattice(region, spacing, down, 0);
+  Lattice best = in_scene(cubic_lattice(region, spacing, down, 0), scene);
   if (wanted > small) return best;
   double least_error = std::numeric_limits<double>::infinity();
   const unsigned choices = region.kind() == geometry::Region::Kind::cylinder ? 4 : 8;
   for (unsigned shifts = 0; shifts < choices && least_error > 0.02 * wanted; ++shifts) {
-    const Lattice lattice = cubic_lattice(region, spacing, down, shifts);
+    const Lattice lattice = in_scene(cubic_lattice(region, spacing, down, shifts), scene);
     const SiteSearch search = find_sites(lattice, lattice.sites, {&region}, 4 * small);
     if (search.outcome != SiteSearch::Outcome::complete) break;
     const double error = std::abs(static_cast<double>(search.sites.size()) - wanted);

@@ -32,7 +32,8 @@ struct Lattice {
 };
 
 /// A box's lattice fits from wall to wall. Any other is cubic, and placed so as to come nearest to `volume`.
-Lattice lattice_for(const geometry::Region& region, double volume, double spacing, Vec3 gravity);
+/// In a planar scene it has one layer, in the middle of the prism.
+Lattice lattice_for(const geometry::Region& region, double volume, const Scene& scene);
 
 /// Some sites of a lattice, numbered with x running fastest.
 class SiteSet {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "scene/nozzle.h"
+#include "scene/plane.h"
 
 namespace octosph::fill {
 namespace {
@@ -40,7 +41,7 @@ std::string place_text(Vec3 place, double spacing) {
 void refuse_huge_nozzles(const Scene& scene, std::uint64_t particle_limit) {
   for (std::size_t index = 0; index < scene.emitters.size(); ++index) {
     const Emitter& emitter = scene.emitters[index];
-    double layer = scene::nozzle_area(emitter) / (scene.spacing * scene.spacing);
+    double layer = scene::slab_share(scene) * scene::nozzle_area(emitter) / (scene.spacing * scene.spacing);
     // A slot still takes one row, however thin it is.
     if (emitter.size) layer = std::max(layer, std::ranges::max(*emitter.size) / scene.spacing);
     if (layer <= static_cast<double>(particle_limit)) continue;
@@ -71,7 +72,7 @@ void warn_of_nozzles(const Scene& scene, const Warner& warn) {
     warn("emitters", "{} nozzles in all are too narrow; a spacing of {:.2g} or less would do", narrow,
          rounded_down(narrowest / accurate_nozzle));
   }
-  if (const double count = volume / std::pow(scene.spacing, 3); count > particle_ids) {
+  if (const double count = scene::slab_share(scene) * volume / std::pow(scene.spacing, 3); count > particle_ids) {
     warn("emitters", "would emit {:.3g} particles over the duration, but a run has only {:.0f} ids", count,
          particle_ids);
   }
@@ -85,8 +86,8 @@ void warn_of_gaps(const Scene& scene, std::span<const Gap> gaps, const Warner& w
     warn(solid_key(second),
          "a gap {} near {} is only {:.3g} m wide, or {:.2g} spacings, too narrow for liquid to flow as it should; a "
          "spacing of {:.2g} would put {} particles across it, and a hole of that many passes about {} % too little",
-         walls, place_text(place, scene.spacing), width, width / scene.spacing, rounded_down(width / ample_gap),
-         ample_gap, ample_gap_shortfall);
+         walls, place_text(scene::is_planar(scene) ? scene::in_plane(place) : place, scene.spacing), width,
+         width / scene.spacing, rounded_down(width / ample_gap), ample_gap, ample_gap_shortfall);
   }
   if (gaps.size() > most_listed) {
     warn("solids", "at least {} gaps in all are too narrow; the others are no narrower than these", gaps.size());

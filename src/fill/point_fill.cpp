@@ -12,6 +12,7 @@
 
 #include "formats/particle_files.h"
 #include "geometry/transform.h"
+#include "scene/plane.h"
 #include "scene/problem.h"
 
 namespace octosph::fill {
@@ -67,9 +68,10 @@ PointFill::PointFill(const Scene& scene, std::size_t index, SceneShapes& shapes,
     throw scene::scene_error(scene_, key_ + ".points", fmt::format("{}: {}", given.file.string(), error.what()));
   }
   const geometry::Transform transform(fluid_.shape);
-  for (Vec3& velocity : placed_.velocities) velocity = transform.direction(velocity);
+  const auto in_scene = [&](Vec3 vector) { return scene::is_planar(scene) ? scene::in_plane(vector) : vector; };
+  for (Vec3& velocity : placed_.velocities) velocity = in_scene(transform.direction(velocity));
   for (Vec3& position : placed_.positions) {
-    position = transform.point(position);
+    position = in_scene(transform.point(position));
     shapes.check_reach(position, key_);
   }
 }
@@ -172,7 +174,9 @@ void PointFill::warn_of_points_on_walls() {
 bool PointFill::covers(Vec3 point) const {
   const double reach = crowding_reach * scene_.spacing;
   const double gap = (least_gap - Region::tolerance) * scene_.spacing;
-  const double peak_weight = 315 / (64 * std::numbers::pi * std::pow(crowding_reach, 3));  // Of the poly6 kernel.
+  // Of the poly6 kernel.
+  const double peak_weight =
+      (scene::is_planar(scene_) ? 256 : 315) / (64 * std::numbers::pi * std::pow(crowding_reach, scene_.dimensions));
   double share = 0;
   double radius = reach;
   tree_.search(point, radius, [&](double distance) {

@@ -4,9 +4,12 @@
 
 #include <cmath>
 
+#include "fill/planar_scene.h"
 #include "formats/mesh_files.h"
+#include "geometry/section.h"
 #include "geometry/surfaces.h"
 #include "scene/limits.h"
+#include "scene/plane.h"
 #include "scene/problem.h"
 
 namespace octosph::fill {
@@ -39,7 +42,7 @@ void SceneShapes::check_triangle_total() {
   std::uint64_t total = 0;
   const auto add = [&](const Solid& solid, const std::string& key) {
     const auto* mesh = std::get_if<Mesh>(&solid.shape.geometry);
-    total += mesh != nullptr ? triangles(*mesh, key).triangles.size()
+    total += mesh != nullptr ? triangles(solid.shape, key).triangles.size()
                              : geometry::primitive_surface(solid, scene_.spacing).triangles.size();
     if (total <= scene::MAX_SCENE_TRIANGLES) return;
     throw scene::scene_error(scene_, key,
@@ -53,15 +56,16 @@ void SceneShapes::check_triangle_total() {
 TriangleMesh SceneShapes::surface(const Solid& solid, const std::string& key) {
   const auto* mesh = std::get_if<Mesh>(&solid.shape.geometry);
   TriangleMesh surface = geometry::placed(
-      mesh != nullptr ? triangles(*mesh, key) : geometry::primitive_surface(solid, scene_.spacing), solid.shape);
+      mesh != nullptr ? triangles(solid.shape, key) : geometry::primitive_surface(solid, scene_.spacing), solid.shape);
   for (const Vec3 vertex : surface.vertices) check_reach(vertex, key);
+  if (scene::is_planar(scene_) && solid.container) return geometry::sides_of(std::move(surface));
   return surface;
 }
 
 std::optional<Region> SceneShapes::region(const Shape& shape, const std::string& key, MeshInterior::Sheets sheets) {
   std::shared_ptr<const MeshInterior> inside;
-  if (const auto* mesh = std::get_if<Mesh>(&shape.geometry)) {
-    inside = interior(*mesh, key, sheets);
+  if (std::holds_alternative<Mesh>(shape.geometry)) {
+    inside = interior(shape, key, sheets);
     if (inside->empty()) return std::nullopt;
   }
   Region region(shape, scene_.spacing, inside);
@@ -81,14 +85,41 @@ Region SceneShapes::enclosed_region(const Shape& shape, const std::string& key) 
   return std::move(*enclosed);
 }
 
-std::shared_ptr<const MeshInterior> SceneShapes::interior(const Mesh& mesh, const std::string& key,
+std::shared_ptr<const MeshInterior> SceneShapes::interior(const Shape& mesh, const std::string& key,
                                                           MeshInterior::Sheets sheets) {
-  auto& interior = interiors_[{mesh.file, sheets}];
-  if (!interior) interior = std::make_shared<MeshInterior>(triangles(mesh, key), sheets);
-  return interior;
+  auto& interior = interiors_[{source_of(mesh), sheets}];
+  if (interior) return interior;
+  if (scene::is_planar(scene_) && sheets == MeshInterior::Sheets::capped) {
+    return interior = std::make_shared<MeshInterior>(prism(mesh, key, sheets), sheets);
+  }
+  return interior = std::make_shared<MeshInterior>(triangles(mesh, key), sheets);
 }
 
-const TriangleMesh& SceneShapes::triangles(const Mesh& mesh, const std::string& key) {
+SceneShapes::Source SceneShapes::source_of(const Shape& mesh) const {
+  const std::filesystem::path& file = std::get<Mesh>(mesh.geometry).file;
+  if (!scene::is_planar(scene_)) return {file, 0, 0};
+  const int axis = axis_along_z(mesh).value_or(2);
+  return {file, axis, scene::prism_length(scene_) / 2 / std::abs(mesh.scale[axis])};
+}
+
+TriangleMesh SceneShapes::prism(const Shape& mesh, const std::string& key, MeshInterior::Sheets sheets) {
+  const auto [file, axis, end] = source_of(mesh);
+  geometry::Section section = geometry::middle_section(contents(std::get<Mesh>(mesh.geometry), key), axis);
+  if (section.loops.empty() && section.open_lines.empty()) {
+    throw scene::scene_error(scene_, key, file.string() + ": has nothing in the plane through the middle of its depth");
+  }
+  if (sheets == MeshInterior::Sheets::capped) section.close_lines();
+  return geometry::prism_of(section, {-end, end});
+}
+
+const TriangleMesh& SceneShapes::triangles(const Shape& mesh, const std::string& key) {
+  if (!scene::is_planar(scene_)) return contents(std::get<Mesh>(mesh.geometry), key);
+  TriangleMesh& known = prisms_[source_of(mesh)];
+  if (known.triangles.empty()) known = prism(mesh, key, MeshInterior::Sheets::ignored);
+  return known;
+}
+
+const TriangleMesh& SceneShapes::contents(const Mesh& mesh, const std::string& key) {
   if (!meshes_.contains(mesh.file)) {
     try {
       meshes_.emplace(mesh.file, formats::read_mesh(mesh.file));

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -19,7 +20,7 @@ using geometry::MeshInterior, geometry::Region, geometry::Side, geometry::Triang
 inline constexpr std::string_view units_hint =
     "check the units (a shape drawn in millimeters needs \"scale\": 0.001) and the spacing";
 
-/// The surfaces and insides of one scene's shapes. Each mesh file is read once.
+/// The surfaces and insides of one scene's shapes. Each mesh file is read once. A planar scene must be `extruded`.
 /// `key` is the path of the fluid, solid or sink that a shape belongs to, for messages.
 class SceneShapes {
  public:
@@ -37,7 +38,7 @@ class SceneShapes {
   /// The space that a shape can hold liquid in, with open sheets capped. Throws InputError if there is none.
   Region enclosed_region(const Shape& shape, const std::string& key);
 
-  std::shared_ptr<const MeshInterior> interior(const Mesh& mesh, const std::string& key, MeshInterior::Sheets sheets);
+  std::shared_ptr<const MeshInterior> interior(const Shape& mesh, const std::string& key, MeshInterior::Sheets sheets);
 
   /// Throws InputError for a point too far away to place a particle at.
   void check_reach(Vec3 point, const std::string& key) const;
@@ -45,11 +46,18 @@ class SceneShapes {
  private:
   void check_triangle_total();
   TriangleMesh surface(const Solid& solid, const std::string& key);
-  const TriangleMesh& triangles(const Mesh& mesh, const std::string& key);
+  const TriangleMesh& triangles(const Shape& mesh, const std::string& key);
+  const TriangleMesh& contents(const Mesh& mesh, const std::string& key);
+  TriangleMesh prism(const Shape& mesh, const std::string& key, MeshInterior::Sheets sheets);
+
+  /// All that a mesh's triangles depend on, in its own axes: the file, and in a planar scene where its prism ends.
+  using Source = std::tuple<std::filesystem::path, int, double>;
+  [[nodiscard]] Source source_of(const Shape& mesh) const;
 
   const Scene& scene_;
   std::map<std::filesystem::path, TriangleMesh> meshes_;
-  std::map<std::pair<std::filesystem::path, MeshInterior::Sheets>, std::shared_ptr<const MeshInterior>> interiors_;
+  std::map<Source, TriangleMesh> prisms_;
+  std::map<std::pair<Source, MeshInterior::Sheets>, std::shared_ptr<const MeshInterior>> interiors_;
 };
 
 inline std::string fluid_key(std::size_t index) { return "fluids." + std::to_string(index); }

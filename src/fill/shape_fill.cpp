@@ -9,6 +9,7 @@
 #include "fill/containers.h"
 #include "fill/large_shapes.h"
 #include "fill/random_fill.h"
+#include "scene/plane.h"
 #include "scene/problem.h"
 
 namespace octosph::fill {
@@ -24,11 +25,11 @@ double in_particles(double volume, double spacing) { return volume / spacing / s
 ShapeFill::ShapeFill(const Scene& scene, std::size_t index, SceneShapes& shapes)
     : FluidFill(scene, index),
       region_(shapes.enclosed_region(fluid_.shape, key_)),
-      volume_(region_.volume()),
+      volume_(scene::slab_share(scene) * region_.volume()),
       count_by_volume_(in_particles(volume_, scene.spacing)) {
   add_clips(shapes);
   if (!fluid_.random) {
-    lattice_ = lattice_for(region_, volume_, scene.spacing, scene.gravity);
+    lattice_ = lattice_for(region_, volume_, scene);
     Box bounds = padded(region_.hull().bounds(), overhang * scene.spacing);
     for (const Clip& clip : clips_) bounds = intersection(bounds, clip.region.hull().bounds());
     window_ = lattice_.sites_within(bounds);
@@ -45,7 +46,7 @@ void ShapeFill::add_clips(SceneShapes& shapes) {
   if (!fluid_.inside.empty()) {
     Region inside = container(shapes);
     std::string name = fmt::format("container \"{}\"", fluid_.inside);
-    if (lies_in_hollow(region_, inside)) {
+    if (lies_in_hollow(region_, inside, scene_.dimensions)) {
       name +=
           ", whose walls are thick, so that its inside is their material and not the hollow between them; "
           "drop \"inside\" and \"container\", and shape the fluid to end within the walls";
@@ -66,7 +67,7 @@ void ShapeFill::add_clips(SceneShapes& shapes) {
 
 void ShapeFill::add_warnings(SceneShapes& shapes) {
   const auto* mesh = std::get_if<Mesh>(&fluid_.shape.geometry);
-  if (mesh != nullptr && !shapes.interior(*mesh, key_, MeshInterior::Sheets::capped)->has_closed_part()) {
+  if (mesh != nullptr && !shapes.interior(fluid_.shape, key_, MeshInterior::Sheets::capped)->has_closed_part()) {
     warnings_.push_back(mesh->file.string() + " is an open sheet, and is filled as if it were capped");
   }
   if (fluid_.random && expected_count() > 1.2 * count_by_volume_ + 1) {
@@ -74,9 +75,9 @@ void ShapeFill::add_warnings(SceneShapes& shapes) {
                                     fluid_.random->count, count_by_volume_));
   }
   const Vec3 size = region_.hull().size;
+  const auto is_thick = [&](int axis) { return window_.end[axis] - window_.begin[axis] >= 2; };
   const bool thin = fluid_.random ? std::min({size.x, size.y, size.z}) < 1.5 * scene_.spacing
-                                  : window_.end[0] - window_.begin[0] < 2 || window_.end[1] - window_.begin[1] < 2 ||
-                                        window_.end[2] - window_.begin[2] < 2;
+                                  : std::ranges::count_if(std::array{0, 1, 2}, is_thick) < scene_.dimensions;
   if (thin) warnings_.emplace_back("is under 2 particles thick; use a smaller spacing");
 }
 
@@ -85,7 +86,8 @@ double ShapeFill::expected_count() const {
   if (clips_.empty()) return region_.kind() == Region::Kind::box ? lattice_.sites.count() : count_by_volume_;
   double most = window_.count();
   if (region_.kind() != Region::Kind::box) most = std::min(most, count_by_volume_);
-  for (const Clip& clip : clips_) most = std::min(most, in_particles(clip.region.volume(), scene_.spacing));
+  for (const Clip& clip : clips_)
+    most = std::min(most, in_particles(scene::slab_share(scene_) * clip.region.volume(), scene_.spacing));
   return most;
 }
 
@@ -140,6 +142,9 @@ Points ShapeFill::fill(const NamedObstacles& blockers, std::uint64_t room, std::
     refuse_count(static_cast<double>(limit - room) + expected_count(), limit);
   }
   std::vector<Vec3> points = fluid_.random ? clipped_random_points(*fluid_.random) : lattice_points(room, limit);
+  if (scene::is_planar(scene_)) {
+    for (Vec3& point : points) point.z = 0;
+  }
   if (points.empty() && left_out_ == 0) {
     why_empty_ = fmt::format("it is too thin for a spacing of {:g} m; check its units, \"scale\" and the spacing",
                              scene_.spacing);

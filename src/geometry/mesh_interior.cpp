@@ -31,14 +31,16 @@ std::optional<double> crossing(const Triangle& triangle, Vec3 point) {
 }
 
 /// Whether a hole is there by design, like the mouth of a bowl or a tube, rather than a flaw in a closed surface.
-/// A mouth is wide for the part's thickness, however long the part. One missing triangle is always a flaw.
+/// A mouth is wide for the part's thickness, however long the part.
 bool has_mouth(const RepairedPart& part, double volume) {
+  // Of a strip, such as a curve that is drawn out along a line, every vertex lies on the rim.
+  if (part.holes.size() == 1 && part.triangles.size() == 2 * part.holes[0].edges - 2) return true;
   double capped_area = part.area;
   for (const auto& hole : part.holes) capped_area += hole.area;
   const double half_thickness = 3 * volume / capped_area;  // For a sphere, its radius.
   return std::ranges::any_of(part.holes, [&](const RepairedPart::Hole& hole) {
     const double radius = std::sqrt(hole.area / std::numbers::pi);
-    return hole.edges > 3 && radius > half_thickness / 2 && hole.area > 5e-4 * part.area;
+    return radius > half_thickness / 2 && !part.is_surely_a_flaw(hole);
   });
 }
 

@@ -18,6 +18,9 @@ struct RepairedPart {
   std::vector<Triangle> triangles;
   double area = 0;  ///< Without the caps.
   std::vector<Hole> holes;
+
+  /// One missing triangle, or a pinhole, which cannot be there by design.
+  [[nodiscard]] bool is_surely_a_flaw(const Hole& hole) const { return hole.edges <= 3 || hole.area <= 5e-4 * area; }
 };
 
 /// Expects equal vertices to be merged already.

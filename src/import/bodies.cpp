@@ -68,6 +68,11 @@ std::vector<RigidBody> read_bodies(Import& import) {
                       body.vector("translation")};
     if (const auto scale = body.find("scale"))
       scale->expect(shape.scale.x * shape.scale.y * shape.scale.z != 0, "three numbers, none of them zero");
+    if (const double depth = geometry::Transform(shape).point(middle(model->bounds)).z;
+        import.is_planar && std::abs(depth) > import.diameter) {
+      import.notes.add(
+          fmt::format("{}: its section is taken at z = {:.3g}, through its middle", body.value().key(), depth));
+    }
     bodies.push_back({body, model, shape});
   }
   return bodies;
@@ -145,17 +150,19 @@ scene::Json encoded_shape(Import& import, const RigidBody& body, bool container,
   return json;
 }
 
-scene::Json encoded_freedom(const RigidBody& body, bool container) {
+scene::Json encoded_freedom(const Import& import, const RigidBody& body, bool container) {
   const double density = body.settings.positive("density", 1);
   const Vec3 scale = body.shape.scale;
   scene::Json json;
-  if (container || !body.model->interior.has_closed_part()) {
+  // In a plane, the liquid of one meter's depth acts on the mass of the whole body there.
+  if (container || import.is_planar || !body.model->interior.has_closed_part()) {
     json["mass"] = density * body.model->interior.volume() * std::abs(scale.x * scale.y * scale.z);
   } else {
     json["density"] = density;
   }
   json["velocity"] = scene::encode(body.settings.vector("velocity"));
-  json["spin"] = scene::encode(DEGREES * body.settings.vector("angularVelocity"));
+  const Vec3 spin = DEGREES * body.settings.vector("angularVelocity");
+  json["spin"] = scene::encode(import.is_planar ? Vec3{0, 0, spin.z} : spin);
   return json;
 }
 
@@ -182,7 +189,7 @@ void import_bodies(Import& import) {
     if (container) solid["container"] = true;
     solid["slip"] = import.walls_drag ? "auto" : "free";
     if (!free_corners.empty()) solid["friction"] = body.settings.number("friction", 0.2);
-    if (body.is_free) solid.update(encoded_freedom(body, container));
+    if (body.is_free) solid.update(encoded_freedom(import, body, container));
     solids.push_back(solid);
   }
 }

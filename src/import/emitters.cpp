@@ -33,13 +33,19 @@ double particles_across(const Settings& source, std::string_view name) {
 }
 
 Emitter emitter_of(Import& import, const Settings& source) {
-  const Quaternion turn = source.rotation({0, 0, 1});
+  Quaternion turn = source.rotation({0, 0, 1});
+  if (import.is_planar) turn = turn_by({0, 0, source.number("rotationAngle", 0)});
   Emitter emitter{source.vector("translation"), turn * Vec3{1, 0, 0}};
   // Before 2019, it was given as a vector.
   if (source.has("direction") && !source.has("rotationAngle")) emitter.direction = source.vector("direction");
   const double pitch = import.diameter * std::sqrt(VOLUME_SHARE);
   const double width = particles_across(source, "width");
-  if (source.choice("type", 0, 1) == 1) {
+  const bool is_round = source.choice("type", 0, 1) == 1;
+  if (import.is_planar) {
+    const double height = is_round ? width : particles_across(source, "height");
+    emitter.size = {import.spacing(), height * import.diameter * VOLUME_SHARE};
+    emitter.up = cross({0, 0, 1}, emitter.direction);
+  } else if (is_round) {
     emitter.radius = pitch * std::sqrt(points_in_circle(int(width)) / std::numbers::pi);
   } else {
     emitter.size = {width * pitch, particles_across(source, "height") * pitch};
@@ -106,7 +112,8 @@ void import_emitters(Import& import) {
     import.nozzles.push_back(emitter.center);
     grow(import.extent, emitter.center);
     import.notes.add(
-        "Emitters: each has the same speed and flow, from a nozzle 11 % narrower and with no cup around it");
+        fmt::format("Emitters: each has the same speed and flow, from a nozzle {} % narrower and with no cup around it",
+                    import.is_planar ? 20 : 11));
   }
   for (const std::string& phase : import.phases) end_at_cap(import, phase, emitters);
   for (const Emitter& emitter : emitters) import.scene.json["emitters"].push_back(scene::encode(emitter));

@@ -58,6 +58,7 @@ BlockLattice block_lattice(const Import& import, const Settings& block) {
     counts[axis] = std::round((placed(end) - placed(start) - unusable[axis]) / pitch[axis]) - 1;
   }
   if (!(std::min({counts.x, counts.y, counts.z}) > 1)) return {};
+  if (import.is_planar) counts.z = 1;
   return {mode, pitch, scaled(scale, start) + translation + Vec3{1, 1, 1} * import.diameter, counts};
 }
 
@@ -142,6 +143,9 @@ std::vector<Vec3> model_points(Import& import, const Settings& model) {
 void add_fluid(Import& import, const Settings& source, Points points) {
   if (points.positions.empty()) {
     return import.notes.add(fmt::format("{}: left out, as it is too small for its particles", source.value().key()));
+  }
+  if (import.is_planar) {
+    for (Vec3& position : points.positions) position.z = 0;
   }
   if (const Vec3 spin = source.vector("initialAngularVelocity"); spin != Vec3{}) {
     const Vec3 mean =

@@ -13,7 +13,7 @@
 
 namespace octosph::importer::splish {
 
-/// A particle's volume there, over the cube of its diameter.
+/// A particle's volume there, over the cube of its diameter. In a plane, its area over the square.
 constexpr double VOLUME_SHARE = 0.8;
 
 /// Several with one id are applied in turn there, so a later one overrides the keys that it has.
@@ -29,6 +29,7 @@ struct Import {
   std::vector<Settings> materials = root.list("Materials");
   std::map<std::string, Settings> materials_by_id = by_id(materials);
   double diameter = 2 * configuration.positive("particleRadius", 0.025);
+  bool is_planar = configuration.flag("sim2D");
   double step = 0;  ///< The longest that it would take there.
   ImportedScene scene{};
 
@@ -38,7 +39,9 @@ struct Import {
   bool walls_drag = false;
   bool has_container = false;
 
-  [[nodiscard]] double spacing() const { return diameter * std::cbrt(VOLUME_SHARE); }
+  [[nodiscard]] double spacing() const {
+    return diameter * (is_planar ? std::sqrt(VOLUME_SHARE) : std::cbrt(VOLUME_SHARE));
+  }
 
   /// Of a block, a model or an emitter: the name of its material here.
   std::string material_of(const Settings& source);

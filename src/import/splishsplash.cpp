@@ -41,7 +41,6 @@ constexpr auto SOLVERS = std::to_array<Method>({{"WCSPH", false},
 void refuse_what_is_lacking(const Import& import) {
   std::vector<std::string> lacking;
   const Settings& root = import.root;
-  if (import.configuration.flag("sim2D")) lacking.emplace_back("2D simulation (sim2D)");
   if (!import.configuration.text("scriptFile").empty()) lacking.emplace_back("scripts (scriptFile)");
   if (!root.list("AnimationFields").empty()) lacking.emplace_back("animation fields (AnimationFields)");
 
@@ -79,6 +78,7 @@ void import_run(Import& import) {
         fmt::format("the scene has no end, so it gets {:g} s; choose another with --set duration=", duration));
   }
   import.scene.json = {{"version", scene::SCENE_VERSION}, {"spacing", import.spacing()}, { "duration", duration }};
+  if (import.is_planar) import.scene.json["dimensions"] = 2;
   import.scene.json["gravity"] = scene::encode(settings.vector("gravitation", {0, -9.81, 0}));
 }
 
@@ -106,12 +106,15 @@ void import_solver(Import& import) {
   if (is_fixed) import.notes.add("timeStepSize: it is the longest step, and a violent flow takes shorter ones");
 }
 
+Vec3 camera_position(const Import& import) {
+  return import.configuration.vector("cameraPosition", {0, import.is_planar ? 0.0 : 3.0, 8});
+}
+
 void import_output(Import& import) {
   const Settings& settings = import.configuration;
   scene::Json& json = import.scene.json;
   if (settings.has("cameraPosition") || settings.has("cameraLookat")) {
-    json["camera"] = scene::encode(
-        Camera{settings.vector("cameraPosition", {0, 3, 8}), settings.vector("cameraLookat"), FIELD_OF_VIEW});
+    json["camera"] = scene::encode(Camera{camera_position(import), settings.vector("cameraLookat"), FIELD_OF_VIEW});
   }
   json["output"]["fps"] = USUAL_FPS;
   for (const char* rate : {"partioFPS", "particleFPS", "dataExportFPS"}) {
@@ -125,7 +128,7 @@ void import_output(Import& import) {
 void bound_open_scene(Import& import) {
   scene::Json& json = import.scene.json;
   if (import.nozzles.empty() || import.has_container || json.contains("bounds")) return;
-  const double camera = length(import.configuration.vector("cameraPosition", {0, 3, 8}) - middle(import.extent));
+  const double camera = length(camera_position(import) - middle(import.extent));
   const double margin = std::max({camera, 2 * longest_side(import.extent), 100 * import.diameter});
   json["bounds"] = scene::encode(padded(import.extent, margin));
   import.notes.add(fmt::format("nothing holds the emitted liquid, so it is removed {:.3g} m from the scene", margin));

@@ -7,12 +7,14 @@
 #include "core/bounds.h"
 #include "render/view.h"
 #include "scene/nozzle.h"
+#include "scene/plane.h"
 #include "scene/points.h"
 
 namespace octosph::rendering {
 namespace {
 
-constexpr double field_of_view = 26;  // A long lens keeps upright edges nearly upright.
+constexpr double usual_field_of_view = 26;  // A long lens keeps upright edges nearly upright.
+constexpr double planar_field_of_view = 4;  // The ends of the prisms must hide no liquid.
 
 // In sizes of the liquid: how far a solid may reach from it and still be shown whole.
 constexpr double container_reach = 12;
@@ -28,12 +30,17 @@ bool contains(const Box& box, const Box& part) {
   return nearest_in(box, part.min) == part.min && nearest_in(box, part.max) == part.max;
 }
 
+// The side of a cube, or of a square, that so many particles would fill.
+double compact_size(const Scene& scene, double particles) {
+  return scene.spacing * (scene::is_planar(scene) ? std::sqrt(particles) : std::cbrt(particles));
+}
+
 // Bodies of liquid so far apart that each would be a dot cannot share a picture, so the larger one gets it.
-std::vector<Vec3> main_body(std::vector<Vec3> points, double spacing) {
-  const double compact_size = spacing * std::cbrt(static_cast<double>(points.size()));
+std::vector<Vec3> main_body(std::vector<Vec3> points, const Scene& scene) {
+  const double gap = 50 * compact_size(scene, static_cast<double>(points.size()));
   for (int axis = 0; axis < 3; ++axis) {
     std::sort(points.begin(), points.end(), [axis](Vec3 a, Vec3 b) { return a[axis] < b[axis]; });
-    const auto apart = [&](Vec3 a, Vec3 b) { return std::abs(a[axis] - b[axis]) > 50 * compact_size; };
+    const auto apart = [&](Vec3 a, Vec3 b) { return std::abs(a[axis] - b[axis]) > gap; };
     const auto median = points.begin() + static_cast<std::ptrdiff_t>((points.size() - 1) / 2);
     const auto last = std::adjacent_find(median, points.end(), apart);
     const auto first = std::adjacent_find(std::make_reverse_iterator(median + 1), points.rend(), apart);
@@ -53,7 +60,9 @@ bool lies_level(const Scene& scene, const StageSet& set, const std::vector<Box>&
     if (!scene.solids[solid].container || (set.sweeps.contains(solid) && set.sweeps.at(solid).tips)) continue;
     Box wetted = up.upright(solids[solid]);
     wetted.max.y = up.upright(liquid).max.y;
-    if (contains(padded(liquid, 1.5 * scene.spacing), up.in_world(wetted))) return true;
+    wetted = up.in_world(wetted);
+    if (scene::is_planar(scene)) wetted.min.z = wetted.max.z = 0;
+    if (contains(padded(liquid, 1.5 * scene.spacing), wetted)) return true;
   }
   return false;
 }
@@ -85,7 +94,7 @@ Subject find_subject(const Scene& scene, const StageSet& set, const Frame& first
   Box start = empty_bounds();
   std::optional<Box> pool;
   if (first.size() > 0) {
-    start = padded(bounds_of(main_body(first.positions, scene.spacing)), scene.spacing / 2);
+    start = padded(bounds_of(main_body(first.positions, scene)), scene.spacing / 2);
     if (lies_level(scene, set, solids, start, first.size())) pool = start;
   }
   Box liquid = start;
@@ -95,7 +104,7 @@ Subject find_subject(const Scene& scene, const StageSet& set, const Frame& first
     liquid = padded(liquid.min.x > liquid.max.x ? Box{} : liquid, scene.spacing / 2);
   }
 
-  const double poured_size = scene.spacing * std::cbrt(static_cast<double>(scene::expected_emission(scene)));
+  const double poured_size = compact_size(scene, static_cast<double>(scene::expected_emission(scene)));
   const double size = std::max(longest_side(liquid), poured_size);
   const scene::Up up = scene::up_of(scene.gravity);
   const auto column = [&](double sizes_across) {
@@ -141,10 +150,12 @@ Subject find_subject(const Scene& scene, const StageSet& set, const Frame& first
   return {liquid, whole, pool, jets};
 }
 
-Camera frame_box(const Box& box, int width, int height, int legend_width, scene::Up up) {
+Camera frame_box(const Box& box, int width, int height, int legend_width, scene::Up up, int dimensions) {
+  const double field_of_view = dimensions == 2 ? planar_field_of_view : usual_field_of_view;
   const Vec3 sides = magnitudes(up.upright(box.max - box.min));
   const Vec3 center = middle(box);
-  const Vec3 toward_eye = up.in_world(sides.x >= sides.z ? Vec3{0.45, 0.52, 1} : Vec3{1, 0.52, 0.45});
+  const Vec3 toward_eye =
+      dimensions == 2 ? Vec3{0, 0, 1} : up.in_world(sides.x >= sides.z ? Vec3{0.45, 0.52, 1} : Vec3{1, 0.52, 0.45});
   const View view({center, center - toward_eye, field_of_view}, width, height, up);
 
   // The free part of the picture, as slopes from the camera's axis, across and then down.

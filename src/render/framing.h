@@ -34,6 +34,7 @@ struct Subject {
 Subject find_subject(const Scene& scene, const StageSet& set, const Frame& first);
 
 /// A three-quarter view from above in which `box` fills the picture, but for `legend_width` pixels on the right.
-Camera frame_box(const Box& box, int width, int height, int legend_width, scene::Up up);
+/// A planar scene is seen from the front.
+Camera frame_box(const Box& box, int width, int height, int legend_width, scene::Up up, int dimensions = 3);
 
 }  // namespace octosph::rendering

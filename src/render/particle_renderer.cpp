@@ -128,7 +128,7 @@ ParticleRenderer::ParticleRenderer(const Scene& scene, const StageSet& set, cons
       scale_(scene, set, subject, first),
       legend_(scale_, scene),
       camera_(scene.camera.value_or(frame_box(subject.whole, scene.output.width, scene.output.height, legend_.width(),
-                                              scene::up_of(scene.gravity)))),
+                                              scene::up_of(scene.gravity), scene.dimensions))),
       view_(camera_, samples_ * scene.output.width, samples_ * scene.output.height, scene::up_of(scene.gravity)),
       scenery_(view_, scene, set, first) {}
 

@@ -7,6 +7,7 @@
 
 #include "core/bounds.h"
 #include "geometry/disjoint_sets.h"
+#include "scene/plane.h"
 
 namespace octosph::rendering {
 namespace {
@@ -155,7 +156,7 @@ SolidInView seen_in(const View& view, const SolidFeatures& solid, const Placemen
 
 bool is_glass(const Scene& scene, const StageSet& set, std::size_t solid, const SolidFeatures& features,
               const Frame& first) {
-  if (scene.solids[solid].ground) return false;
+  if (scene.solids[solid].ground || scene::is_planar(scene)) return false;
   if (scene.solids[solid].container) return true;
   return std::holds_alternative<Mesh>(scene.solids[solid].shape.geometry) &&
          (features.has_rim || is_vessel(set.surface_at(solid, first), first.positions, scene::up_of(scene.gravity)));

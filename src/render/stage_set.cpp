@@ -32,7 +32,7 @@ void add_to_sweep(Sweep& sweep, const bodies::Body& body, const std::vector<Vec3
 
 /// Plays the motions through, with no liquid and no free body.
 std::map<std::size_t, Sweep> find_sweeps(const Scene& scene, const std::vector<geometry::TriangleMesh>& surfaces) {
-  Scene driven{.spacing = scene.spacing, .duration = scene.duration};
+  Scene driven{.spacing = scene.spacing, .duration = scene.duration, .dimensions = scene.dimensions};
   std::vector<geometry::TriangleMesh> driven_surfaces;
   std::map<std::size_t, Sweep> sweeps;
   for (std::size_t solid = 0; solid < scene.solids.size(); ++solid) {

@@ -50,7 +50,7 @@ struct StageSet {
   }
 };
 
-/// Reads the scene's mesh and motion files. Throws InputError.
+/// Reads the scene's mesh and motion files. A planar scene must be `extruded`. Throws InputError.
 StageSet build_stage_set(const Scene& scene, std::vector<Vec3> centers);
 
 }  // namespace octosph::rendering

@@ -5,6 +5,7 @@
 
 #include "core/file.h"
 #include "core/host_memory.h"
+#include "fill/planar_scene.h"
 #include "formats/mesh_files.h"
 #include "formats/particle_files.h"
 #include "formats/vtu.h"
@@ -51,7 +52,7 @@ FrameWriter::FrameWriter(Manifest& manifest, Scene scene, std::vector<Vec3> cent
       set_{.centers = std::move(centers)},
       pictures_(threads),
       pool_(threads, threads + WAITING_FRAMES) {
-  if (writes_body_files(scene_)) set_ = rendering::build_stage_set(scene_, set_.centers);
+  if (writes_body_files(scene_)) set_ = rendering::build_stage_set(fill::extruded(scene_), set_.centers);
   if (!scene_.output.surface.empty()) {
     // Frames that are meshed at once share the cores.
     const int cores = backend.threads > 0 ? backend.threads : core_count();

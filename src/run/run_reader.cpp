@@ -12,6 +12,7 @@
 #include "core/fields.h"
 #include "core/input_file.h"
 #include "fill/layout.h"
+#include "fill/planar_scene.h"
 #include "formats/particle_files.h"
 #include "formats/vtu.h"
 #include "octosph/error.h"
@@ -58,9 +59,10 @@ void check_particles(const Frame& frame, const Scene& scene) {
 
 RunReader::RunReader(fs::path folder) : folder_(std::move(folder)), scene_(load_resolved_scene(folder_)) {
   find_frames();
-  const std::vector<geometry::TriangleMesh> surfaces = fill::solid_surfaces(scene_);
+  const Scene solved = fill::extruded(scene_);
+  const std::vector<geometry::TriangleMesh> surfaces = fill::solid_surfaces(solved);
   for (std::size_t solid = 0; solid < scene_.solids.size(); ++solid) {
-    centers_.push_back(bodies::mass_properties(scene_, solid, surfaces[solid]).center);
+    centers_.push_back(bodies::mass_properties(solved, solid, surfaces[solid]).center);
     if (rendering::moves(scene_.solids[solid])) moving_solids_.push_back(solid);
   }
   if (!moving_solids_.empty()) concerning(folder_ / BODIES_FILE, [&] { read_poses(); });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "scene/plane.h"
 #include "scene/series.h"
 
 namespace octosph::scene {
@@ -71,7 +72,8 @@ double emitted_volume(const Emitter& emitter, double duration) {
 }
 
 std::uint64_t expected_emission(const Scene& scene, const Emitter& emitter) {
-  const double count = emitted_volume(emitter, scene.duration) / std::pow(scene.spacing, 3);
+  const double volume = emitted_volume(is_planar(scene) ? in_plane(emitter, scene) : emitter, scene.duration);
+  const double count = slab_share(scene) * volume / std::pow(scene.spacing, 3);
   return static_cast<std::uint64_t>(std::min(std::round(count), 1e15));
 }
 

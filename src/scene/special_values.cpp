@@ -121,6 +121,7 @@ Binding bind_scale(Vec3& scale) {
   Binding binding = binding_of(scale, NOT_ZERO);
   binding.read = [&](const Value& json) {
     scale = json.is_number() ? Vec3{1, 1, 1} * json.as<double>() : json.as<Vec3>();
+    if (json.size() == 2) scale.z = 1;
   };
   binding.schema = [] { return either(schema_of<double>(NOT_ZERO), schema_of<Vec3>(NOT_ZERO)); };
   return binding;

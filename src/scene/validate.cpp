@@ -12,6 +12,7 @@
 #include "scene/limits.h"
 #include "scene/names.h"
 #include "scene/nozzle.h"
+#include "scene/plane.h"
 #include "scene/probe_columns.h"
 #include "scene/problem.h"
 #include "scene/scene.h"
@@ -33,7 +34,7 @@ void check_each(const Location& at, const std::vector<Item>& list, const Check& 
 }
 
 void check_box(const Location& at, const Box& box) {
-  for (int axis = 0; axis < 3; ++axis) {
+  for (int axis = 0; axis < at.scene().dimensions; ++axis) {
     if (box.min[axis] < box.max[axis]) continue;
     at.fail(fmt::format("min must be less than max, but in {} they are {} and {}", AXIS_NAMES[axis], box.min[axis],
                         box.max[axis]));
@@ -166,7 +167,11 @@ void check_emitter(const Location& at, const Emitter& emitter) {
   const double end = emitter.end.value_or(emitter.start);
   at.require(end >= emitter.start, "end",
              fmt::format("must not be before the start at {}, but is {}", emitter.start, end));
-  for (int axis = 0; axis < 3; ++axis) check_emitter_position(at, emitter, axis);
+  const Scene& scene = at.scene();
+  const bool is_flat = is_planar(scene);
+  at.require(!is_flat || length(in_plane(emitter.direction)) >= SMALLEST_NUMBER, "direction", DIRECTION_OUT_OF_PLANE);
+  for (int axis = 0; axis < scene.dimensions; ++axis)
+    check_emitter_position(at, is_flat ? in_plane(emitter, scene) : emitter, axis);
 }
 
 void check_probe(const Location& at, const Probe& probe, const SolidsByName& solids, std::set<std::string>& columns) {
@@ -193,7 +198,7 @@ void check_settings(const Location& root, const Scene& scene) {
   root.require(solver.max_iterations >= solver.min_iterations, "solver.max_iterations",
                fmt::format("must be at least solver.min_iterations, which is {}", solver.min_iterations));
   if (scene.bounds) check_box(root / "bounds", *scene.bounds);
-  for (int axis = 0; axis < 3; ++axis) {
+  for (int axis = 0; axis < scene.dimensions; ++axis) {
     const auto& period = scene.periodic[axis];
     if (!period) continue;
     const double spacings = (period->max - period->min) / scene.spacing;

@@ -99,6 +99,11 @@ void Value::read(std::string& target) const {
 }
 
 void Value::read(Vec3& target) const {
+  if (scene().dimensions == 2 && is_list() && size() == 2) {
+    const auto [x, y] = as<std::array<double, 2>>();
+    target = {x, y, 0};
+    return;
+  }
   const auto [x, y, z] = numbers<3>("three numbers");
   target = {x, y, z};
 }

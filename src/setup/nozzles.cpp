@@ -9,6 +9,7 @@
 #include "fill/scene_shapes.h"
 #include "geometry/surfaces.h"
 #include "scene/nozzle.h"
+#include "scene/plane.h"
 #include "scene/problem.h"
 #include "sph/boundary/wall_contacts.h"
 
@@ -51,12 +52,13 @@ Grid disc_grid(double radius, double spacing, double shift) {
   return grid;
 }
 
-Grid grid_of(const Emitter& emitter, double spacing) {
+Grid grid_of(const Emitter& emitter, const Scene& scene) {
+  const double spacing = scene.spacing;
   const auto [width, height] = scene::nozzle_sides(emitter);
   if (emitter.size) {
     const auto count_in = [&](double side) { return std::max<std::int64_t>(std::llround(side / spacing), 1); };
-    return {width / double(count_in(width)), height / double(count_in(height)),
-            std::vector(count_in(height), count_in(width))};
+    const std::int64_t columns = scene::is_planar(scene) ? 1 : count_in(width);
+    return {width / double(columns), height / double(count_in(height)), std::vector(count_in(height), columns)};
   }
   const double area = scene::nozzle_area(emitter);
   // Cells should be nearly a spacing wide, and none should stick out.
@@ -75,10 +77,11 @@ Vec3 in_world(const Emitter& emitter, const std::array<Vec3, 3>& axes, Vec3 loca
 }
 
 // It has the cells' ragged outline. With a smooth one, the outermost particles would start too near the liquid around.
-geometry::TriangleMesh plug_of(const Emitter& emitter, double spacing, bool is_housing) {
+geometry::TriangleMesh plug_of(const Emitter& emitter, const Scene& scene, bool is_housing) {
+  const double spacing = scene.spacing;
   const double outset = is_housing ? HOUSING_OUTSET * spacing : 0;
   const double front = is_housing ? -outset : PISTON_LEAD * spacing;
-  const Grid grid = grid_of(emitter, spacing);
+  const Grid grid = grid_of(emitter, scene);
   const std::array<Vec3, 3> axes = scene::nozzle_axes(emitter);
   geometry::TriangleMesh mesh;
   for (std::size_t row = 0, last = 0; row < grid.rows.size(); row = ++last) {
@@ -138,7 +141,7 @@ void add_nozzle_solids(Scene& scene, std::vector<geometry::TriangleMesh>& surfac
   for (const bool is_housing : {true, false}) {
     for (const Emitter& emitter : scene.emitters) {
       scene.solids.push_back({.name = "", .shape = {Mesh{}}, .slip = is_housing ? Slip::free : Slip::automatic});
-      surfaces.push_back(plug_of(emitter, scene.spacing, is_housing));
+      surfaces.push_back(plug_of(emitter, scene, is_housing));
     }
   }
 }
@@ -147,7 +150,7 @@ void clear_housings(const Scene& scene, fill::Layout& layout) {
   const double margin = 0.45 * scene.spacing;
   for (const Emitter& emitter : scene.emitters) {
     const std::array<Vec3, 3> axes = scene::nozzle_axes(emitter);
-    const Grid grid = grid_of(emitter, scene.spacing);
+    const Grid grid = grid_of(emitter, scene);
     const auto is_housed = [&](Vec3 point) {
       const Vec3 offset = point - emitter.center;
       const Vec3 local{dot(offset, axes[0]), dot(offset, axes[1]), dot(offset, axes[2])};
@@ -187,9 +190,10 @@ sph::Nozzle nozzle_of(const Scene& scene, std::size_t index, std::span<const uin
   if (!coordinates.holds(emitter.center)) {
     throw scene::scene_error(scene, key, "lies more than two billion spacings from the first liquid");
   }
-  const Grid grid = grid_of(emitter, scene.spacing);
+  const Grid grid = grid_of(emitter, scene);
   const std::array<Vec3, 3> axes = scene::nozzle_axes(emitter);
-  sph::Nozzle nozzle{emitter, {}, std::pow(scene.spacing, 3) / (grid.cell_width * grid.cell_height)};
+  sph::Nozzle nozzle{
+      emitter, {}, std::pow(scene.spacing, 3) / (scene::slab_share(scene) * grid.cell_width * grid.cell_height)};
   for (std::size_t row = 0; row < grid.rows.size(); ++row) {
     for (std::int64_t cell = 0; cell < grid.rows[row]; ++cell) {
       const double x = grid.box_of(row, scene.spacing).min.x + (double(cell) + 0.5) * grid.cell_width;

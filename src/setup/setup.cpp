@@ -10,8 +10,10 @@
 #include "fill/drains.h"
 #include "fill/large_shapes.h"
 #include "fill/layout.h"
+#include "fill/planar_scene.h"
 #include "scene/names.h"
 #include "scene/nozzle.h"
+#include "scene/plane.h"
 #include "scene/points.h"
 #include "scene/problem.h"
 #include "setup/nozzles.h"
@@ -153,19 +155,23 @@ fill::Layout layout_at_start(const Scene& scene, std::uint64_t limit, fill::Rule
 
 // A scene of these solids alone, without the liquid, whose points may be many.
 Scene scene_of(const Scene& scene, std::vector<Solid> solids) {
-  return {.spacing = scene.spacing, .solids = std::move(solids), .source = scene.source, .emitters = scene.emitters};
+  return {.spacing = scene.spacing,
+          .solids = std::move(solids),
+          .source = scene.source,
+          .emitters = scene.emitters,
+          .dimensions = scene.dimensions};
 }
 
 // Whether an element of the multigrid, which is four spacings wide, could reach through it.
-bool is_thin(const geometry::TriangleMesh& mesh, double spacing) {
+bool is_thin(const geometry::TriangleMesh& mesh, const Scene& scene) {
   double volume = 0;
   double area = 0;
   for (const auto& [a, b, c] : mesh.triangles) {
     const Vec3 normal = geometry::area_vector({mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]});
     volume += dot(normal, mesh.vertices[a] - mesh.vertices[0]) / 3;
-    area += length(normal);
+    area += length(scene::is_planar(scene) ? scene::in_plane(normal) : normal);
   }
-  return 2 * std::abs(volume) < 4 * spacing * area;
+  return 2 * std::abs(volume) < 4 * scene.spacing * area;
 }
 
 void add_walls(const Scene& scene, fill::Layout& layout, sph::Problem& problem) {
@@ -182,7 +188,7 @@ void add_walls(const Scene& scene, fill::Layout& layout, sph::Problem& problem) 
   problem.solids = walls::build_walls(walls, meshes, problem.units.coordinates, anchors);
   for (uint solid = 0; solid < scene.solids.size(); ++solid) {
     if (scene.solids[solid].container) problem.containers.push_back(solid);
-    if (std::holds_alternative<Mesh>(scene.solids[solid].shape.geometry) && is_thin(surfaces[solid], scene.spacing))
+    if (std::holds_alternative<Mesh>(scene.solids[solid].shape.geometry) && is_thin(surfaces[solid], scene))
       problem.has_thin_mesh = true;
   }
   problem.surface_points = [walls = std::move(walls), surfaces = std::move(surfaces), anchors,
@@ -293,9 +299,11 @@ uint material_named(const Scene& scene, std::string_view name) {
   throw InputError(fmt::format("unknown material \"{}\"{}", name, scene::suggestion(name, names)));
 }
 
-Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder,
+Setup set_up(const Scene& given, const DeviceInfo& device, TreeBuilder builder,
              std::span<const std::string> later_materials, const Start& start) {
-  scene.validate();
+  given.validate();
+  std::optional<Scene> planar;  // The points of other scenes are not worth a copy.
+  const Scene& scene = scene::is_planar(given) ? planar.emplace(fill::extruded(given)) : given;
   const std::vector<uint> used = used_materials(scene, later_materials);
   fill::Layout layout = layout_at_start(scene, most_in_memory(device, builder), start.rules);
   check_lists_fit(scene, layout, device);
@@ -305,6 +313,9 @@ Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder,
   SceneReport report = report_of(layout, problem.bodies);
   report.warnings.insert(report.warnings.begin(), scene.import_notes.begin(), scene.import_notes.end());
   if (!device.warning.empty()) report.warnings.insert(report.warnings.begin(), device.warning);
+  if (scene.gravity == Vec3{} && given.gravity != Vec3{}) {
+    report.warnings.push_back(scene::scene_warning(scene, "gravity", R"(acts along z, which "dimensions": 2 ignores)"));
+  }
   const Coordinates& coordinates = problem.units.coordinates;
 
   problem.gravity = coordinates.in_spacings(scene.gravity);

@@ -28,6 +28,7 @@ sph::ReadArray reader_of(ArrayKind kind, const sph::Solver& solver, const Vector
           .coordinates = solver.units().coordinates,
           .data = view.data,
           .is_double = view.number == Number::float64,
+          .is_planar = solver.units().coordinates.space().planar != 0,
           .row_stride = view.strides[0],
           .column_stride = view.strides[1]};
 }

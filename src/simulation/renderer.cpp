@@ -6,7 +6,9 @@
 #include "backend/backends.h"
 #include "core/parallel.h"
 #include "render/particle_renderer.h"
+#include "render/planar_view.h"
 #include "render/water/water_renderer.h"
+#include "scene/plane.h"
 #include "simulation/frame_check.h"
 
 namespace octosph {
@@ -40,7 +42,9 @@ Renderer::Renderer(const Scene& scene, const std::vector<Vec3>& centers, const F
                    const BackendOptions& options) {
   scene.validate();
   simulation::check_frame(first, scene);
-  state_ = std::make_unique<State>(State{scene, rendering::build_stage_set(scene, centers), first, options});
+  const Scene drawn = rendering::as_drawn(scene);
+  state_ = std::make_unique<State>(State{drawn, rendering::build_stage_set(drawn, centers), first, options});
+  if (scene::is_planar(scene)) rendering::show_sheets_from_front(drawn, state_->subject.whole, state_->set);
   look(scene.camera, scene.output);
 }
 
@@ -59,8 +63,8 @@ void Renderer::look(const std::optional<Camera>& camera, const Output& output) {
   } else {
     if (!state.water) state.start_water();
     state.particles.reset();
-    state.camera = camera.value_or(
-        rendering::frame_box(state.subject.whole, output.width, output.height, 0, scene::up_of(scene.gravity)));
+    state.camera = camera.value_or(rendering::frame_box(state.subject.whole, output.width, output.height, 0,
+                                                        scene::up_of(scene.gravity), scene.dimensions));
   }
   state.scene = std::move(scene);
 }
@@ -71,7 +75,9 @@ Picture Renderer::draw(const Frame& frame) const {
   const State& state = *state_;
   simulation::check_frame(frame, state.scene);
   if (state.particles) return state.particles->draw(frame);
-  return state.water->draw(frame, state.camera, state.scene.output.width, state.scene.output.height);
+  const Output& output = state.scene.output;
+  if (!scene::is_planar(state.scene)) return state.water->draw(frame, state.camera, output.width, output.height);
+  return state.water->draw(rendering::in_layers(frame, state.scene.spacing), state.camera, output.width, output.height);
 }
 
 }  // namespace octosph

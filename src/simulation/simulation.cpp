@@ -11,9 +11,11 @@
 #include "core/digest.h"
 #include "core/input_file.h"
 #include "core/parallel.h"
+#include "fill/planar_scene.h"
 #include "formats/scene_files.h"
 #include "octosph/error.h"
 #include "scene/identity.h"
+#include "scene/plane.h"
 #include "scene/probe_columns.h"
 #include "setup/setup.h"
 #include "simulation/exchange.h"
@@ -61,7 +63,8 @@ setup::Start start_in(const checkpoint::Checkpoint& checkpoint) {
 
 struct Simulation::State {
   State(Scene source, setup::Setup setup, const BackendOptions& options)
-      : scene(std::move(source)),
+      : given_planar(scene::is_planar(source) ? std::optional(source) : std::nullopt),
+        scene(fill::extruded(std::move(source))),
         file_digests(formats::digests_of_files(scene)),
         ready_materials(std::move(setup.ready_materials)),
         rules(setup.rules),
@@ -114,7 +117,11 @@ struct Simulation::State {
     archive.require(density == units.density, "units.density");
   }
 
-  Scene scene;
+  [[nodiscard]] const Scene& given() const { return given_planar ? *given_planar : scene; }
+  [[nodiscard]] Vec3 in_scene(Vec3 vector) const { return given_planar ? scene::in_plane(vector) : vector; }
+
+  std::optional<Scene> given_planar;
+  Scene scene;                      ///< As it is solved.
   scene::FileDigests file_digests;  ///< Of the scene's files as they were when they were read.
   std::string identity;             ///< Found at the first save, since many points take long.
   std::vector<uint> ready_materials;
@@ -136,7 +143,7 @@ void serialize(const Simulation& simulation, checkpoint::Archive& archive) {
   state.check_whole();
   if (!archive.restores()) {
     simulation::check_finite(state.solver, state.time);
-    if (state.identity.empty()) state.identity = scene::identity_of(state.scene, state.file_digests);
+    if (state.identity.empty()) state.identity = scene::identity_of(state.given(), state.file_digests);
     archive.text(scene::IDENTITY_SECTION, state.identity);
     archive.records(MATERIALS_SECTION, state.ready_materials);
     int rules = int(state.rules);
@@ -283,7 +290,13 @@ void Simulation::drive(std::string_view solid, const Pose& pose, double seconds)
   if (!std::isfinite(seconds) || !(time() + seconds > time())) {
     throw InputError(fmt::format(R"(cannot drive "{}" in {} s: the time must be finite and positive)", solid, seconds));
   }
-  state_->solver.drive(index, {pose.position, normalized(pose.orientation)}, time(), time() + seconds);
+  Quaternion turn = pose.orientation;
+  if (state_->given_planar) {
+    if (!scene::stays_in_plane(turn))
+      throw InputError(fmt::format(R"(cannot drive "{}": it {})", solid, scene::TURN_OUT_OF_PLANE));
+    turn.x = turn.y = 0;
+  }
+  state_->solver.drive(index, {state_->in_scene(pose.position), normalized(turn)}, time(), time() + seconds);
 }
 
 Vec3 Simulation::force_on(std::string_view solid) const {
@@ -302,7 +315,7 @@ void Simulation::push(Vec3 center, double radius, Vec3 velocity) {
     throw InputError(fmt::format("cannot push the liquid within {} m: the radius must be finite and positive", radius));
   }
   if (!std::isfinite(length(velocity))) throw InputError("cannot push the liquid: the velocity must be finite");
-  state_->solver.push_liquid(center, radius, velocity);
+  state_->solver.push_liquid(state_->in_scene(center), radius, state_->in_scene(velocity));
 }
 
 std::vector<std::string> Simulation::probe_columns() const { return simulation::probe_columns_of(state_->scene); }
@@ -336,7 +349,7 @@ Statistics Simulation::statistics() const {
 std::vector<StageTime> Simulation::profile() const { return state_->device->profile(); }
 
 const SceneReport& Simulation::report() const { return state_->report; }
-const Scene& Simulation::scene() const { return state_->scene; }
+const Scene& Simulation::scene() const { return state_->given(); }
 DeviceInfo Simulation::device() const { return state_->device->info(); }
 
 }  // namespace octosph

@@ -5,7 +5,9 @@
 
 #include "backend/backends.h"
 #include "core/parallel.h"
+#include "render/planar_view.h"
 #include "render/water/mesher.h"
+#include "scene/plane.h"
 #include "simulation/frame_check.h"
 
 namespace octosph {
@@ -18,8 +20,9 @@ struct SurfaceMesher::State {
 
 SurfaceMesher::SurfaceMesher(const Scene& scene, const std::vector<Vec3>& centers, int threads) {
   scene.validate();
+  const Scene drawn = rendering::as_drawn(scene);
   state_ = std::make_shared<const State>(
-      State{scene, {scene, rendering::build_stage_set(scene, centers), {}}, thread_count(threads)});
+      State{drawn, {drawn, rendering::build_stage_set(drawn, centers), {}}, thread_count(threads)});
 }
 
 Surface SurfaceMesher::mesh(const Frame& frame) const {
@@ -28,7 +31,11 @@ Surface SurfaceMesher::mesh(const Frame& frame) const {
     throw InputError("a frame has a position that is not finite");
   }
   const std::unique_ptr<Device> cpu = backend::open_device({Backend::cpu, state_->threads});
-  return rendering::water::surface_of(frame, state_->trees, state_->scene.spacing, *cpu, state_->threads);
+  const double spacing = state_->scene.spacing;
+  const auto surface_of = [&](const Frame& liquid) {
+    return rendering::water::surface_of(liquid, state_->trees, spacing, *cpu, state_->threads);
+  };
+  return scene::is_planar(state_->scene) ? surface_of(rendering::in_layers(frame, spacing)) : surface_of(frame);
 }
 
 }  // namespace octosph

@@ -11,6 +11,7 @@
 #include "geometry/element_merger.h"
 #include "geometry/mesh_quadrature.h"
 #include "geometry/surfaces.h"
+#include "scene/plane.h"
 #include "walls/facet_quadrature.h"
 #include "walls/wall_builder.h"
 #include "walls/wall_shapes.h"
@@ -36,6 +37,9 @@ void limit_to_periods(const Scene& scene, const Box& whole, QuadratureRequest& r
     request.ends.min[axis] = ends.min;
     request.ends.max[axis] = ends.max;
   }
+  if (!scene::is_planar(scene)) return;
+  request.window.min.z = -scene.spacing / 2;
+  request.window.max.z = scene.spacing / 2;
 }
 
 /// False if what lies in the window is no facet of the same kind.
@@ -159,7 +163,8 @@ std::vector<SurfacePoint> surface_points(const Scene& scene, const std::vector<g
   std::vector<SurfacePoint> points;
   points.reserve(elements.size());
   for (const std::size_t index : morton_order(elements)) {
-    const auto& [place, area] = elements[index];
+    auto [place, area] = elements[index];
+    if (scene::is_planar(scene)) place.z = area.z = 0;
     points.push_back({coordinates.in_spacings(place - anchor), coordinates.in_spacings(area / spacing)});
   }
   return points;

@@ -20,7 +20,8 @@ struct SurfacePoint {
 /// Points about `pitch` spacings apart on one solid, or none if that takes more than `most_points`. The first four
 /// arguments are those of `build_walls`. On a closed surface a uniform pressure gives no force or torque, and a linear
 /// one gives Archimedes' force. A container or a sheet has two points at each place, with opposite areas. A solid that
-/// spans a period has points on one period of its length. The points follow a Morton curve.
+/// spans a period has points on one period of its length, and a prism on one spacing of it. The points follow a Morton
+/// curve.
 std::vector<SurfacePoint> surface_points(const Scene& scene, const std::vector<geometry::TriangleMesh>& surfaces,
                                          const Coordinates& coordinates, const std::map<uint, Vec3>& anchors,
                                          uint solid, double pitch, std::size_t most_points);

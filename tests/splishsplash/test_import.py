@@ -137,7 +137,6 @@ def test_a_free_body_keeps_its_pose_and_motion():
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"Configuration": {"sim2D": True}}, "2D"),
         ({"Configuration": {"scriptFile": "move.py"}}, "scripts"),
         ({"AnimationFields": [{}]}, "animation fields"),
         ({"Materials": [{"id": "Fluid", "elasticityMethod": 2}]}, "elastic solids"),

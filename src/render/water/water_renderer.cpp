@@ -8,8 +8,10 @@
 #include "backend/process_limits.h"
 #include "core/bounds.h"
 #include "render/color_scale.h"
+#include "render/planar_view.h"
 #include "render/view.h"
 #include "scene/nozzle.h"
+#include "scene/plane.h"
 
 namespace octosph::rendering {
 namespace {
@@ -25,7 +27,8 @@ constexpr Vec3 WATER_TINT{1.5, 0.42, 0.2};
 constexpr std::array<Vec3, 5> OTHER_TINTS{{{0.3, 1.6, 9}, {0.5, 8, 7}, {6, 0.8, 5}, {2.5, 7, 0.8}, {4, 7, 12}}};
 
 std::vector<float3> absorptions_of(const Scene& scene, const Frame& first) {
-  const double size = std::cbrt(double(first.size() + scene::expected_emission(scene) + 1));
+  const double size =
+      scene::is_planar(scene) ? DRAWN_LAYERS : std::cbrt(double(first.size() + scene::expected_emission(scene) + 1));
   std::vector<float3> absorptions;
   for (const Material& material : scene.materials) {
     const Vec3 tint = absorptions.empty() ? WATER_TINT : OTHER_TINTS[(absorptions.size() - 1) % OTHER_TINTS.size()];

@@ -42,6 +42,7 @@ NATIVE_PASS(ReadArray)
   Coordinates coordinates;
   const void* data;
   bool is_double = false;
+  bool is_planar = false;
   std::ptrdiff_t row_stride;
   std::ptrdiff_t column_stride = 0;
   uint first_id = 0;
@@ -66,7 +67,7 @@ NATIVE_PASS(ReadArray)
       cells[row] = {.index = {}, .id = is_chosen ? REMOVED : 0};
       return;
     }
-    const Vec3 vector{number(row, 0), number(row, 1), number(row, 2)};
+    const Vec3 vector{number(row, 0), number(row, 1), is_planar ? 0 : number(row, 2)};
     if (kind == Kind::velocities) {
       const double top_speed = TOP_SPEED * coordinates.spacing();
       if (!(dot(vector, vector) < top_speed * top_speed)) return refuse(row, reduction);

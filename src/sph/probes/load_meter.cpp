@@ -52,10 +52,11 @@ void LoadMeter::add(const ContactForce& force, double seconds) {
 }
 
 void LoadMeter::add(std::span<const Twist> loads, double seconds) {
+  const double slab = units_.coordinates.space().planar != 0 ? units_.spacing() : 1;
   for (uint solid = 0; solid < std::min(loads.size(), bodies_.size()); ++solid) {
-    const Vec3 force = units_.force(loads[solid].linear);
+    const Vec3 force = units_.force(loads[solid].linear / slab);
     const auto torque_about = [&](Vec3 point) {
-      return units_.force(loads[solid].angular) * units_.spacing() +
+      return units_.force(loads[solid].angular / slab) * units_.spacing() +
              cross(boundary_.solids.anchor(solid) - point, force);
     };
     const Body& body = bodies_[solid];

@@ -8,7 +8,7 @@
 
 namespace octosph::sph {
 
-/// The liquid's on a solid, in SI units.
+/// The liquid's on a solid, in SI units, and per meter in a planar flow.
 struct Load {
   Vec3 force{};
   Vec3 torque{};        ///< About the solid's center, wherever that was.

@@ -63,6 +63,7 @@ Scene with_look(Scene scene, const std::vector<std::string>& overrides) {
   scene.sinks.clear();
   scene.absorbers.clear();
   scene.probes.clear();
+  scene.output.loads.clear();
   return Scene::parse(scene.to_json(), {}, overrides);
 }
 

@@ -24,17 +24,18 @@ std::vector<TriangleMesh> SceneShapes::solid_surfaces() {
 
 std::vector<TriangleMesh> SceneShapes::sink_surfaces() {
   std::vector<TriangleMesh> surfaces;
-  for (const Sink& sink : scene_.sinks) {
-    const std::string key = sink_key(surfaces.size());
-    if (!region(sink.shape, key, MeshInterior::Sheets::ignored)) {
-      throw scene::scene_error(
-          scene_, key + ".mesh.file",
-          std::get<Mesh>(sink.shape.geometry).file.string() +
-              ": encloses no volume; a sink needs a closed mesh, or a thin box in place of a sheet");
-    }
-    surfaces.push_back(surface({"", sink.shape}, key));
-  }
+  surfaces.reserve(scene_.sinks.size());
+  for (const Sink& sink : scene_.sinks)
+    surfaces.push_back(closed_surface(sink.shape, sink_key(surfaces.size()), "a sink"));
   return surfaces;
+}
+
+TriangleMesh SceneShapes::closed_surface(const Shape& shape, const std::string& key, std::string_view use) {
+  if (region(shape, key, MeshInterior::Sheets::ignored)) return surface({"", shape}, key);
+  throw scene::scene_error(
+      scene_, key + ".mesh.file",
+      fmt::format("{}: encloses no volume; {} needs a closed mesh, or a thin box in place of a sheet",
+                  std::get<Mesh>(shape.geometry).file.string(), use));
 }
 
 // Before any is placed, since each solid gets its own copy of a file's triangles.

@@ -32,6 +32,9 @@ class SceneShapes {
   /// Throws InputError for a mesh that encloses nothing.
   std::vector<TriangleMesh> sink_surfaces();
 
+  /// Throws the same, which names what the shape is for, such as "a sink".
+  TriangleMesh closed_surface(const Shape& shape, const std::string& key, std::string_view use);
+
   /// Gives nothing for a mesh that encloses nothing.
   std::optional<Region> region(const Shape& shape, const std::string& key, MeshInterior::Sheets sheets);
 

@@ -7,6 +7,7 @@
 #include "core/fields.h"
 #include "core/file.h"
 #include "formats/bytes.h"
+#include "formats/vti.h"
 #include "formats/vtk_cell_types.h"
 #include "formats/vtu.h"
 #include "formats/vtu_arrays.h"
@@ -28,18 +29,16 @@ std::span<const std::byte> bytes_of(const Range& values) {
 
 using Sections = std::vector<std::pair<std::string_view, std::vector<DataArray>>>;
 
-void write_grid(std::ostream& stream, std::size_t points, Sections sections, std::span<const std::int32_t> corners,
-                std::span<const std::int32_t> ends, std::uint8_t cell_type) {
-  const std::vector<std::uint8_t> types(ends.size(), cell_type);
-  sections.push_back({"Cells",
-                      {{"connectivity", "Int32", 1, bytes_of(corners)},
-                       {"offsets", "Int32", 1, bytes_of(ends)},
-                       {"types", "UInt8", 1, bytes_of(types)}}});
-  // meshio fails on an empty cell but skips a poly-vertex, whereas VTK's filters crash on a poly-vertex of no points.
-  // Of two arrays with one name, VTK reads the first and meshio the last.
-  const std::array skipped_type{VTK_POLY_VERTEX};
-  if (cell_type == VTK_EMPTY_CELL) sections.back().second.push_back({"types", "UInt8", 1, bytes_of(skipped_type)});
+std::vector<DataArray> data_arrays_of(std::span<const FloatArray> fields) {
+  std::vector<DataArray> arrays;
+  for (const auto& [name, components, values] : fields)
+    arrays.push_back({name, "Float32", components, bytes_of(values)});
+  return arrays;
+}
 
+// A data set of one piece. `attributes` are the data set's, and begin with a space if there are any.
+void write_data_set(std::ostream& stream, std::string_view type, std::string_view attributes,
+                    std::string_view piece_attributes, const Sections& sections) {
   // The data goes in the reverse order of its tags. meshio renumbers offsets as it walks the data and takes the first
   // tag that matches, so in the same order it mixes up arrays for some particle counts.
   std::vector<std::span<const std::byte>> blocks;
@@ -52,11 +51,11 @@ void write_grid(std::ostream& stream, std::size_t points, Sections sections, std
   }
 
   stream << fmt::format(R"(<?xml version="1.0"?>
-<VTKFile type="UnstructuredGrid" version="1.0" byte_order="LittleEndian" header_type="UInt64">
-<UnstructuredGrid>
-<Piece NumberOfPoints="{}" NumberOfCells="{}">
+<VTKFile type="{0}" version="1.0" byte_order="LittleEndian" header_type="UInt64">
+<{0}{1}>
+<Piece {2}>
 )",
-                        points, ends.size());
+                        type, attributes, piece_attributes);
   for (const auto& [tag, arrays] : sections) {
     stream << '<' << tag << ">\n";
     for (const DataArray& array : arrays) {
@@ -69,12 +68,28 @@ void write_grid(std::ostream& stream, std::size_t points, Sections sections, std
     }
     stream << "</" << tag << ">\n";
   }
-  stream << "</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_";
+  stream << "</Piece>\n</" << type << ">\n<AppendedData encoding=\"raw\">\n_";
   for (const auto block : blocks) {
     const std::array<std::uint64_t, 1> header{block.size()};
     stream << as_characters(bytes_of(header)) << as_characters(block);
   }
   stream << "\n</AppendedData>\n</VTKFile>\n";
+}
+
+void write_grid(std::ostream& stream, std::size_t points, Sections sections, std::span<const std::int32_t> corners,
+                std::span<const std::int32_t> ends, std::uint8_t cell_type) {
+  const std::vector<std::uint8_t> types(ends.size(), cell_type);
+  sections.push_back({"Cells",
+                      {{"connectivity", "Int32", 1, bytes_of(corners)},
+                       {"offsets", "Int32", 1, bytes_of(ends)},
+                       {"types", "UInt8", 1, bytes_of(types)}}});
+  // meshio fails on an empty cell but skips a poly-vertex, whereas VTK's filters crash on a poly-vertex of no points.
+  // Of two arrays with one name, VTK reads the first and meshio the last.
+  const std::array skipped_type{VTK_POLY_VERTEX};
+  if (cell_type == VTK_EMPTY_CELL) sections.back().second.push_back({"types", "UInt8", 1, bytes_of(skipped_type)});
+
+  write_data_set(stream, "UnstructuredGrid", "",
+                 fmt::format(R"(NumberOfPoints="{}" NumberOfCells="{}")", points, ends.size()), sections);
 }
 
 }  // namespace
@@ -113,7 +128,24 @@ void write_vtu(std::ostream& stream, const std::map<std::uint32_t, geometry::Tri
   write_grid(stream, points.size(), sections, corners, ends, VTK_TRIANGLE);
 }
 
-void write_pvd(std::ostream& stream, std::span<const double> times, std::string (*file_name)(std::uint64_t index)) {
+void write_vtu(std::ostream& stream, const PolygonCells& cells, std::span<const FloatArray> fields) {
+  std::vector<DataArray> arrays = data_arrays_of(fields);
+  arrays.push_back({"solid", "UInt32", 1, bytes_of(cells.solids)});
+  const Sections sections{{"CellData", arrays}, {"Points", {{"position", "Float64", 3, bytes_of(cells.points)}}}};
+  write_grid(stream, cells.points.size(), sections, cells.corners, cells.ends, VTK_POLYGON);
+}
+
+void write_vti(std::ostream& stream, const ImageLayout& layout, std::span<const FloatArray> fields) {
+  const auto& [corner, cell, cells, has_values_in_cells] = layout;
+  const std::string extent = fmt::format(R"(Extent="0 {} 0 {} 0 {}")", cells[0], cells[1], cells[2]);
+  const std::string attributes = fmt::format(R"( Whole{0} Origin="{1} {2} {3}" Spacing="{4} {4} {4}")", extent,
+                                             corner.x, corner.y, corner.z, cell);
+  write_data_set(stream, "ImageData", attributes, extent,
+                 {{has_values_in_cells ? "CellData" : "PointData", data_arrays_of(fields)}});
+}
+
+void write_pvd(std::ostream& stream, std::span<const double> times,
+               const std::function<std::string(std::uint64_t index)>& file_name) {
   stream << "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n<Collection>\n";
   for (std::size_t i = 0; i < times.size(); ++i) {
     stream << fmt::format(R"(  <DataSet timestep="{}" part="0" file="{}"/>)", times[i], file_name(i)) << '\n';

@@ -53,13 +53,19 @@ class MeshSampler {
     }
   }
 
+  /// The pieces themselves, in the place of `elements`.
+  std::optional<std::vector<Panel>> panels() {
+    std::vector<Panel>& panels = panels_.emplace();
+    for (const PartFace& face : faces_) {
+      add_face(face);
+      if (static_cast<double>(panels.size()) > request_.most_elements) return std::nullopt;
+    }
+    return std::move(panels);
+  }
+
   std::vector<AreaElement> elements() {
     for (const PartFace& face : faces_) {
-      const ConvexPolygon polygon = wanted_part(face.corners, request_);
-      const AreaElement whole = element_of(polygon);
-      if (length(whole.area) == 0) continue;
-      const bool is_alone = !meets_part_below(faces_.size(), face, bounds_of(polygon));
-      add_by_cell(face, polygon, is_alone ? std::optional(facing_of(whole)) : std::nullopt);
+      add_face(face);
       const std::size_t cells = std::max(bounding_.cell_count(), sheets_.cell_count());
       if (static_cast<double>(cells) > ESTIMATE_MARGIN * request_.most_elements) return {};
     }
@@ -104,6 +110,14 @@ class MeshSampler {
     return std::clamp(std::floor((coordinate - bounds_.min[axis]) / cell_size_[axis]), 0.0, cell_counts_[axis] - 1);
   }
 
+  void add_face(const PartFace& face) {
+    const ConvexPolygon polygon = wanted_part(face.corners, request_);
+    const AreaElement whole = element_of(polygon);
+    if (length(whole.area) == 0) return;
+    const bool is_alone = !meets_part_below(faces_.size(), face, bounds_of(polygon));
+    add_by_cell(face, polygon, is_alone ? std::optional(facing_of(whole)) : std::nullopt);
+  }
+
   void add_by_cell(const PartFace& face, const ConvexPolygon& polygon, std::optional<Facing> facing) {
     if (polygon.size() < 3) return;
     const Box box = bounds_of(polygon);
@@ -121,7 +135,7 @@ class MeshSampler {
       return;
     }
     if (facing) {
-      add_piece(face, cell, element_of(polygon), *facing);
+      add_piece(face, cell, polygon, *facing);
     } else {
       add_among_parts(face, cell, polygon, CONTACT_HALVINGS);
     }
@@ -137,17 +151,21 @@ class MeshSampler {
         add_among_parts(face, cell, clipped(polygon, axis, middle(box)[axis], side), halvings - 1);
       }
     } else if (!meets_part_below(face.part, face, {piece.place, piece.place})) {  // Flush faces count once.
-      add_piece(face, cell, piece, facing_of(piece));
+      add_piece(face, cell, polygon, facing_of(piece));
     }
   }
 
-  void add_piece(const PartFace& face, const GridCell& cell, AreaElement piece, Facing facing) {
-    if (facing == Facing::buried || length(piece.area) == 0) return;
+  void add_panel(std::vector<Panel>& panels, ConvexPolygon corners, Facing facing) const {
+    if (facing == (request_.is_shell ? Facing::outward : Facing::inward)) std::ranges::reverse(corners);
+    panels.push_back({std::move(corners), request_.is_shell || facing == Facing::both_ways});
+  }
+
+  void add_piece(const PartFace& face, const GridCell& cell, const ConvexPolygon& polygon, Facing facing) {
+    AreaElement piece = element_of(polygon);
+    if (facing == Facing::buried || (facing == Facing::both_ways && face.is_cap) || length(piece.area) == 0) return;
+    if (panels_) return add_panel(*panels_, polygon, facing);
     piece.place = piece.place - bounds_.min;
-    if (facing == Facing::both_ways) {
-      if (!face.is_cap) sheets_.add(cell, piece);
-      return;
-    }
+    if (facing == Facing::both_ways) return sheets_.add(cell, piece);
     if (facing == Facing::inward) piece.area = -piece.area;
     bounding_.add(cell, piece);
     moments_.add(piece);
@@ -173,7 +191,30 @@ class MeshSampler {
   ElementMerger bounding_{false};
   ElementMerger sheets_{true};
   AreaMoments moments_;  ///< Of the bounding pieces.
+  std::optional<std::vector<Panel>> panels_;
 };
+
+struct WantedSurface {
+  Box bounds = empty_bounds();
+  double area = 0;
+  double estimate = 0;  ///< Of the number of elements.
+};
+
+WantedSurface wanted_surface(const TriangleMesh& mesh, const QuadratureRequest& request) {
+  WantedSurface wanted;
+  double longest = 0;
+  for (const Face& face : mesh.triangles) {
+    const ConvexPolygon polygon = wanted_part(triangle_of(mesh, face), request);
+    const double size = length(element_of(polygon).area);
+    if (size == 0) continue;
+    wanted.area += size;
+    const Box own = bounds_of(polygon);
+    grow(wanted.bounds, own);
+    longest = std::max(longest, longest_side(own));
+  }
+  wanted.estimate = std::max(wanted.area / request.pitch, longest) / request.pitch;
+  return wanted;
+}
 
 }  // namespace
 
@@ -184,21 +225,16 @@ void add_other_sides(std::vector<AreaElement>& elements) {
 }
 
 std::vector<AreaElement> mesh_quadrature(const TriangleMesh& mesh, const QuadratureRequest& request) {
-  Box bounds = empty_bounds();
-  double area = 0;
-  double longest = 0;
-  for (const Face& face : mesh.triangles) {
-    const ConvexPolygon polygon = wanted_part(triangle_of(mesh, face), request);
-    const double size = length(element_of(polygon).area);
-    if (size == 0) continue;
-    area += size;
-    const Box own = bounds_of(polygon);
-    grow(bounds, own);
-    longest = std::max(longest, longest_side(own));
-  }
-  const double estimate = std::max(area / request.pitch, longest) / request.pitch;
+  const auto [bounds, area, estimate] = wanted_surface(mesh, request);
   if (area == 0 || estimate > ESTIMATE_MARGIN * request.most_elements) return {};
   return MeshSampler(mesh, request, bounds).elements();
+}
+
+std::optional<std::vector<Panel>> mesh_panels(const TriangleMesh& mesh, const QuadratureRequest& request) {
+  const auto [bounds, area, estimate] = wanted_surface(mesh, request);
+  if (area == 0) return std::vector<Panel>();
+  if (estimate > CELL_PER_PITCH * CELL_PER_PITCH * request.most_elements) return std::nullopt;
+  return MeshSampler(mesh, request, bounds).panels();
 }
 
 }  // namespace octosph::geometry

@@ -1,9 +1,10 @@
 // Points and vector areas with which to integrate over any mesh, however its faces are wound or sized.
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "geometry/convex_polygon.h"
+#include "geometry/panel.h"
 
 namespace octosph::geometry {
 
@@ -26,5 +27,8 @@ void add_other_sides(std::vector<AreaElement>& elements);
 /// Areas point out of the space that MeshInterior defines, and sheets have both sides. Where the mesh bounds that
 /// space, the elements give the exact force of a linear pressure. There are none if far too many would be needed.
 std::vector<AreaElement> mesh_quadrature(const TriangleMesh& mesh, const QuadratureRequest& request);
+
+/// The same surface, cut into pieces that are about as wide as the pitch. It has no value if there would be too many.
+std::optional<std::vector<Panel>> mesh_panels(const TriangleMesh& mesh, const QuadratureRequest& request);
 
 }  // namespace octosph::geometry

@@ -28,9 +28,6 @@ constexpr std::uint64_t BYTES_PER_PARTICLE = 348;
 constexpr std::uint64_t BYTES_PER_PIXEL = 48;
 constexpr std::uint64_t BYTES_PER_PIXEL_WITH_MOVING_SOLIDS = 128;
 
-// Rewriting the index for every one of many quick frames would take quadratic time.
-constexpr std::chrono::seconds INDEX_INTERVAL{1};
-
 }  // namespace
 
 std::uint64_t memory_for_frames() { return std::min(host_memory_bytes() / 8, MOST_FRAME_BYTES); }

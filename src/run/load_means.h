@@ -1,4 +1,5 @@
-// Gives each probe row the mean of the forces and torques since the row before, so that none is missed or aliased.
+// Gives each probe row the mean of the forces, torques and discharges since the row before, so that none is missed or
+// aliased.
 #pragma once
 
 #include <span>

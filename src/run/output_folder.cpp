@@ -137,7 +137,7 @@ void OutputFolder::prepare(Kept kept) {
   }
   manifest_.compact();
   std::error_code error;
-  for (const std::string_view subfolder : SUBFOLDERS) {
+  for (const std::string& subfolder : subfolders_of(folder_)) {
     // Fails, as it should, on a folder that still holds the user's files.
     if (fs::is_directory(fs::symlink_status(folder_ / subfolder, error))) fs::remove(folder_ / subfolder, error);
   }

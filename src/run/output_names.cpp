@@ -8,12 +8,37 @@
 #include "core/file.h"
 #include "core/text.h"
 #include "render/stage_set.h"
+#include "scene/grid_name.h"
 #include "scene/names.h"
 #include "scene/schedule.h"
 
 namespace octosph::runner {
 
 namespace fs = std::filesystem;
+
+std::vector<std::string> subfolders_of(const fs::path& folder) {
+  std::vector<std::string> subfolders{"particles", "bodies", "loads", "surface", "images", "resolved", "checkpoints"};
+  for (const std::string list : {"grids", "maps"}) {
+    std::error_code missing;
+    for (const auto& entry : fs::directory_iterator(folder / list, missing)) {
+      const std::string name = path_text(entry.path().filename());
+      if (entry.is_directory(missing) && scene::is_grid_name(name))
+        subfolders.push_back(fmt::format("{}/{}", list, name));
+    }
+    subfolders.push_back(list);
+  }
+  return subfolders;
+}
+
+std::string GridFiles::frame(std::uint64_t frame) const { return fmt::format("{}/frame_{:05}.vti", folder(), frame); }
+
+std::vector<GridFiles> grid_files_of(const Scene& scene) {
+  std::vector<GridFiles> files;
+  files.reserve(scene.grids.size() + scene.maps.size());
+  for (const FieldGrid& grid : scene.grids) files.push_back({&grid, false});
+  for (const FieldGrid& map : scene.maps) files.push_back({&map, true});
+  return files;
+}
 
 std::vector<std::string> files_of_frame(const Scene& scene, std::uint64_t frame) {
   const Output& output = scene.output;
@@ -23,18 +48,24 @@ std::vector<std::string> files_of_frame(const Scene& scene, std::uint64_t frame)
   for (const auto format : output.surface) names.push_back(surface_file(frame, format));
   if (writes_body_files(scene)) names.push_back(body_file(frame));
   if (output.images) names.push_back(image_file(frame));
+  if (!output.loads.empty()) names.push_back(load_file(frame));
+  for (const GridFiles& files : grid_files_of(scene)) {
+    if (files.grid->frames) names.push_back(files.frame(frame));
+  }
   return names;
 }
 
 std::set<std::string> files_named_as_output(const fs::path& folder) {
-  static const std::regex written(
-      fmt::format(R"((summary\.json|probes\.csv|particles\.pvd|particles/frame_\d{{5}}\.(vtu|csv|bgeo)|)"
-                  R"(bodies\.(csv|pvd)|bodies/frame_\d{{5}}\.vtu|images/frame_\d{{5}}\.png|)"
-                  R"(checkpoints/checkpoint_\d{{5,15}}\.ckpt|)"
-                  R"(video\.mp4|probes\.png|surface/frame_\d{{5}}\.(ply|obj)|)"
-                  R"(resolved/(scene\.json|(fluid|solid|sink)_\d+\.(obj|stl|ply|gltf|glb|fbx|vtk)|motion_\d+\.csv|)"
-                  R"(fluid_\d+\.(vtu|csv|bgeo|bhclassic|gz)))(\{})?)",
-                  PARTIAL_SUFFIX));
+  static const std::regex written(fmt::format(
+      R"((summary\.json|probes\.csv|particles\.pvd|particles/frame_\d{{5}}\.(vtu|csv|bgeo)|)"
+      R"(bodies\.(csv|pvd)|bodies/frame_\d{{5}}\.vtu|images/frame_\d{{5}}\.png|)"
+      R"(loads\.pvd|loads/frame_\d{{5}}\.vtu|maps/[\w-]+/(depth|depth_max|speed_max)\.asc|)"
+      R"((grids|maps)/[\w-]+(\.pvd|/(frame_\d{{5}}|statistics)\.vti)|)"
+      R"(checkpoints/checkpoint_\d{{5,15}}\.ckpt|)"
+      R"(video\.mp4|probes\.png|surface/frame_\d{{5}}\.(ply|obj)|)"
+      R"(resolved/(scene\.json|(fluid|solid|sink|probe)_\d+\.(obj|stl|ply|gltf|glb|fbx|vtk)|motion_\d+\.csv|)"
+      R"(fluid_\d+\.(vtu|csv|bgeo|bhclassic|gz)))(\{})?)",
+      PARTIAL_SUFFIX));
   std::set<std::string> names;
   const auto search = [&](const fs::path& subfolder) {
     std::error_code error;
@@ -47,17 +78,24 @@ std::set<std::string> files_named_as_output(const fs::path& folder) {
     check_written(folder / subfolder, error);
   };
   search("");
-  for (const std::string_view subfolder : SUBFOLDERS) search(subfolder);
+  for (const std::string& subfolder : subfolders_of(folder)) search(subfolder);
   return names;
 }
 
-std::uint64_t number_in_name(const std::string& name) { return std::stoull(name.substr(name.find('_') + 1)); }
+std::uint64_t number_in_name(const std::string& name) { return std::stoull(name.substr(name.rfind('_') + 1)); }
+
+// A grid's own name may begin as a frame's does.
+bool is_of_a_frame(const std::string& name) {
+  return name.compare(name.rfind('/') + 1, 6, "frame_") == 0 && name.find(".pvd") == std::string::npos;
+}
 
 std::string particle_file(std::uint64_t frame, Output::ParticleFormat format) {
   return fmt::format("particles/frame_{:05}.{}", frame, scene::PARTICLE_FORMAT_NAMES[std::size_t(format)]);
 }
 
 std::string body_file(std::uint64_t frame) { return fmt::format("bodies/frame_{:05}.vtu", frame); }
+
+std::string load_file(std::uint64_t frame) { return fmt::format("loads/frame_{:05}.vtu", frame); }
 
 std::string surface_file(std::uint64_t frame, Output::SurfaceFormat format) {
   return fmt::format("surface/frame_{:05}.{}", frame, scene::SURFACE_FORMAT_NAMES[std::size_t(format)]);
@@ -81,6 +119,13 @@ bool writes(const Scene& scene, const std::string& name) {
     return double(frame) < scene::Schedule{scene.output.fps, scene.duration}.count() &&
            std::ranges::count(files_of_frame(scene, frame), name) > 0;
   }
+  if (name.starts_with("grids/") || name.starts_with("maps/")) {
+    return std::ranges::any_of(grid_files_of(scene), [&](const GridFiles& files) {
+      return name == files.index() ? files.grid->frames
+                                   : files.grid->statistics && name.starts_with(files.folder() + '/');
+    });
+  }
+  if (name == LOAD_INDEX_FILE) return !scene.output.loads.empty();
   if (name == PARTICLE_INDEX_FILE) return writes_vtu(scene);
   if (name == BODY_INDEX_FILE) return writes_body_files(scene);
   if (name == BODIES_FILE) return std::ranges::any_of(scene.solids, rendering::moves);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <set>
@@ -21,14 +22,39 @@ constexpr std::string_view VIDEO_FILE = "video.mp4";
 constexpr std::string_view PARTICLE_INDEX_FILE = "particles.pvd";
 constexpr std::string_view BODIES_FILE = "bodies.csv";
 constexpr std::string_view BODY_INDEX_FILE = "bodies.pvd";
+constexpr std::string_view LOAD_INDEX_FILE = "loads.pvd";
 constexpr std::string_view RESOLVED_SCENE_FILE = "resolved/scene.json";
 
-constexpr auto SUBFOLDERS =
-    std::to_array<std::string_view>({"particles", "bodies", "surface", "images", "resolved", "checkpoints"});
+/// Rewriting an index for every one of many quick frames would take quadratic time.
+constexpr std::chrono::seconds INDEX_INTERVAL{1};
+
+/// Those in `folder` that a run may write into. Each comes before the one that it lies in.
+std::vector<std::string> subfolders_of(const std::filesystem::path& folder);
+
+/// The fields of a map's statistics that are also written as ESRI grids.
+constexpr auto RASTER_FIELDS = std::to_array<std::string_view>({"depth", "depth_max", "speed_max"});
+
+/// The names of one grid's or map's files.
+struct GridFiles {
+  const FieldGrid* grid = nullptr;
+  bool is_map = false;
+
+  [[nodiscard]] std::string folder() const { return (is_map ? "maps/" : "grids/") + grid->name; }
+  [[nodiscard]] std::string index() const { return folder() + ".pvd"; }
+  [[nodiscard]] std::string frame(std::uint64_t frame) const;
+  [[nodiscard]] std::string statistics() const { return folder() + "/statistics.vti"; }
+  [[nodiscard]] std::string raster(std::string_view field) const {
+    return folder() + '/' + std::string(field) + ".asc";
+  }
+};
+
+/// The grids, and then the maps.
+std::vector<GridFiles> grid_files_of(const Scene& scene);
 
 /// These names too are relative to the output folder.
 std::string particle_file(std::uint64_t frame, Output::ParticleFormat format);
 std::string body_file(std::uint64_t frame);
+std::string load_file(std::uint64_t frame);
 std::string surface_file(std::uint64_t frame, Output::SurfaceFormat format);
 std::string checkpoint_file(std::uint64_t number);
 std::string image_file(std::uint64_t frame);
@@ -37,7 +63,7 @@ constexpr std::string_view IMAGE_FILE_PATTERN = "images/frame_%05d.png";
 /// Of a frame or a checkpoint.
 std::uint64_t number_in_name(const std::string& name);
 
-inline bool is_of_a_frame(std::string_view name) { return name.find("/frame_") != std::string_view::npos; }
+bool is_of_a_frame(const std::string& name);
 
 /// A picture, the plot or the video, and not a partial one.
 inline bool is_drawing(std::string_view name) { return name.ends_with(".png") || name.ends_with(".mp4"); }

@@ -42,6 +42,9 @@ void Recorded::serialize(checkpoint::Archive& archive) {
   archive("run.wall_seconds", wall_seconds);
   archive("run.draw_seconds", draw_seconds);
   loads.serialize(archive);
+  archive.optional().length("run.field_count", fields);
+  for (std::size_t index = 0; index < fields.size(); ++index)
+    fields[index].serialize(archive, fmt::format("run.fields.{}", index));
 }
 
 void Recorded::check_tables(const fs::path& folder) const {
@@ -109,17 +112,28 @@ void Recorder::start(const Recorded& recorded) {
         },
         recorded.probe_rows, now);
   }
+  const sph::FieldHistory no_history;
+  for (const GridFiles& files : grid_files_of(scene_)) {
+    const std::size_t index = fields_.size();
+    fields_.emplace_back(manifest_, scene_, files, solver_of(simulation_).field_samplers()[index], recorded.frames,
+                         index < recorded.fields.size() ? recorded.fields[index] : no_history, now);
+  }
+  if (!scene_.output.loads.empty()) stresses_.emplace(manifest_, simulation_, recorded.frames);
 }
 
 void Recorder::before_step(double end) {
   if (frames_) frames_->before_step(end);
   if (poses_) poses_->before_step(end);
   if (rows_) rows_->before_step(end);
+  for (FieldWriter& field : fields_) field.before_step(end);
+  if (stresses_) stresses_->before_step(end);
 }
 
 void Recorder::after_step() {
   if (frames_) frames_->after_step(simulation_.time());
   if (poses_) poses_->after_step(simulation_.time());
+  for (FieldWriter& field : fields_) field.after_step(simulation_.time());
+  if (stresses_) stresses_->after_step(simulation_.time());
   if (!rows_ || !load_means_) return;
   load_means_->begin_step(simulation::read_loads(scene_, solver_of(simulation_)));
   rows_->after_step(simulation_.time());
@@ -127,12 +141,23 @@ void Recorder::after_step() {
 }
 
 Recorded Recorder::finish() {
-  return {.frames = writer_.finish(),
-          .body_rows = poses_ ? poses_->count() : 0,
-          .body_bytes = body_table_ ? body_table_->sync() : 0,
-          .probe_rows = rows_ ? rows_->count() : 0,
-          .probe_bytes = probe_table_ ? probe_table_->sync() : 0,
-          .loads = load_means_ ? load_means_->unwritten() : UnwrittenLoads{}};
+  Recorded recorded{.frames = writer_.finish(),
+                    .body_rows = poses_ ? poses_->count() : 0,
+                    .body_bytes = body_table_ ? body_table_->sync() : 0,
+                    .probe_rows = rows_ ? rows_->count() : 0,
+                    .probe_bytes = probe_table_ ? probe_table_->sync() : 0,
+                    .loads = load_means_ ? load_means_->unwritten() : UnwrittenLoads{}};
+  warnings_ = writer_.index_warnings();
+  const auto warn = [this](const std::string& warning) { warnings_.push_back(warning); };
+  for (FieldWriter& field : fields_) {
+    recorded.fields.push_back(field.finish(warn));
+    recorded.frames = std::max(recorded.frames, field.frames());
+  }
+  if (stresses_) {
+    stresses_->finish(warn);
+    recorded.frames = std::max(recorded.frames, stresses_->frames());
+  }
+  return recorded;
 }
 
 }  // namespace octosph::runner

@@ -1,15 +1,18 @@
 // Turns a simulation's steps into frames and table rows.
 #pragma once
 
+#include <deque>
 #include <filesystem>
 #include <optional>
 #include <vector>
 
 #include "checkpoint/archive.h"
+#include "run/field_writer.h"
 #include "run/frame_supply.h"
 #include "run/frame_writer.h"
 #include "run/load_means.h"
 #include "run/sampler.h"
+#include "run/stress_writer.h"
 #include "run/tables.h"
 
 namespace octosph::runner {
@@ -24,6 +27,7 @@ struct Recorded {
   double wall_seconds = 0;
   double draw_seconds = 0;
   UnwrittenLoads loads{};
+  std::vector<sph::FieldHistory> fields{};  ///< One for each grid and map, or none at the start.
 
   void serialize(checkpoint::Archive& archive);
 
@@ -46,7 +50,8 @@ class Recorder {
   /// Waits until all so far is written. Throws if a frame failed.
   Recorded finish();
 
-  [[nodiscard]] const std::vector<std::string>& index_warnings() const { return writer_.index_warnings(); }
+  /// After `finish`: a warning for each file that another program has kept from being brought up to date.
+  [[nodiscard]] const std::vector<std::string>& index_warnings() const { return warnings_; }
   [[nodiscard]] double draw_seconds() const { return writer_.draw_seconds(); }
 
  private:
@@ -65,6 +70,9 @@ class Recorder {
   std::optional<Sampler<Poses>> poses_;
   std::optional<LoadMeans> load_means_;
   std::optional<Sampler<ProbeValues>> rows_;
+  std::deque<FieldWriter> fields_;
+  std::optional<StressWriter> stresses_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace octosph::runner

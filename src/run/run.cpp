@@ -110,6 +110,7 @@ class Run {
     summary.start_seconds = seconds_since(start_);
     try {
       recorder_.start(earlier_);
+      earlier_.fields = {};  // They may be large.
       take_steps();
       summary.frames = recorder_.finish().frames;
     } catch (...) {

@@ -12,6 +12,7 @@
 #include "core/fields.h"
 #include "scene/keyframe_rules.h"
 #include "scene/limits.h"
+#include "scene/measures.h"
 #include "scene/names.h"
 #include "scene/problem.h"
 #include "scene/special_values.h"
@@ -38,11 +39,6 @@ std::vector<std::string_view> names_in(const Scene& scene) {
 
 constexpr Reference MATERIAL{"material", names_in<&Scene::materials>};
 constexpr Reference TRACER{"tracer", names_in<&Scene::tracers>};
-
-void box_keys(Keys& keys, Box& box) {
-  keys.add("min", box.min, "The corner with the lowest x, y and z.").required();
-  keys.add("max", box.max, "The corner with the highest x, y and z.").required();
-}
 
 void sphere_keys(Keys& keys, Sphere& sphere) {
   keys.add("center", sphere.center, "The middle of the sphere.").required();
@@ -202,6 +198,8 @@ void tracer_probe_keys(Keys& keys, Probe& probe) {
   keys.add("point", probe.point, "Where to read it.").required();
 }
 
+void volume_keys(Keys& keys, Shape& shape) { add_shape(keys, shape, POINTS_ON_A_PROBE); }
+
 void probe_keys(Keys& keys, Probe& probe) {
   const auto add_kind = [&](Probe::Kind kind, Binding value, std::string_view help) {
     value.read = [&probe, kind, read = value.read](const Value& json) {
@@ -219,11 +217,14 @@ void probe_keys(Keys& keys, Probe& probe) {
   add_kind(Probe::Kind::height, point, "Reads the wetted length of the vertical line above this point.");
   add_kind(Probe::Kind::elevation, point, "Reads the level of the surface above or below this point.");
   add_kind(Probe::Kind::tracer, binding_of(probe, tracer_probe_keys), "Reads the value of a tracer at a point.");
+  add_kind(Probe::Kind::discharge, binding_of(probe.section, section_keys), "Reads the flow through this, in m³/s.");
+  add_kind(Probe::Kind::volume, binding_of(probe.shape, volume_keys), "Reads the liquid in this shape, in m³.");
   add_kind(Probe::Kind::force, solid, "Reads the liquid's force on the solid of this name, in N.");
   add_kind(Probe::Kind::torque, solid, "Reads the liquid's torque on the solid of this name, in N m.");
   add_kind(Probe::Kind::position, solid, "Reads the center of mass of the solid of this name.");
   add_kind(Probe::Kind::orientation, solid, "Reads the rotation of the solid of this name, as a quaternion.");
   keys.add("about", probe.about, "The fixed point of a torque, in place of the center of mass.");
+  keys.add("on", probe.on, "The name of a solid that the probe rides on.");
 }
 
 void solver_keys(Keys& keys, SolverSettings& solver) {
@@ -249,6 +250,7 @@ void output_keys(Keys& keys, Output& output) {
   keys.add("probe_rate", output.probe_rate, POSITIVE, "Rows of probes.csv per simulated second.");
   keys.add("particles", output.particles, PARTICLE_FORMAT_NAMES, "The formats of each frame's particles.");
   keys.add("surface", output.surface, SURFACE_FORMAT_NAMES, "The formats of each frame's surface mesh.");
+  keys.add("loads", output.loads, "The solids whose surface pressure and shear each frame gets, by name.");
   keys.add("images", output.images, "Whether to draw each frame.");
   keys.add("video", output.video, "Whether to make video.mp4 of the pictures.").affects(Effect::none);
   keys.add("style", bind_style(output), "The look of the pictures. With a color or its range, particles by default.");
@@ -293,11 +295,18 @@ void scene_keys(Keys& keys, Scene& scene) {
   keys.add("sinks", bind_list(scene.sinks, sink_keys), "Shapes that remove the liquid that enters them.");
   keys.add("absorbers", bind_list(scene.absorbers, absorber_keys), "Shapes that damp the waves that enter them.");
   keys.add("probes", bind_list(scene.probes, probe_keys), "The readings of probes.csv.").affects(Effect::output);
+  keys.add("grids", bind_list(scene.grids, grid_keys), "Where to sample the flow.").affects(Effect::output);
+  keys.add("maps", bind_list(scene.maps, map_keys), "Where to map the depth in plan.").affects(Effect::output);
   keys.add("camera", scene.camera, camera_keys, "The view, in place of an automatic one.").affects(Effect::output);
   keys.add("output", scene.output, output_keys, "The files and pictures that a run writes.").affects(Effect::output);
 }
 
 }  // namespace
+
+void box_keys(Keys& keys, Box& box) {
+  keys.add("min", box.min, "The corner with the lowest x, y and z.").required();
+  keys.add("max", box.max, "The corner with the highest x, y and z.").required();
+}
 
 // Sorted, so that a checkpoint's scalars do not depend on the order of keys in a file.
 std::vector<std::string_view> scalar_names(const Scene& scene) {

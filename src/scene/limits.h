@@ -16,6 +16,8 @@ constexpr std::size_t MAX_PARTS = 10'000;
 
 constexpr double MAX_FRAMES = 100'000;  // Their numbers have five digits.
 constexpr double MAX_PROBE_ROWS = 100'000'000;
+constexpr double MAX_SAMPLED_PLACES = 10'000'000;  // Of all grids and maps.
+constexpr std::size_t MAX_PANELS = 2'000'000;      // Of all the solids in `output.loads`.
 constexpr int MIN_PICTURE_SIDE = 16;
 constexpr int MAX_PICTURE_SIDE = 8192;
 

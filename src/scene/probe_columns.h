@@ -15,11 +15,16 @@ inline std::string_view column_suffixes(Probe::Kind kind) {
 
 inline bool is_load(Probe::Kind kind) { return kind == Probe::Kind::force || kind == Probe::Kind::torque; }
 
+/// Whether a row holds its mean since the row before, and not its value at that time.
+inline bool is_averaged(Probe::Kind kind) { return is_load(kind) || kind == Probe::Kind::discharge; }
+
 /// Empty for a reading that has none.
 inline std::string_view unit_of(Probe::Kind kind) {
   using enum Probe::Kind;
   if (kind == pressure) return "Pa";
   if (kind == velocity) return "m/s";
+  if (kind == discharge) return "m³/s";
+  if (kind == volume) return "m³";
   if (kind == force) return "N";
   if (kind == torque) return "N m";
   return kind == height || kind == elevation || kind == position ? "m" : "";

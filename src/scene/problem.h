@@ -26,6 +26,9 @@ constexpr std::string_view POINTS_ON_A_SINK =
 constexpr std::string_view POINTS_ON_AN_ABSORBER =
     R"(only a fluid can be given as points; an absorber needs "box", "sphere", "cylinder" or "mesh")";
 
+constexpr std::string_view POINTS_ON_A_PROBE =
+    R"(only a fluid can be given as points; a volume probe needs "box", "sphere", "cylinder" or "mesh")";
+
 /// What is wrong with `time` following `previous` in a table, if anything.
 inline std::optional<std::string> problem_with_order(double time, double previous) {
   if (time < previous) return fmt::format("must not run backwards, but {} follows {}", time, previous);

@@ -10,6 +10,7 @@
 #include "octosph/scene.h"
 #include "scene/keyframe_rules.h"
 #include "scene/limits.h"
+#include "scene/measures.h"
 #include "scene/names.h"
 #include "scene/nozzle.h"
 #include "scene/plane.h"
@@ -181,6 +182,7 @@ void check_probe(const Location& at, const Probe& probe, const SolidsByName& sol
   };
   claim(probe.name);
   for (const char part : column_suffixes(probe.kind)) claim(fmt::format("{}_{}", probe.name, part));
+  if (probe.kind == Probe::Kind::volume) check_shape(at / "volume", probe.shape);
   if (probe.watches_solid()) named_solid(at / PROBE_KIND_NAMES[std::size_t(probe.kind)], probe.solid, solids);
   at.require(!probe.about || probe.kind == Probe::Kind::torque, "about", R"(is only for a "torque" probe)");
 }
@@ -209,7 +211,7 @@ void check_settings(const Location& root, const Scene& scene) {
   root.require(!scene.camera || length(scene.camera->position - scene.camera->target) >= SMALLEST_NUMBER,
                "camera.position", "must differ from camera.target");
   const Output& output = scene.output;
-  if (output.images || !output.particles.empty() || !output.surface.empty()) {
+  if (has_frame_files(scene)) {
     check_count(root / "output.fps", output.fps, MAX_FRAMES, "frames");
   }
   if (!scene.probes.empty()) check_count(root / "output.probe_rate", output.probe_rate, MAX_PROBE_ROWS, "rows");
@@ -231,6 +233,7 @@ void octosph::Scene::validate() const {
   check_each(root / "solids", solids, refuse_points(POINTS_ON_A_SOLID));
   check_each(root / "sinks", sinks, refuse_points(POINTS_ON_A_SINK));
   check_each(root / "absorbers", absorbers, refuse_points(POINTS_ON_AN_ABSORBER));
+  check_each(root / "probes", probes, refuse_points(POINTS_ON_A_PROBE));
 
   check_values(*this);
   check_settings(root, *this);
@@ -247,6 +250,7 @@ void octosph::Scene::validate() const {
   check_each(root / "sinks", sinks, [](const Location& at, const Sink& sink) { check_shape(at, sink.shape); });
   check_each(root / "absorbers", absorbers,
              [](const Location& at, const Absorber& zone) { check_shape(at, zone.shape); });
+  check_measures(root, *this);
   std::set<std::string> columns{"time"};
   check_each(root / "probes", probes,
              [&](const Location& at, const Probe& probe) { check_probe(at, probe, by_name, columns); });

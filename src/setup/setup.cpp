@@ -16,6 +16,7 @@
 #include "scene/plane.h"
 #include "scene/points.h"
 #include "scene/problem.h"
+#include "setup/measures.h"
 #include "setup/nozzles.h"
 #include "setup/wall_meshes.h"
 #include "setup/waves.h"
@@ -176,6 +177,7 @@ bool is_thin(const geometry::TriangleMesh& mesh, const Scene& scene) {
 
 void add_walls(const Scene& scene, fill::Layout& layout, sph::Problem& problem) {
   std::vector<geometry::TriangleMesh> meshes = wall_meshes(scene, problem.bodies.all(), layout);
+  problem.measures.surfaces = paneled_solids(scene, meshes);
   std::vector<geometry::TriangleMesh> surfaces = std::move(layout.surfaces);
   std::map<uint, Vec3> anchors;
   for (uint solid = 0; solid < scene.solids.size(); ++solid) {
@@ -327,6 +329,7 @@ Setup set_up(const Scene& given, const DeviceInfo& device, TreeBuilder builder,
   problem.settings = settings_of(scene, report);
   problem.liquids = liquids_of(scene, problem.units, used);
   problem.diffusivities = diffusivities_of(scene, problem);
+  problem.measures = measures_of(scene, layout, report);
   add_walls(scene, layout, problem);
   problem.cavitation_pressure = float(std::max(-ATMOSPHERE / problem.units.pressure(1), -double(FLT_MAX)));
   add_sinks(scene, problem, report);

@@ -7,6 +7,7 @@
 #include <optional>
 #include <tuple>
 
+#include "bodies/placement.h"
 #include "octosph/error.h"
 #include "scene/names.h"
 #include "scene/probe_columns.h"
@@ -28,20 +29,39 @@ struct Stretch {
   double bottom = 0;  // Of a line: the height half a pitch under its first sample.
 };
 
+// Where a probe is now. A `height` gauge turns with the solid that it rides on.
+struct Placement {
+  Vec3 point;
+  Vec3 line;
+};
+
+Placement placement_of(const Probe& probe, const Scene& scene, const sph::Solver& solver) {
+  const Vec3 up = scene::up_of(scene.gravity).direction();
+  if (probe.on.empty()) return {probe.point, up};
+  const bodies::Body& body = solver.bodies()[solid_named(scene, probe.on)];
+  return {bodies::now_in_world(body, probe.point), probe.kind == Probe::Kind::height ? body.pose.orientation * up : up};
+}
+
 // Samples only where there may be liquid, but always at the same heights.
-Stretch add_line(const Probe& probe, scene::Up up, const sph::Units& units, const tree::Extent& extent,
+Stretch add_line(const Probe& probe, const Placement& placement, const sph::Units& units, const tree::Extent& extent,
                  std::vector<Position>& positions) {
   const double pitch = LINE_PITCH * units.spacing();
-  const Box liquid = up.upright(
-      Box{units.coordinates.metres({extent.low, {-1, -1, -1}}), units.coordinates.metres({extent.high, {2, 2, 2}})});
-  const double height = up.height_of(probe.point);
+  const auto [point, line] = placement;
+  const Vec3 low = units.coordinates.metres({extent.low, {-1, -1, -1}});
+  const Vec3 high = units.coordinates.metres({extent.high, {2, 2, 2}});
+  Interval liquid;
+  for (int axis = 0; axis < 3; ++axis) {
+    liquid.min += std::min(line[axis] * low[axis], line[axis] * high[axis]);
+    liquid.max += std::max(line[axis] * low[axis], line[axis] * high[axis]);
+  }
+  const double height = dot(line, point);
   const double most = LINE_REACH / LINE_PITCH;
   const double least = probe.kind == Probe::Kind::height ? 0 : -most;
-  const auto first = int(std::clamp(std::floor((liquid.min.y - height) / pitch), least, most));
-  const auto last = int(std::clamp(std::ceil((liquid.max.y - height) / pitch), least, most));
+  const auto first = int(std::clamp(std::floor((liquid.min - height) / pitch), least, most));
+  const auto last = int(std::clamp(std::ceil((liquid.max - height) / pitch), least, most));
   const Stretch stretch{positions.size(), std::size_t(last - first), height + first * pitch};
   for (int index = first; index < last; ++index) {
-    positions.push_back(units.coordinates.position(probe.point + up.direction() * ((index + 0.5) * pitch)));
+    positions.push_back(units.coordinates.position(point + line * ((index + 0.5) * pitch)));
   }
   return stretch;
 }
@@ -70,7 +90,7 @@ std::optional<double> surface_of(std::span<const sph::Sample> samples) {
 double tracer_reading(const Probe& probe, const Scene& scene, sph::Solver& solver) {
   const std::vector<std::string_view> names = scene::scalar_names(scene);
   const auto scalar = std::size_t(std::ranges::find(names, probe.tracer) - names.begin());
-  const Position position = solver.units().coordinates.position(probe.point);
+  const Position position = solver.units().coordinates.position(placement_of(probe, scene, solver).point);
   return sph::value_of_scalar(solver.gauges().sample({&position, 1}, sph::field_of_scalar(scalar))[0].scalars, scalar);
 }
 
@@ -110,7 +130,7 @@ std::vector<std::size_t> load_columns_of(const Scene& scene) {
   for (const Probe& probe : scene.probes) {
     for (const std::size_t end = next + std::max<std::size_t>(scene::column_suffixes(probe.kind).size(), 1); next < end;
          ++next) {
-      if (scene::is_load(probe.kind)) columns.push_back(next);
+      if (scene::is_averaged(probe.kind)) columns.push_back(next);
     }
   }
   return columns;
@@ -118,7 +138,9 @@ std::vector<std::size_t> load_columns_of(const Scene& scene) {
 
 std::vector<double> read_loads(const Scene& scene, const sph::Solver& solver) {
   std::vector<double> values;
+  std::size_t section = 0;
   for (const Probe& probe : scene.probes) {
+    if (probe.kind == Probe::Kind::discharge) values.push_back(solver.flows().discharge(section++) / scene.slab());
     if (scene::is_load(probe.kind)) add_solid_reading(probe, solid_named(scene, probe.solid), solver, values);
   }
   return values;
@@ -131,15 +153,19 @@ std::vector<double> read_probes(const Scene& scene, sph::Solver& solver) {
   std::vector<Stretch> stretches;
   for (const Probe& probe : scene.probes) {
     if (probe.kind == Probe::Kind::height || probe.kind == Probe::Kind::elevation) {
-      stretches.push_back(add_line(probe, up, units, solver.particles().extent(), positions));
-    } else if (probe.watches_solid() || probe.kind == Probe::Kind::tracer) {
+      stretches.push_back(
+          add_line(probe, placement_of(probe, scene, solver), units, solver.particles().extent(), positions));
+    } else if (probe.kind >= Probe::Kind::tracer) {
       stretches.emplace_back();
     } else {
       stretches.push_back({positions.size(), 1, 0});
-      positions.push_back(units.coordinates.position(probe.point));
+      positions.push_back(units.coordinates.position(placement_of(probe, scene, solver).point));
     }
   }
   const std::vector<sph::Sample> samples = solver.gauges().sample(positions);
+  const std::vector<double> volumes = solver.flows().volumes();
+  auto volume = volumes.begin();
+  std::size_t section = 0;
 
   const double pitch = LINE_PITCH * units.spacing();
   std::vector<double> values;
@@ -159,11 +185,18 @@ std::vector<double> read_probes(const Scene& scene, sph::Solver& solver) {
         break;
       case Probe::Kind::elevation: {
         const std::optional<double> surface = surface_of(own);
-        values.push_back(surface ? up.sign * (stretch.bottom + *surface * pitch) : probe.point[up.axis]);
+        values.push_back(surface ? up.sign * (stretch.bottom + *surface * pitch)
+                                 : placement_of(probe, scene, solver).point[up.axis]);
         break;
       }
       case Probe::Kind::tracer:
         values.push_back(tracer_reading(probe, scene, solver));
+        break;
+      case Probe::Kind::discharge:
+        values.push_back(solver.flows().discharge(section++) / scene.slab());
+        break;
+      case Probe::Kind::volume:
+        values.push_back(*volume++ / scene.slab());
         break;
       default:
         add_solid_reading(probe, solid_named(scene, probe.solid), solver, values);

@@ -16,7 +16,7 @@ std::vector<std::string> probe_columns_of(const Scene& scene);
 /// One value per column, in SI units.
 std::vector<double> read_probes(const Scene& scene, sph::Solver& solver);
 
-/// The columns of the forces and torques, and their values alone, which cost no work on the device.
+/// The columns of the forces, torques and discharges, and their values alone, which cost no work on the device.
 std::vector<std::size_t> load_columns_of(const Scene& scene);
 std::vector<double> read_loads(const Scene& scene, const sph::Solver& solver);
 

@@ -44,7 +44,9 @@ std::vector<uint> measured_solids(const Scene& scene, bool measures_all_named) {
   for (uint solid = 0; solid < scene.solids.size(); ++solid) {
     const std::string& name = scene.solids[solid].name;
     const auto watches = [&](const Probe& probe) { return scene::is_load(probe.kind) && probe.solid == name; };
-    if (!name.empty() && (measures_all_named || std::ranges::any_of(scene.probes, watches))) measured.push_back(solid);
+    const bool is_wanted =
+        std::ranges::any_of(scene.probes, watches) || std::ranges::count(scene.output.loads, name) > 0;
+    if (!name.empty() && (measures_all_named || is_wanted)) measured.push_back(solid);
   }
   return measured;
 }

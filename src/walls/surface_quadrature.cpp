@@ -105,17 +105,22 @@ double round_volume_ratio(const Shape& shape, double spacing) {
   return volume / moments.volume();
 }
 
+/// It also limits the request to them.
+geometry::TriangleMesh fitted_to_periods(const Scene& scene, geometry::TriangleMesh mesh, QuadratureRequest& request) {
+  for (Vec3& vertex : mesh.vertices) vertex = snapped_to_periods(scene, vertex);
+  Box whole = empty_bounds();
+  for (const geometry::Face& face : mesh.triangles) grow(whole, bounds_of(geometry::triangle_of(mesh, face)));
+  limit_to_periods(scene, whole, request);
+  return mesh;
+}
+
 std::vector<AreaElement> solid_elements(const Scene& scene, const Solid& solid, const geometry::TriangleMesh& surface,
                                         QuadratureRequest request) {
   if (const auto facets = exact_facets(scene, solid)) {
     limit_to_periods(scene, facet_bounds(*facets), request);
     if (auto elements = exact_elements(*facets, request)) return std::move(*elements);
   }
-  geometry::TriangleMesh mesh = surface;
-  for (Vec3& vertex : mesh.vertices) vertex = snapped_to_periods(scene, vertex);
-  Box whole = empty_bounds();
-  for (const geometry::Face& face : mesh.triangles) grow(whole, bounds_of(geometry::triangle_of(mesh, face)));
-  limit_to_periods(scene, whole, request);
+  const geometry::TriangleMesh mesh = fitted_to_periods(scene, surface, request);
   std::vector<AreaElement> elements = geometry::mesh_quadrature(mesh, request);
   const double ratio = elements.empty() ? 1 : round_volume_ratio(solid.shape, scene.spacing);
   for (AreaElement& element : elements) element.area = ratio * element.area;
@@ -168,6 +173,16 @@ std::vector<SurfacePoint> surface_points(const Scene& scene, const std::vector<g
     points.push_back({coordinates.in_spacings(place - anchor), coordinates.in_spacings(area / spacing)});
   }
   return points;
+}
+
+std::optional<std::vector<geometry::Panel>> surface_panels(const Scene& scene, const Solid& solid,
+                                                           const geometry::TriangleMesh& surface, double pitch,
+                                                           std::size_t most_panels) {
+  QuadratureRequest request{pitch * scene.spacing, double(most_panels), solid.container, {}, {}};
+  const geometry::TriangleMesh mesh = fitted_to_periods(scene, surface, request);
+  if (scene.bounds && !solid.motion && !solid.is_free())
+    request.window = intersection(request.window, padded(*scene.bounds, SUPPORT * scene.spacing));
+  return geometry::mesh_panels(mesh, request);
 }
 
 }  // namespace octosph::walls

@@ -3,10 +3,11 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "core/coordinates.h"
-#include "geometry/triangle_mesh.h"
+#include "geometry/panel.h"
 #include "octosph/scene.h"
 
 namespace octosph::walls {
@@ -25,5 +26,11 @@ struct SurfacePoint {
 std::vector<SurfacePoint> surface_points(const Scene& scene, const std::vector<geometry::TriangleMesh>& surfaces,
                                          const Coordinates& coordinates, const std::map<uint, Vec3>& anchors,
                                          uint solid, double pitch, std::size_t most_points);
+
+/// The same surface as panels, in meters and in the scene's pose, or no value if that takes more than `most_panels`.
+/// A solid that cannot move has them only within the scene's bounds.
+std::optional<std::vector<geometry::Panel>> surface_panels(const Scene& scene, const Solid& solid,
+                                                           const geometry::TriangleMesh& surface, double pitch,
+                                                           std::size_t most_panels);
 
 }  // namespace octosph::walls

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "sph/boundary/add_lanes.h"
 #include "sph/boundary/find_walls.h"
@@ -143,6 +144,29 @@ std::vector<PressureReactions> Boundary::pressure_reactions(const Local* pressur
   for (std::size_t at = 0; at < sums.size(); at += KINDS)
     loads.push_back({.whole = sums[at], .covered = sums[at + 1], .sizes = {sums[at + 2], sums[at + 3], sums[at + 4]}});
   return loads;
+}
+
+// Each contact is summed as if it were a solid of its own.
+std::vector<Vec3> Boundary::reactions_of_each(const ContactForce& force) {
+  std::vector<uint> counting(count_);
+  std::iota(counting.begin(), counting.end(), 0u);
+  Buffer<uint> numbers(particles_.device);
+  numbers.assign(counting);
+  partial_sums_.reserve(count_, SPARE_SHARE);
+  run(SumReactions{.gravity = force.gravity,
+                   .contact_count = count_,
+                   .lanes = 1,
+                   .first_kind = force.kind,
+                   .kinds = 1,
+                   .keys = numbers.data(),
+                   .order = numbers.data(),
+                   .given = given_forces_.data(),
+                   .pressures = force.pressures,
+                   .partial_sums = partial_sums_.data()},
+      count_);
+  std::vector<Vec3> forces;
+  for (const Wrench& sum : partial_sums_.read(count_)) forces.push_back(vec3_of(sum.force));
+  return forces;
 }
 
 void Boundary::sum_in_lanes(const ContactForce& force, uint kinds, uint bodies, uint lanes) {

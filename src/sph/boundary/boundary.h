@@ -80,6 +80,10 @@ class Boundary {
   std::vector<Twist> reactions(const ContactForce& force) { return reactions(force, 1); }
   std::vector<PressureReactions> pressure_reactions(const Local* pressures, float3 gravity);
 
+  /// The listed contacts, and the force that each puts on its solid.
+  [[nodiscard]] std::vector<BoundaryContact> read_contacts() const { return listed_.read(count_); }
+  std::vector<Vec3> reactions_of_each(const ContactForce& force);
+
   /// As `reactions`, for the coupled contacts, in an order that does not depend on what is measured.
   std::vector<Twist> coupled_reactions(const ContactForce& force);
 

@@ -13,8 +13,8 @@ PASS(SumPoints)
   READS(uint4) solids;
   READS(uint) first_points;
   READS(LoadPoint) points;
-  READS(PointReading) readings;
   READS(Rim) rims;
+  WRITES(PointReading) readings;
   WRITES(Wrench) partial_sums;
   REDUCES(0, 0)
 
@@ -43,7 +43,7 @@ PASS(SumPoints)
     bool has_rim = false;
     Wrench sum = ZERO(Wrench);
     for (uint at = first_points[i / lanes] + i % lanes; at < first_points[i / lanes + 1u]; at += lanes) {
-      PointReading reading = gather(readings, at);
+      PointReading reading = readings[at];
       if ((reading.kind & (WET | IN_GAP)) == 0u) continue;
       LoadPoint own = points[at];
       float3 lever = in_world(solids, own.solid, own.place);
@@ -52,6 +52,7 @@ PASS(SumPoints)
         if (!has_rim) rim = whole_rim(i / lanes * lanes);
         has_rim = true;
         pressure = pressure_in_gap(rim, dot(gravity, lever));
+        readings[at].covered_pressure = pressure;
       }
       float3 force = -pressure * in_world(solids, own.solid, own.area);
       sum.force += force;

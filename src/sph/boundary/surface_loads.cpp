@@ -53,8 +53,8 @@ std::vector<Twist> SurfaceLoads::integrals(const Local* pressures, float3 gravit
                           .least_gap_pressure = is_sealed ? -FLT_MAX : 0,
                           .first_points = firsts_.data(),
                           .points = points_.data(),
-                          .readings = readings_.data(),
                           .rims = rims_.data(),
+                          .readings = readings_.data(),
                           .partial_sums = sums_.data()},
                 lanes);
 

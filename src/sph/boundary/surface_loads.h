@@ -26,6 +26,10 @@ class SurfaceLoads {
   std::vector<Twist> corrections(const Local* pressures, float3 gravity, bool is_sealed,
                                  std::span<const Twist> covered);
 
+  /// Each solid's in turn, and what `integrals` last found there. One in a dry gap has that gap's pressure as covered.
+  [[nodiscard]] std::vector<LoadPoint> read_points() const { return points_.read(count_); }
+  [[nodiscard]] std::vector<PointReading> read_readings() const { return readings_.read(count_); }
+
   /// It is 0 for a solid that has no points.
   [[nodiscard]] double area_of(uint solid) const { return areas_[solid]; }
 

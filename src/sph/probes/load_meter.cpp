@@ -43,12 +43,22 @@ LoadMeter::LoadMeter(const Problem& problem, const Units& units, Particles& part
     : units_(units),
       boundary_(boundary),
       surfaces_(particles, boundary, solids_to_integrate(problem, bodies_), problem.surface_points,
-                std::max(FEW_POINTS, particles.count())) {}
+                std::max(FEW_POINTS, particles.count())),
+      stresses_(problem, units, particles, boundary, surfaces_) {}
 
-void LoadMeter::begin_step() { std::ranges::fill(impulses_, Load{}); }
+void LoadMeter::begin_step() {
+  std::ranges::fill(impulses_, Load{});
+  stresses_.begin_step();
+}
+
+void LoadMeter::add_viscosity(std::span<const Twist> loads, double seconds) {
+  add(loads, seconds);
+  if (!loads.empty()) stresses_.add({.kind = GIVEN_FORCE}, seconds);
+}
 
 void LoadMeter::add(const ContactForce& force, double seconds) {
   if (boundary_.measures_any()) add(boundary_.reactions(force), seconds);
+  stresses_.add(force, seconds);
 }
 
 void LoadMeter::add(std::span<const Twist> loads, double seconds) {
@@ -68,6 +78,7 @@ void LoadMeter::add(std::span<const Twist> loads, double seconds) {
 void LoadMeter::add_pressure(const Local* pressures, float3 gravity, bool is_sealed, const Imbalance& imbalance,
                              double seconds) {
   if (!boundary_.measures_any() || boundary_.count() == 0) return;
+  stresses_.add_pressure(pressures, gravity, is_sealed, seconds);
   const std::vector<PressureReactions> reactions = boundary_.pressure_reactions(pressures, gravity);
   std::vector<Twist> loads;
   std::vector<Twist> covered;
@@ -115,6 +126,7 @@ void LoadMeter::add_pressure(const Local* pressures, float3 gravity, bool is_sea
 }
 
 void LoadMeter::end_step(double seconds) {
+  stresses_.end_step(seconds);
   mean_seconds_ += seconds;
   const double share = seconds / mean_seconds_;
   for (std::size_t solid = 0; solid < last_.size(); ++solid) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sph/pressure/balance.h"
+#include "sph/probes/stress_meter.h"
 #include "sph/step/problem.h"
 
 namespace octosph::sph {
@@ -27,6 +28,8 @@ class LoadMeter {
   void begin_step();
   void add(const ContactForce& force, double seconds);
   void add(std::span<const Twist> loads, double seconds);
+  /// Those of an implicit solve, which has left each contact's part in the boundary's given forces.
+  void add_viscosity(std::span<const Twist> loads, double seconds);
   /// With friction, and with the measured solids' shares of what closes the balance of momentum.
   void add_pressure(const Local* pressures, float3 gravity, bool is_sealed, const Imbalance& imbalance, double seconds);
   void end_step(double seconds);
@@ -38,6 +41,8 @@ class LoadMeter {
   [[nodiscard]] const Load& last(uint solid) const { return last_[solid]; }
   [[nodiscard]] const Load& mean(uint solid) const { return means_[solid]; }
 
+  [[nodiscard]] StressMeter& stresses() { return stresses_; }
+
   /// A solid that was not measured when it was saved keeps the load that it has.
   void serialize(checkpoint::Archive& archive);
 
@@ -47,6 +52,7 @@ class LoadMeter {
   Boundary& boundary_;
   std::span<const Body> bodies_ = boundary_.solids.bodies();
   SurfaceLoads surfaces_;
+  StressMeter stresses_;
   std::vector<Load> impulses_ = std::vector<Load>(bodies_.size());  // Of the step so far.
   std::vector<Load> last_ = impulses_;
   std::vector<Load> means_ = impulses_;

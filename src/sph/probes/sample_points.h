@@ -3,6 +3,7 @@
 
 #include "sph/boundary/boundary_contact.h"
 #include "sph/kernel/linear_fit.h"
+#include "sph/probes/sample.h"
 #include "tree/walk.h"
 
 BEGIN_SHARED(sph)
@@ -14,13 +15,6 @@ CONSTANT float ON_WALL = 0.1f;
 
 // Readings fade to zero as the fill drops below this.
 CONSTANT float WET_FILL = 0.25f;
-
-struct Sample {
-  float3 velocity;
-  float pressure;
-  float fill;      // The share of the space around the point, walls aside, that liquid takes.
-  float3 scalars;  // Their weighted means, which stay within the particles' own values.
-};
 
 // For a contact that was found `inwards` of the point.
 FUNCTION float visible_share(WallContact contact, float3 inwards) {

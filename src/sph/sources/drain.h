@@ -5,7 +5,7 @@
 #include "sph/boundary/wall_contacts.h"
 #include "sph/particles/step.h"
 #include "sph/surface/surroundings.h"
-#include "walls/walls.h"
+#include "walls/wall_interior.h"
 
 BEGIN_SHARED(sph)
 USES(walls)
@@ -28,21 +28,6 @@ PASS(Drain)
   WRITES(Cell) cells;
   WRITES(Attributes) attributes;
   REDUCES(1, 0)
-
-  // From inside, a ray crosses an odd number of facets, and so does its opposite. It is askew to miss their edges.
-  FUNCTION bool is_inside(FacetCursor cursor) {
-    float3 ray = 4.0f * sum_of_magnitudes(vector_in(solid_record(sinks, solid_of(cursor), SOLID_SIZE))) *
-                 float3(1.0f, 0.0137f, 0.0071f);
-    uint first_node = cursor.node;
-    ROLLED for (uint turn = 0u; turn < 2u; turn++) {
-      uint crossings = 0u;
-      cursor.node = first_node;
-      while (next_crossed_facet(sinks, cursor, cursor.place + ray)) crossings++;
-      if (crossings % 2u == 0u) return false;
-      ray = -ray;
-    }
-    return true;
-  }
 
   // Whether a container or a sheet that the sink is no drain in lies across the way. It need not be the nearest wall,
   // since a cup's bottom is as near as the floor under it.
@@ -89,10 +74,7 @@ PASS(Drain)
     if (cell.id == REMOVED) return;
     Position position = position_of(cell, gather(locals, i));
     bool drained = wall_between(sinks, space, position, (-step.share * step.dt) * velocities[i].value);
-    FacetCursor cursor = facets_near(sinks, position, 0.0f);
-    while (enter_next_solid(sinks, space, cursor)) {
-      if (is_inside(cursor)) drained = true;
-    }
+    if (is_inside_any(sinks, space, position)) drained = true;
     float gap = gap_to_drain(position);
     if (!drained && gap >= WALL_LAYER) {
       attributes[i].labels = (attributes[i].labels & ~OVER_DRAIN) | (gap < WALL_REACH ? OVER_DRAIN : 0u);

@@ -7,6 +7,7 @@
 #include "sph/boundary/surface_loads.h"
 #include "sph/particles/particles.h"
 #include "sph/particles/units.h"
+#include "sph/probes/measures.h"
 #include "sph/sources/emitters.h"
 #include "sph/step/advect.h"
 #include "sph/viscosity/viscosity.h"
@@ -30,6 +31,7 @@ struct Problem {
   std::vector<uint4> sinks{};           ///< Laid out like solids, or empty.
   std::vector<uint> sink_tanks{};       ///< See Drain.
   std::vector<uint> measured_solids{};  ///< Those whose loads are wanted.
+  Measures measures{};
   std::vector<Nozzle> nozzles{};
   FirstParticles particles{};
   SurfacePoints surface_points{};

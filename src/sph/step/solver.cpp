@@ -57,9 +57,13 @@ Solver::Solver(Device& device, Problem problem, TreeBuilder builder)
       stages_(stages_for({.problem = problem, .particles = particles_, .boundary = boundary_})),
       control_(first_control(problem, stages_)),
       watchdog_(problem.settings),
-      loads_(problem, units_, particles_, boundary_) {
+      loads_(problem, units_, particles_, boundary_),
+      flows_(problem.measures, units_, particles_, boundary_) {
+  for (const SampleLattice& lattice : problem.measures.lattices)
+    field_samplers_.emplace_back(lattice, units_, particles_, boundary_);
   start(problem);
   measure_standing_loads();
+  flows_.measure_standing();
 }
 
 StepResult Solver::step(double now, double end, double share, bool is_retry) {
@@ -88,14 +92,16 @@ StepResult Solver::step(double now, double end, double share, bool is_retry) {
     return result;
   }
   loads_.add_pressure(solution.pressures.data(), step.gravity, is_sealed(), solution.imbalance, seconds);
-  loads_.add(viscosity_.loads(), seconds);
+  loads_.add_viscosity(viscosity_.loads(), seconds);
   pressure_.accept(step, solution);
   if (solids_.any_moves()) compartments_.admit_air();
 
   // Move the solids and the liquid.
   const HostColumns emitted = emitters_.due_in(now, end, particles_, [&](auto at) { return gauges_.pressures_at(at); });
+  flows_.before_move();
   solids_.move(span);
   result.finite = advection_.advect(step, std::move(solution));
+  if (result.finite) flows_.after_move(seconds);
   if (result.finite) particles_.add(emitted);
   particles_.sort();
   if (!result.finite) return result;
@@ -288,6 +294,7 @@ void Solver::serialize(checkpoint::Archive& archive) {
 void Solver::serialize_loads(checkpoint::Archive& archive) {
   if (archive.restores()) measure_standing_loads();
   loads_.serialize(archive);
+  flows_.serialize(archive);
 }
 
 }  // namespace octosph::sph

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "sph/pressure/pressure_solver.h"
+#include "sph/probes/field_sampler.h"
+#include "sph/probes/flow_meter.h"
 #include "sph/probes/gauges.h"
 #include "sph/probes/load_meter.h"
 #include "sph/step/advection.h"
@@ -57,6 +59,10 @@ class Solver {
   [[nodiscard]] Gauges& gauges() { return gauges_; }
   [[nodiscard]] LoadMeter& loads() { return loads_; }
   [[nodiscard]] const LoadMeter& loads() const { return loads_; }
+  [[nodiscard]] FlowMeter& flows() { return flows_; }
+  [[nodiscard]] const FlowMeter& flows() const { return flows_; }
+  /// One for each of the problem's lattices.
+  [[nodiscard]] std::span<FieldSampler> field_samplers() { return field_samplers_; }
   [[nodiscard]] bool measures(uint solid) const { return boundary_.measures(solid); }
   /// Whether all of the liquid is in compartments.
   [[nodiscard]] bool is_sealed() const { return compartments_.hold_all(); }
@@ -91,6 +97,8 @@ class Solver {
   Watchdog watchdog_;
   Gauges gauges_{particles_, boundary_};
   LoadMeter loads_;
+  FlowMeter flows_;
+  std::vector<FieldSampler> field_samplers_;
 };
 
 }  // namespace octosph::sph

@@ -1,0 +1,86 @@
+// The depth of the liquid over each cell of a map, and its mean velocity. Each particle is spread in plan and shared
+// among the cells, so the depths add up to the volume.
+#pragma once
+
+#include "sph/boundary/wall_contacts.h"
+#include "tree/walk.h"
+
+BEGIN_SHARED(sph)
+USES(tree)
+
+// It is spread as a quadratic B-spline, which reaches this far and is even over a lattice.
+CONSTANT float FOOTPRINT = 1.5f;
+
+CONSTANT float COLUMN_REACH = 1e12f;
+
+PASS(SampleColumns)
+  Space space;
+  float3 whole_axes;  // 1 along those that the map does not divide, and 0 along the rest.
+  float width;        // Of a cell.
+  float area;
+  uint channels;  // Depth, velocity and speed.
+  READS(Position) positions;
+  READS(Node) nodes;
+  READS(Cell) cells;
+  READS(Local) locals;
+  READS(Velocity) velocities;
+  READS(WallTerms) wall_terms;
+  WRITES(float) values;
+  REDUCES(0, 0)
+
+  FUNCTION float footprint_below(float at) {
+    float outer = max(FOOTPRINT - abs(at), 0.0f);
+    float inner = max(outer - 1.0f, 0.0f);
+    float tail = (outer * outer * outer - 3.0f * inner * inner * inner) / 6.0f;
+    return at > 0.0f ? 1.0f - tail : tail;
+  }
+
+  // What would lie beyond a wall is mirrored in it. So the depth holds up to a dike, and is 0 behind it.
+  FUNCTION float share_along(float3 axis, float3 offset, WallTerms wall) {
+    if (dot(axis, whole_axes) > 0.0f) return 1.0f;
+    float facing = dot(axis, area_in(wall));
+    float3 moment = times(moment_in(wall), axis);
+    float to_wall = (dot(moment, moment) + 1e-9f * FOOTPRINT) / (dot(moment, axis) * abs(facing) + 1e-9f);
+    to_wall = clamp(to_wall, STANDOFF, FOOTPRINT);
+    float to_middle = facing < 0.0f ? dot(axis, offset) : -dot(axis, offset);
+    float low = min(to_middle - 0.5f * width, to_wall);
+    float high = min(to_middle + 0.5f * width, to_wall);
+    return (footprint_below(high) - footprint_below(low)) +
+           (footprint_below(2.0f * to_wall - low) - footprint_below(2.0f * to_wall - high));
+  }
+
+  FUNCTION void run(uint i, REDUCTION reduction) {
+    Position middle = positions[i];
+    float3 in_cell = middle.fraction * space.cell_size;
+    float3 reach = COLUMN_REACH * whole_axes + (0.5f * width + FOOTPRINT);
+    float volume = 0.0f;
+    float3 flow = float3(0.0f, 0.0f, 0.0f);
+    Walk walk = walk_around_box(middle.cell, in_cell - reach, in_cell + reach, 1e-3f);
+    while (next_leaf(nodes, space, walk)) {
+      // A column that runs along a period holds each particle once.
+      if (dot(abs(to_float3(walk.anchor - walk.cell)), whole_axes) > 0.0f) continue;
+      Node node = nodes[walk.index];
+      for (uint j = node.first; j < node.first + node.count; j++) {
+        float3 offset =
+            offset_from_cell(space, walk.anchor, bits_of_cell(gather(cells, j)), bits_of_local(gather(locals, j))) -
+            in_cell;
+        float3 beyond = abs(offset) - reach;
+        if (max(beyond.x, max(beyond.y, beyond.z)) >= 0.0f) continue;
+        WallTerms wall = gather(wall_terms, j);
+        float share = share_along(float3(1.0f, 0.0f, 0.0f), offset, wall) *
+                      share_along(float3(0.0f, 1.0f, 0.0f), offset, wall) *
+                      share_along(float3(0.0f, 0.0f, 1.0f), offset, wall);
+        volume += max(share, 0.0f);
+        flow += max(share, 0.0f) * gather(velocities, j).value;
+      }
+    }
+    float3 velocity = flow / max(volume, 1e-12f);
+    values[channels * i] = volume / area;
+    values[channels * i + 1u] = velocity.x;
+    values[channels * i + 2u] = velocity.y;
+    values[channels * i + 3u] = velocity.z;
+    values[channels * i + 4u] = length(velocity);
+  }
+END_PASS
+
+END_SHARED

@@ -150,7 +150,9 @@ Scene extruded(Scene scene) {
     absorber.shape = extruded(absorber.shape, scene, "absorbers." + std::to_string(index++));
   }
   for (Emitter& emitter : scene.emitters) emitter = in_plane(emitter, scene);
-  for (Probe& probe : scene.probes) {
+  for (std::size_t index = 0; Probe & probe : scene.probes) {
+    const std::string key = "probes." + std::to_string(index++) + ".volume";
+    if (probe.kind == Probe::Kind::volume) probe.shape = extruded(probe.shape, scene, key);
     probe.point = in_plane(probe.point);
     if (probe.about) probe.about = in_plane(*probe.about);
   }

@@ -9,6 +9,8 @@
 #include "scene/grid_name.h"
 #include "scene/names.h"
 #include "scene/nozzle.h"
+#include "scene/plane.h"
+#include "scene/problem.h"
 #include "scene/special_values.h"
 #include "scene/up.h"
 
@@ -74,8 +76,8 @@ void check_measuring_probe(const Location& at, const Probe& probe) {
   const CrossSection& section = probe.section;
   at.require(!section.up || !are_parallel(*section.up, section.direction), "discharge.up",
              R"(must not lie along "direction")");
-  at.require(at.scene().dimensions == 3 || section.direction.z == 0, "discharge.direction",
-             "must have a z of 0 in two dimensions");
+  at.require(!is_planar(at.scene()) || length(in_plane(section.direction)) >= SMALLEST_NUMBER, "discharge.direction",
+             DIRECTION_OUT_OF_PLANE);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "geometry/transform.h"
 #include "scene/limits.h"
 #include "scene/nozzle.h"
+#include "scene/plane.h"
 #include "scene/problem.h"
 #include "sph/probes/outline.h"
 #include "walls/surface_quadrature.h"
@@ -37,31 +38,30 @@ sph::MeasuredRegion region_spanned_by(uint kind, Vec3 center, const std::array<V
   return region;
 }
 
-// Flat ends that lie a period or more apart bound no liquid, and nor do those across z in two dimensions.
+// Flat ends that lie a period or more apart bound no liquid.
 void drop_idle_ends(const Scene& scene, std::span<Vec3> rows) {
   for (Vec3& row : rows) {
     const int axis = longest_axis(magnitudes(row));
     if (std::abs(row[axis]) < (1 - LENGTH_ROUNDING) * length(row)) continue;
     const auto& period = scene.periodic[axis];
-    const bool spans_period = period && 2 / length(row) >= (1 - LENGTH_ROUNDING) * (period->max - period->min);
-    if (spans_period || axis >= scene.dimensions) row = {};
+    if (period && 2 / length(row) >= (1 - LENGTH_ROUNDING) * (period->max - period->min)) row = {};
   }
 }
 
 sph::MeasuredRegion region_of_section(const Scene& scene, const CrossSection& section) {
-  const Emitter nozzle = scene::nozzle_like(section);
+  Emitter nozzle = scene::nozzle_like(section);
+  if (scene::is_planar(scene)) nozzle = scene::in_plane(nozzle, scene);
   const auto [x, y, z] = scene::nozzle_axes(nozzle);
   const auto [width, height] = scene::nozzle_sides(nozzle);
-  sph::MeasuredRegion region = region_spanned_by(section.size ? sph::BOX_OUTLINE : sph::CYLINDER_OUTLINE,
-                                                 section.center, {width / 2 * x, height / 2 * y, scene.spacing * z});
-  if (section.size) drop_idle_ends(scene, std::span(region.rows).first(2));
+  sph::MeasuredRegion region = region_spanned_by(nozzle.size ? sph::BOX_OUTLINE : sph::CYLINDER_OUTLINE, nozzle.center,
+                                                 {width / 2 * x, height / 2 * y, scene.spacing * z});
+  if (nozzle.size) drop_idle_ends(scene, std::span(region.rows).first(2));
   return region;
 }
 
 sph::MeasuredRegion region_of_mesh(const Scene& scene, const Shape& shape, const std::string& key) {
   const geometry::TriangleMesh surface = fill::SceneShapes(scene).closed_surface(shape, key, "a volume probe");
-  Vec3 center = middle(bounds_of(surface.vertices));
-  if (scene.dimensions == 2) center.z = 0;
+  const Vec3 center = middle(bounds_of(surface.vertices));
   const double unit = scene.spacing;
   sph::MeasuredRegion region =
       region_spanned_by(sph::MESH_OUTLINE, center, {{{unit, 0, 0}, {0, unit, 0}, {0, 0, unit}}});
@@ -114,7 +114,7 @@ Box bounds_at_start(const Scene& scene, const fill::Layout& layout) {
 // `places` counts those of all grids and maps.
 sph::SampleLattice lattice_of(const Scene& scene, const FieldGrid& grid, Box box, std::optional<scene::Up> up,
                               const std::string& key, double& places) {
-  if (scene.dimensions == 2) box.min.z = box.max.z = 0;
+  if (scene::is_planar(scene)) box.min.z = box.max.z = 0;
   const double pitch = grid.cell.value_or(scene.spacing * (up ? MAP_CELL : 1));
   sph::SampleLattice lattice{.first = box.min, .pitch = pitch, .up = up};
   Vec3 counts{1, 1, 1};
@@ -169,7 +169,6 @@ sph::Measures measures_of(const Scene& scene, const fill::Layout& layout, SceneR
     sph::MeasuredRegion region = is_section
                                      ? region_of_section(scene, probe.section)
                                      : region_of_shape(scene, probe.shape, fmt::format("probes.{}.volume", index));
-    if (scene.dimensions == 2) region.center.z = 0;
     if (!probe.on.empty()) region.solid = index_of_solid(scene, probe.on);
     (is_section ? measures.sections : measures.volumes).push_back(std::move(region));
   }

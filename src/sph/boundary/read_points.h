@@ -21,7 +21,7 @@ CONSTANT float GAP_SETBACK = 0.1f;
 PASS(ReadPoints)
   Space space;
   float3 gravity;
-
+  uint checks_sight;  // Where a floor with a solid on it cannot otherwise be told from a cup on a floor.
   READS(uint4) solids;
   READS(LoadPoint) points;
   READS(Node) nodes;
@@ -74,6 +74,9 @@ PASS(ReadPoints)
         offset += 0.5f * normal;
         if (nearness <= 0.0f || dot(offset, normal) <= 0.0f) continue;
         if (may_hide && other.gap + dot(offset + setback, other.normal) < 0.0f) continue;
+        if (checks_sight != 0u && is_near_other && !may_hide) {
+          if (wall_between(solids, space, position, offset - 0.5f * normal)) continue;
+        }
         WallTerms wall = gather(wall_terms, j);
         float weight = nearness * nearness * max(-dot(area_in(wall), normal), 0.0f);
         float pressure = gather(pressures, j).pressure - dot(felt_gravity, offset) / wall.inverse_mass;

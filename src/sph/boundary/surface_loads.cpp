@@ -10,8 +10,8 @@
 namespace octosph::sph {
 
 SurfaceLoads::SurfaceLoads(Particles& particles, Boundary& boundary, std::span<const uint> solids,
-                           const SurfacePoints& points_of, std::size_t most_points)
-    : particles_(particles), boundary_(boundary) {
+                           const SurfacePoints& points_of, std::size_t most_points, Use use)
+    : particles_(particles), boundary_(boundary), use_(use) {
   std::vector<LoadPoint> points;
   std::vector<uint> firsts{0};
   for (const uint solid : solids) {
@@ -38,9 +38,12 @@ SurfaceLoads::SurfaceLoads(Particles& particles, Boundary& boundary, std::span<c
 
 std::vector<Twist> SurfaceLoads::integrals(const Local* pressures, float3 gravity, bool is_sealed) {
   const auto lanes = uint(lanes_ * solids_.size());
-  boundary_.run(
-      ReadPoints{.gravity = gravity, .points = points_.data(), .pressures = pressures, .readings = readings_.data()},
-      count_);
+  boundary_.run(ReadPoints{.gravity = gravity,
+                           .checks_sight = uint(use_ == Use::field),
+                           .points = points_.data(),
+                           .pressures = pressures,
+                           .readings = readings_.data()},
+                count_);
   boundary_.run(SumRims{.gravity = gravity,
                         .lanes = lanes_,
                         .first_points = firsts_.data(),

@@ -16,8 +16,11 @@ using SurfacePoints = std::function<std::vector<walls::SurfacePoint>(uint solid,
 
 class SurfaceLoads {
  public:
+  /// For a field of pressure, a point that another solid stands on must not read the liquid around that.
+  enum class Use { load, field };
+
   SurfaceLoads(Particles& particles, Boundary& boundary, std::span<const uint> solids, const SurfacePoints& points_of,
-               std::size_t most_points);
+               std::size_t most_points, Use use = Use::load);
 
   /// The load on each solid of the pressure that no air is near. Suction in a gap needs liquid that `is_sealed`.
   std::vector<Twist> integrals(const Local* pressures, float3 gravity, bool is_sealed);
@@ -38,6 +41,7 @@ class SurfaceLoads {
  private:
   Particles& particles_;
   Boundary& boundary_;
+  Use use_;
   std::vector<uint> solids_;
   std::vector<double> areas_ = std::vector<double>(boundary_.solids.bodies().size());
   uint count_ = 0;

@@ -11,10 +11,11 @@ namespace {
 // In spacings. It smooths over the particles, and always finds a panel.
 constexpr double SPREADING_REACH = 2;
 
-std::vector<geometry::AreaElement> sides_of(std::span<const geometry::Panel> panels) {
+std::vector<geometry::AreaElement> sides_of(std::span<const geometry::Panel> panels, const Space& space) {
   std::vector<geometry::AreaElement> sides;
   for (const geometry::Panel& panel : panels) {
-    const geometry::AreaElement front = geometry::element_of(panel.corners);
+    geometry::AreaElement front = geometry::element_of(panel.corners);
+    if (space.planar != 0) front.place.z = front.area.z = 0;
     sides.push_back(front);
     if (panel.has_back) sides.push_back({front.place, -front.area});
   }
@@ -32,7 +33,7 @@ StressMeter::StressMeter(const Problem& problem, const Units& units, Particles& 
     image_shifts_.push_back(units.spacing() * vec3_of(shift));
   }
   for (const PaneledSolid& paneled : problem.measures.surfaces)
-    surfaces_.push_back({paneled, {sides_of(paneled.panels), SPREADING_REACH * units.spacing()}, {}});
+    surfaces_.push_back({paneled, {sides_of(paneled.panels, particles.space), SPREADING_REACH * units.spacing()}, {}});
   for (Surface& surface : surfaces_) surface_of_[surface.paneled.solid] = &surface;
 
   std::vector<uint> solids;
@@ -42,7 +43,7 @@ StressMeter::StressMeter(const Problem& problem, const Units& units, Particles& 
   const auto points_of_solid = [&](uint solid, std::size_t most) {
     return surface_of_[solid] != nullptr ? points_of(*surface_of_[solid]) : problem.surface_points(solid, most);
   };
-  points_.emplace(particles, boundary, solids, points_of_solid, scene::MAX_PANELS);
+  points_.emplace(particles, boundary, solids, points_of_solid, scene::MAX_PANELS, SurfaceLoads::Use::field);
   measure_next_step();
 }
 

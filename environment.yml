@@ -16,6 +16,7 @@ dependencies:
   - font-ttf-dejavu-sans-mono  # It has DejaVu Sans too.
   - imgui  # For its copy of stb_truetype.
   - libhwy
+  - libtiff
   - nlohmann_json
   - pugixml
   - zlib

@@ -78,6 +78,7 @@ endif()
 find_package(OpenMP COMPONENTS CXX)
 find_package(Threads REQUIRED)
 find_package(ZLIB)
+find_package(TIFF 4.5 QUIET)
 
 find_file(OCTOSPH_FONT NAMES DejaVuSans.ttf
   PATHS /usr/share/fonts ${CMAKE_PREFIX_PATH} ENV CONDA_PREFIX

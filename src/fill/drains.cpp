@@ -166,7 +166,7 @@ std::vector<SinksThrough> find_drains(const Scene& scene, std::span<const Triang
       if (inside && inside->side_of(spot) == Side::inside) continue;
       if (catches_spills(scene, spaces[sink], solid, walls[index])) continue;
       through.push_back(sink);
-      if (solid.container) continue;
+      if (solid.container || solid.ground) continue;
       const std::string cause = fmt::format(
           "touches the open sheet {}, and drains liquid through it; if it should not, move it {:.3g} m away",
           solid_name(scene, index), 2 * flush_gap * scene.spacing);

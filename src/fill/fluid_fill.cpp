@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "scene/problem.h"
+#include "scene/up.h"
 
 namespace octosph::fill {
 
@@ -21,6 +22,11 @@ Region FluidFill::container(SceneShapes& shapes) const {
 std::vector<std::pair<Box, std::string>> FluidFill::limits(const Box& everywhere, double shift) const {
   std::vector<std::pair<Box, std::string>> boxes;
   if (scene_.bounds) boxes.emplace_back(*scene_.bounds, "the scene's bounds");
+  if (fluid_.level) {
+    const scene::Up up = scene::up_of(scene_.gravity);
+    Box& below = boxes.emplace_back(everywhere, "the space under its \"level\"").first;
+    (up.sign > 0 ? below.max : below.min)[up.axis] = *fluid_.level;
+  }
   for (int axis = 0; axis < scene_.dimensions; ++axis) {
     const std::optional<Interval>& period = scene_.periodic[axis];
     if (!period) continue;

@@ -50,8 +50,8 @@ class FluidFill {
   /// The inside of the solid that the fluid's `inside` names.
   [[nodiscard]] Region container(SceneShapes& shapes) const;
 
-  /// The scene's bounds and each period, by name. A period is `everywhere` on its other axes. Its two ends are one
-  /// place, so it is lowered by `shift` spacings to keep a layer that lies on the lower.
+  /// The scene's bounds, the fluid's level and each period, by name. A period is `everywhere` on its other axes. Its
+  /// two ends are one place, so it is lowered by `shift` spacings to keep a layer that lies on the lower.
   [[nodiscard]] std::vector<std::pair<Box, std::string>> limits(const Box& everywhere, double shift) const;
 
   /// Removes and counts the points that `blockers` cover. Returns which it kept.

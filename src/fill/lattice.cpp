@@ -209,6 +209,17 @@ Lattice lattice_for(const geometry::Region& region, double volume, const Scene& 
   return best;
 }
 
+void align_to_level(Lattice& lattice, int axis, double level) {
+  Vec3 vertical;
+  vertical[axis] = 1;
+  const int own = axis_along(lattice.frame, vertical);
+  const Vec3 along = lattice.frame.axes[own];
+  if (std::abs(along[axis]) < 1 - rounding) return;
+  const double layers = (level - lattice.frame.corner[axis]) / along[axis] / lattice.pitch[own];
+  lattice.frame.corner += along * ((layers - std::ceil(layers)) * lattice.pitch[own]);
+  lattice.sites.end[own] += 2;
+}
+
 void SiteSet::add_row(const Site& first, std::int64_t length) {
   if (!rows_.empty() && rows_.back().first == Site{first[0] - rows_.back().length, first[1], first[2]}) {
     rows_.back().length += length;

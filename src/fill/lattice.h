@@ -35,6 +35,10 @@ struct Lattice {
 /// In a planar scene it has one layer, in the middle of the prism.
 Lattice lattice_for(const geometry::Region& region, double volume, const Scene& scene);
 
+/// Moves its layers, if they are level, so that one lies half a pitch under the coordinate `level` along `axis`. It
+/// then reaches past its region.
+void align_to_level(Lattice& lattice, int axis, double level);
+
 /// Some sites of a lattice, numbered with x running fastest.
 class SiteSet {
  public:

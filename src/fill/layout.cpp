@@ -98,6 +98,7 @@ Layout lay_out(const Scene& scene, std::uint64_t particle_limit, Rules rules) {
   const Warner warn{scene, layout.warnings};
   layout.surfaces = shapes.solid_surfaces();
   static_cast<void>(shapes.sink_surfaces());
+  layout.warnings = shapes.warnings();
 
   NamedObstacles blockers = solid_obstacles(scene, shapes, layout.surfaces);
   const std::vector<Obstacle> solids = blockers.obstacles;

@@ -4,13 +4,17 @@
 
 #include <cmath>
 
+#include "core/bounds.h"
 #include "fill/planar_scene.h"
 #include "formats/mesh_files.h"
+#include "formats/terrain_files.h"
 #include "geometry/section.h"
 #include "geometry/surfaces.h"
 #include "scene/limits.h"
 #include "scene/plane.h"
 #include "scene/problem.h"
+#include "scene/terrain.h"
+#include "scene/up.h"
 
 namespace octosph::fill {
 
@@ -64,6 +68,7 @@ TriangleMesh SceneShapes::surface(const Solid& solid, const std::string& key) {
 }
 
 std::optional<Region> SceneShapes::region(const Shape& shape, const std::string& key, MeshInterior::Sheets sheets) {
+  if (scene::is_terrain(shape)) return std::nullopt;
   std::shared_ptr<const MeshInterior> inside;
   if (std::holds_alternative<Mesh>(shape.geometry)) {
     inside = interior(shape, key, sheets);
@@ -105,7 +110,7 @@ SceneShapes::Source SceneShapes::source_of(const Shape& mesh) const {
 
 TriangleMesh SceneShapes::prism(const Shape& mesh, const std::string& key, MeshInterior::Sheets sheets) {
   const auto [file, axis, end] = source_of(mesh);
-  geometry::Section section = geometry::middle_section(contents(std::get<Mesh>(mesh.geometry), key), axis);
+  geometry::Section section = geometry::middle_section(contents(mesh, key), axis);
   if (section.loops.empty() && section.open_lines.empty()) {
     throw scene::scene_error(scene_, key, file.string() + ": has nothing in the plane through the middle of its depth");
   }
@@ -114,21 +119,46 @@ TriangleMesh SceneShapes::prism(const Shape& mesh, const std::string& key, MeshI
 }
 
 const TriangleMesh& SceneShapes::triangles(const Shape& mesh, const std::string& key) {
-  if (!scene::is_planar(scene_)) return contents(std::get<Mesh>(mesh.geometry), key);
+  if (!scene::is_planar(scene_)) return contents(mesh, key);
   TriangleMesh& known = prisms_[source_of(mesh)];
   if (known.triangles.empty()) known = prism(mesh, key, MeshInterior::Sheets::ignored);
   return known;
 }
 
-const TriangleMesh& SceneShapes::contents(const Mesh& mesh, const std::string& key) {
-  if (!meshes_.contains(mesh.file)) {
-    try {
-      meshes_.emplace(mesh.file, formats::read_mesh(mesh.file));
-    } catch (const InputError& error) {
-      throw scene::scene_error(scene_, key + ".mesh.file", fmt::format("{}: {}", mesh.file.string(), error.what()));
-    }
+const TriangleMesh& SceneShapes::contents(const Shape& mesh, const std::string& key) {
+  const auto& [file, is_terrain] = std::get<Mesh>(mesh.geometry);
+  TriangleMesh& known = meshes_[{file, is_terrain}];
+  try {
+    if (known.triangles.empty()) known = is_terrain ? terrain(mesh, key) : formats::read_mesh(file);
+  } catch (const InputError& error) {
+    throw scene::scene_error(scene_, key + (is_terrain ? ".terrain.file" : ".mesh.file"),
+                             fmt::format("{}: {}", file.string(), error.what()));
   }
-  return meshes_.at(mesh.file);
+  return known;
+}
+
+TriangleMesh SceneShapes::terrain(const Shape& grid, const std::string& key) {
+  const std::filesystem::path& file = std::get<Mesh>(grid.geometry).file;
+  formats::TerrainFile read = formats::read_terrain(file);
+  if (!read.scale_advice.empty() && grid.scale == Vec3{1, 1, 1}) throw InputError(read.scale_advice);
+  if (const std::size_t voids = geometry::fill_voids(read.grid); voids > 0) {
+    warnings_.push_back(scene::scene_warning(
+        scene_, key,
+        fmt::format("{} cells within {} have no data, and get their heights from those around", voids, file.string())));
+  }
+  TriangleMesh surface = geometry::surface_of(read.grid);
+  const scene::Up up = scene::up_of(scene_.gravity);
+  for (Vec3& vertex : surface.vertices) vertex = up.in_world(scene::Up{.axis = 2}.upright(vertex));
+  return surface;
+}
+
+Box SceneShapes::bounds_of_walls() {
+  Box bounds = empty_bounds();
+  for (std::size_t index = 0; index < scene_.solids.size(); ++index) {
+    const Solid& solid = scene_.solids[index];
+    if (!solid.is_free()) grow(bounds, bounds_of(surface(solid, solid_key(index)).vertices));
+  }
+  return bounds;
 }
 
 void SceneShapes::check_reach(Vec3 point, const std::string& key) const {

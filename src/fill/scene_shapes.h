@@ -46,11 +46,18 @@ class SceneShapes {
   /// Throws InputError for a point too far away to place a particle at.
   void check_reach(Vec3 point, const std::string& key) const;
 
+  /// Around the solids that are not free.
+  Box bounds_of_walls();
+
+  /// Of the files that it has read.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
  private:
   void check_triangle_total();
   TriangleMesh surface(const Solid& solid, const std::string& key);
   const TriangleMesh& triangles(const Shape& mesh, const std::string& key);
-  const TriangleMesh& contents(const Mesh& mesh, const std::string& key);
+  const TriangleMesh& contents(const Shape& mesh, const std::string& key);
+  TriangleMesh terrain(const Shape& grid, const std::string& key);
   TriangleMesh prism(const Shape& mesh, const std::string& key, MeshInterior::Sheets sheets);
 
   /// All that a mesh's triangles depend on, in its own axes: the file, and in a planar scene where its prism ends.
@@ -58,7 +65,8 @@ class SceneShapes {
   [[nodiscard]] Source source_of(const Shape& mesh) const;
 
   const Scene& scene_;
-  std::map<std::filesystem::path, TriangleMesh> meshes_;
+  std::vector<std::string> warnings_;
+  std::map<std::pair<std::filesystem::path, bool>, TriangleMesh> meshes_;  ///< By file, and whether it is terrain.
   std::map<Source, TriangleMesh> prisms_;
   std::map<std::pair<Source, MeshInterior::Sheets>, std::shared_ptr<const MeshInterior>> interiors_;
 };

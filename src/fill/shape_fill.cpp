@@ -11,6 +11,7 @@
 #include "fill/random_fill.h"
 #include "scene/plane.h"
 #include "scene/problem.h"
+#include "scene/up.h"
 
 namespace octosph::fill {
 namespace {
@@ -19,6 +20,8 @@ namespace {
 constexpr double overhang = 0.6;
 
 double in_particles(double volume, double spacing) { return volume / spacing / spacing / spacing; }
+
+bool has_ground(const Scene& scene) { return std::ranges::any_of(scene.solids, &Solid::ground); }
 
 }  // namespace
 
@@ -30,6 +33,10 @@ ShapeFill::ShapeFill(const Scene& scene, std::size_t index, SceneShapes& shapes)
   add_clips(shapes);
   if (!fluid_.random) {
     lattice_ = lattice_for(region_, volume_, scene);
+    // On a flat floor the layers count from that, as in any tank. On sloping ground only the surface is a guide.
+    const bool is_round = region_.kind() == Region::Kind::sphere || region_.kind() == Region::Kind::mesh;
+    if (fluid_.level && (has_ground(scene) || is_round))
+      align_to_level(lattice_, scene::up_of(scene.gravity).axis, *fluid_.level);
     Box bounds = padded(region_.hull().bounds(), overhang * scene.spacing);
     for (const Clip& clip : clips_) bounds = intersection(bounds, clip.region.hull().bounds());
     window_ = lattice_.sites_within(bounds);
@@ -59,7 +66,14 @@ void ShapeFill::add_clips(SceneShapes& shapes) {
   }
   // Limits may be as large as a number can be. Only their part near the fluid matters.
   const Box everywhere = padded(reach, scene_.spacing);
-  for (const auto& [box, name] : limits(everywhere, 2 * Region::tolerance)) {
+  auto boxes = limits(everywhere, 2 * Region::tolerance);
+  if (fluid_.level && has_ground(scene_)) {
+    const scene::Up up = scene::up_of(scene_.gravity);
+    Box held = up.upright(shapes.bounds_of_walls());
+    held.max.y = HUGE_VAL;
+    boxes.emplace_back(up.in_world(held), "the space over the solids");
+  }
+  for (const auto& [box, name] : boxes) {
     const Box near = overlaps(box, everywhere) ? intersection(box, everywhere) : Box{everywhere.max, everywhere.max};
     add(Region(Shape{near}, scene_.spacing), name);
   }
@@ -111,7 +125,7 @@ double ShapeFill::unclipped_count() const {
 
 std::vector<Vec3> ShapeFill::lattice_points(std::uint64_t room, std::uint64_t limit) {
   std::vector<const Region*> regions;
-  if (region_.kind() != Region::Kind::box) regions.push_back(&region_);  // A box's lattice is the box.
+  if (region_.kind() != Region::Kind::box || fluid_.level) regions.push_back(&region_);  // A box's lattice is the box.
   for (const Clip& clip : clips_) regions.push_back(&clip.region);
   SiteSearch search = find_sites(lattice_, window_, regions, static_cast<double>(room));
   if (search.outcome == SiteSearch::Outcome::over_limit) {
@@ -151,6 +165,7 @@ Points ShapeFill::fill(const NamedObstacles& blockers, std::uint64_t room, std::
   } else if (points.empty()) {
     for (const Clip& clip : clips_) why_empty_ += (why_empty_.empty() ? "it all lies outside " : " or ") + clip.name;
   }
+  if (fluid_.level) left_out_ = 0;  // Its shape is meant to be cut.
   kept_ = leave_out(points, blockers);
   return {.positions = std::move(points)};
 }

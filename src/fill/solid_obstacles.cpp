@@ -8,6 +8,7 @@
 
 #include "fill/solid_surfaces.h"
 #include "scene/problem.h"
+#include "scene/terrain.h"
 
 namespace octosph::fill {
 namespace {
@@ -27,6 +28,29 @@ bool lies_mostly_in(const Obstacle& material, std::span<const Vec3> vertices, Ve
     balance += is_inside(vertices[at]) && is_inside((vertices[at] + center) / 2) ? 1 : -1;
   }
   return balance > 0;
+}
+
+/// Where a terrain has no data within its bounds, and there is no other ground. It gives nothing if that is nowhere.
+std::optional<Obstacle> off_terrain(const Scene& scene, std::span<const TriangleMesh> surfaces, std::size_t solid) {
+  const scene::Up up = scene::up_of(scene.gravity);
+  const TriangleMesh& terrain = surfaces[solid];
+  Box plan = up.upright(bounds_of(terrain.vertices));
+  double covered = 0;
+  for (const geometry::Face& face : terrain.triangles)
+    covered += std::abs(up.height_of(geometry::area_vector(triangle_of(terrain, face))));
+  if (covered > (1 - 1e-8) * (plan.max.x - plan.min.x) * (plan.max.z - plan.min.z)) return std::nullopt;
+  plan.min.y = -HUGE_VAL;
+  plan.max.y = HUGE_VAL;
+
+  std::vector<std::size_t> grounds;
+  for (std::size_t index = 0; index < scene.solids.size(); ++index) {
+    if (scene.solids[index].ground) grounds.push_back(index);
+  }
+  return [ground = std::make_shared<const SolidSurfaces>(surfaces, grounds), plan = up.in_world(plan),
+          down = scene::Up{up.axis, -up.sign}, margin = Region::tolerance * scene.spacing](const Box& box) {
+    const bool is_clear = !overlaps(plan, box) || (box.min == box.max && ground->overhangs(padded(box, margin), down));
+    return is_clear ? Side::outside : Side::both;
+  };
 }
 
 }  // namespace
@@ -72,6 +96,10 @@ NamedObstacles solid_obstacles(const Scene& scene, SceneShapes& shapes, std::spa
       solids.obstacles.push_back(under_ground(scene, surfaces, index));
       solids.places.push_back(fmt::format("under the ground {}, which is {:.4g} m across; {}", solid_name(scene, index),
                                           longest_side(bounds_of(surfaces[index].vertices)), units_hint));
+    }
+    if (const auto gap = scene::is_terrain(solid.shape) ? off_terrain(scene, surfaces, index) : std::nullopt) {
+      solids.obstacles.push_back(*gap);
+      solids.places.push_back(fmt::format("where the terrain {} has no data", solid_name(scene, index)));
     }
     if (solid.container) continue;
     const std::optional<Region> region = shapes.region(solid.shape, solid_key(index), MeshInterior::Sheets::ignored);

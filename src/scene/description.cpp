@@ -16,6 +16,7 @@
 #include "scene/names.h"
 #include "scene/problem.h"
 #include "scene/special_values.h"
+#include "scene/terrain.h"
 #include "scene/wave_keys.h"
 
 namespace octosph::scene {
@@ -57,6 +58,10 @@ void mesh_keys(Keys& keys, Mesh& mesh) {
       .required();
 }
 
+void terrain_keys(Keys& keys, Mesh& grid) {
+  keys.add("file", grid.file, bind_shape_file, "An ESRI ASCII grid or a GeoTIFF, relative to the scene.").required();
+}
+
 void points_keys(Keys& keys, Points& points) {
   keys.add("file", points.file, bind_shape_file, "A VTU, legacy VTK, CSV or bgeo file, in place of the positions.");
   keys.add("positions", points.positions, bind_vectors, "The position of each particle.");
@@ -75,6 +80,7 @@ void add_shape(Keys& keys, Shape& shape, std::string_view refusal_of_points = {}
   add_geometry<Sphere>(keys, "sphere", shape, sphere_keys, "A sphere.");
   add_geometry<Cylinder>(keys, "cylinder", shape, cylinder_keys, "A cylinder between two points.");
   add_geometry<Mesh>(keys, "mesh", shape, mesh_keys, "A triangle mesh from a file.");
+  keys.list.back().written_if(!is_terrain(shape));
   if (refusal_of_points.empty()) {
     const auto rule = [](Points& points) { return bind_points(points, points_keys); };
     add_geometry<Points>(keys, "points", shape, rule, "Particles given one by one, here or in a file.");
@@ -84,6 +90,15 @@ void add_shape(Keys& keys, Shape& shape, std::string_view refusal_of_points = {}
   keys.add("scale", shape.scale, bind_scale, "One factor or three, applied first. A negative one mirrors.");
   keys.add("rotate", shape.rotate, "Degrees about x, then y, then z, applied second.");
   keys.add("translate", shape.translate, "An offset in meters, applied last.");
+}
+
+void add_terrain(Keys& keys, Solid& solid) {
+  const auto make = [&solid]() -> Mesh& {
+    solid.ground = true;
+    return solid.shape.geometry.emplace<Mesh>(Mesh{.file = {}, .is_terrain = true});
+  };
+  Mesh* grid = is_terrain(solid.shape) ? &std::get<Mesh>(solid.shape.geometry) : nullptr;
+  keys.add("terrain", bind_maybe(grid, make, terrain_keys), "A height grid from a file, as ground.").alternative();
 }
 
 void material_keys(Keys& keys, Material& material) {
@@ -132,6 +147,7 @@ void fluid_keys(Keys& keys, Fluid& fluid) {
   keys.add("velocity", fluid.velocity, "The velocity at the start, in m/s.");
   keys.add("random", fluid.random, random_keys, "Scatters the particles at random, in place of a lattice.");
   keys.add("inside", fluid.inside, "The name of a container that clips this fluid.");
+  keys.add("level", fluid.level, "Fills the shape only up to this coordinate along up.");
   keys.add("tracers", fluid.tracers, TRACER, "The value of each tracer at the start, by name. The default is 0.");
 }
 
@@ -160,6 +176,7 @@ void motion_keys(Keys& keys, Motion& motion) {
 void solid_keys(Keys& keys, Solid& solid) {
   keys.add("name", solid.name, "A unique name, for probes and fluids to refer to.");
   add_shape(keys, solid.shape, POINTS_ON_A_SOLID);
+  add_terrain(keys, solid);
   keys.add("container", solid.container, "Makes the shape a hollow shell that can hold liquid.");
   keys.add("open", solid.open, bind_face, "The faces that are left out of a container.");
   keys.add("ground", solid.ground, "Leaves out the liquid that would start under this solid, as under terrain.");

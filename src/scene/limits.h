@@ -24,6 +24,7 @@ constexpr int MAX_PICTURE_SIDE = 8192;
 constexpr std::uint64_t MAX_MESH_BYTES = std::uint64_t{2} << 30U;
 constexpr std::uint64_t MAX_MESH_TRIANGLES = 20'000'000;
 constexpr std::uint64_t MAX_SCENE_TRIANGLES = 50'000'000;
+constexpr std::uint64_t MAX_TERRAIN_CELLS = MAX_MESH_TRIANGLES / 2;
 constexpr std::size_t MAX_FACE_CORNERS = 20'000;
 
 constexpr std::uint64_t MAX_MOTION_BYTES = std::uint64_t{512} << 20U;

@@ -18,6 +18,7 @@
 #include "scene/problem.h"
 #include "scene/scene.h"
 #include "scene/schedule.h"
+#include "scene/terrain.h"
 #include "scene/value.h"
 #include "scene/wave_keys.h"
 
@@ -100,6 +101,8 @@ void check_motion(const Location& at, const Motion& motion) {
 
 void check_solid(const Location& at, const Solid& solid) {
   check_shape(at, solid.shape);
+  at.require(!is_terrain(solid.shape) || (solid.ground && !solid.container), "terrain",
+             R"(must be "ground", and cannot be a container)");
   at.require(solid.slip != Slip::free || length(solid.surface_velocity) == 0, "surface_velocity",
              R"(cannot drag liquid that slips freely; leave out "slip": "free")");
   if (!solid.open.empty()) check_open_faces(at / "open", solid);

@@ -1,9 +1,9 @@
 # The examples go into the program, so that `octosph new` needs no checkout.
-file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.json)
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.json ${PROJECT_SOURCE_DIR}/examples/*.asc)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${examples})
 set(example_entries "")
 foreach(example ${examples})
-  get_filename_component(name ${example} NAME_WE)
+  get_filename_component(name ${example} NAME)
   file(READ ${example} text)
   string(APPEND example_entries "    {\"${name}\", R\"example(${text})example\"},\n")
 endforeach()

@@ -113,6 +113,16 @@ void print_profile(const RunSummary& summary) {
   }
 }
 
+constexpr std::string_view SCENE_EXTENSION = ".json";
+
+std::vector<std::string_view> example_names() {
+  std::vector<std::string_view> names;
+  for (const auto& [file, text] : examples()) {
+    if (file.ends_with(SCENE_EXTENSION)) names.push_back(file.substr(0, file.size() - SCENE_EXTENSION.size()));
+  }
+  return names;
+}
+
 }  // namespace
 
 void print_as_utf8() {
@@ -245,25 +255,22 @@ void import_file(const fs::path& from, const fs::path& to, bool overwrite) {
 }
 
 void list_examples() {
-  for (const auto& example : examples()) fmt::print("{}\n", example.first);
+  for (const std::string_view name : example_names()) fmt::print("{}\n", name);
 }
 
 void write_example(std::string name) {
-  constexpr std::string_view EXTENSION = ".json";
-  if (name.ends_with(EXTENSION)) name.resize(name.size() - EXTENSION.size());
-  const auto known = examples();
-  if (!known.contains(name)) {
-    std::vector<std::string_view> names;
-    names.reserve(known.size());
-    for (const auto& example : known) names.push_back(example.first);
+  if (name.ends_with(SCENE_EXTENSION)) name.resize(name.size() - SCENE_EXTENSION.size());
+  if (const auto names = example_names(); std::ranges::count(names, name) == 0) {
     throw InputError(fmt::format("unknown example \"{}\"{}", name, scene::suggestion(name, names)));
   }
-  const std::string file = name + std::string(EXTENSION);
-  if (fs::exists(fs::symlink_status(file))) {
+  auto files = examples();
+  std::erase_if(files, [&](const auto& file) { return !file.first.starts_with(name + '.'); });
+  for (const auto& [file, text] : files) {
+    if (!fs::exists(fs::symlink_status(file))) continue;
     throw InputError(fmt::format("{}: already exists; move it away to get a fresh copy", file));
   }
-  write_file(file, known.at(name));
-  fmt::print("Wrote {0}. Simulate it with: octosph run {0}\n", file);
+  for (const auto& [file, text] : files) write_file(file, text);
+  fmt::print("Wrote {0}{1}. Simulate it with: octosph run {0}{1}\n", name, SCENE_EXTENSION);
 }
 
 void list_devices() {

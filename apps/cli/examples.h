@@ -5,7 +5,7 @@
 
 namespace octosph::cli {
 
-/// The text of each examples/NAME.json, by NAME.
+/// The text of each examples/NAME.json, and of the files NAME.* that it reads, by the names of those files.
 std::map<std::string_view, std::string_view> examples();
 
 }  // namespace octosph::cli

@@ -67,10 +67,9 @@ class Extruder {
       shape.scale[axis] = shape.scale[(axis + 1) % 3];
     }
     const geometry::Transform transform(shape);
-    const auto own_point_at = [&](double z) {
-      return center + transform.inverse_vector({0, 0, z - transform.point(center).z});
-    };
-    shape.geometry = Cylinder{own_point_at(-half_length_), own_point_at(half_length_), radius};
+    center = center - transform.inverse_vector({0, 0, transform.point(center).z});
+    const Vec3 half = transform.inverse_vector({0, 0, half_length_});
+    shape.geometry = Cylinder{center - half, center + half, radius};
     if (solid.container) solid.open = {"from", "to"};
   }
 

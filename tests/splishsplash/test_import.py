@@ -186,3 +186,14 @@ def test_the_manuals_example_runs():
         command(*shlex.split(line, comments=True)[1:])
     assert summary()["particles_start"] == 7**3
     assert Path("out/particles/frame_00001.bgeo").is_file()
+
+
+def test_a_planar_scene_has_their_particles_and_flow():
+    jet = {"type": 1, "width": 5, "translation": [0.9, 0.8, 0], "rotationAxis": [0, 1, 0], "rotationAngle": np.pi}
+    sim, _ = start(save(Configuration=SCENE["Configuration"] | {"sim2D": True}, Emitters=[jet | {"velocity": 2}]))
+    assert len(sim.ids) == 9 * 7
+    assert sim.scene.spacing**2 == pytest.approx(0.8 * D**2)
+    sim.advance(0.2)
+    assert len(sim.ids) - 9 * 7 == pytest.approx(5 * 2 * 0.2 / D, abs=3)
+    assert sim.velocities[-1] == pytest.approx([-2, 0, 0], abs=0.4)
+    assert not sim.positions[:, 2].any()

@@ -14,6 +14,7 @@ from validation.cases import (
     drops,
     gaps,
     jets,
+    lake,
     layers,
     marin,
     measures,
@@ -36,6 +37,7 @@ from validation.harness import Figure, Harness
 
 CASES: dict[str, Callable[[Harness], list[Figure]]] = {
     "still_water": still_water.measure,
+    "lake": lake.measure,
     "poiseuille": poiseuille.measure,
     "spinning_blob": spinning_blob.measure,
     "column_collapse": column_collapse.measure,

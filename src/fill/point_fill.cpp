@@ -32,13 +32,13 @@ constexpr double crowding_reach = 1.5;
 /// In spacings: enough for coordinates that were stored as 32-bit floats near the origin.
 constexpr double seam_tolerance = 2e-6;
 
-/// The distance to the fourth nearest point is close to the spacing, in a lattice, in liquid and in a random cloud.
-double typical_distance(const geometry::PointTree& tree) {
+/// The distance to the fourth nearest point, or in a plane the third, is close to the spacing: in a lattice, in liquid
+/// and in a random cloud.
+double typical_distance(const geometry::PointTree& tree, int dimensions) {
   std::array<double, 501> distances{};
   std::mt19937_64 generator;
   for (double& distance : distances) {
-    std::array<double, 5> nearest{};  // With the point itself.
-    nearest.fill(HUGE_VAL);
+    std::vector<double> nearest(dimensions + 2, HUGE_VAL);  // With the point itself.
     tree.search(tree.points()[generator() % tree.points().size()], nearest.back(), [&](double found) {
       nearest.back() = found;
       std::ranges::sort(nearest);
@@ -117,7 +117,7 @@ Points PointFill::fill(const NamedObstacles& blockers, std::uint64_t room, std::
 
 void PointFill::warn_of_spacing() {
   if (tree_.points().size() < fewest_to_judge) return;
-  const double distance = typical_distance(tree_);
+  const double distance = typical_distance(tree_, scene_.dimensions);
   if (distance >= usual_distance.min * scene_.spacing && distance <= usual_distance.max * scene_.spacing) return;
   warnings_.push_back(
       fmt::format("its points are about {:.3g} m apart, but the spacing is {:g} m, so the liquid will {}; {}", distance,

@@ -165,8 +165,8 @@ Points ShapeFill::fill(const NamedObstacles& blockers, std::uint64_t room, std::
   } else if (points.empty()) {
     for (const Clip& clip : clips_) why_empty_ += (why_empty_.empty() ? "it all lies outside " : " or ") + clip.name;
   }
-  if (fluid_.level) left_out_ = 0;  // Its shape is meant to be cut.
   kept_ = leave_out(points, blockers);
+  if (fluid_.level) left_out_ = 0;  // Its shape is meant to be cut.
   return {.positions = std::move(points)};
 }
 

@@ -59,7 +59,11 @@ class TerrainBuilder {
     }
     if (known == 0) return;
     double sum = 0;
-    for (const std::uint32_t corner : corners) sum += corner != NONE ? height(corner) : 0;
+    for (std::size_t corner = 0; corner < 4; ++corner) {
+      if (corners[corner] == NONE) continue;
+      sum += height(corners[corner]) + rise(cells[corner], cells[(corner + 1) % 4]) +
+             rise(cells[corner], cells[(corner + 3) % 4]);
+    }
     const std::uint32_t middle = add(double(column) + 0.5, double(row) + 0.5, sum / double(known));
     for (std::size_t from = 0; from < 4; ++from) {
       const std::size_t to = (from + 1) % 4;
@@ -83,6 +87,14 @@ class TerrainBuilder {
     return column < grid_.columns && row < grid_.rows ? vertices_[row * grid_.columns + column] : NONE;
   }
 
+  /// From a cell's center halfway to a neighbor's. Where that has no data, the slope goes on from the other side.
+  [[nodiscard]] double rise(Cell from, Cell to) const {
+    const double own = height(vertex_of(from));
+    if (const std::uint32_t ahead = vertex_of(to); ahead != NONE) return (height(ahead) - own) / 2;
+    const std::uint32_t behind = vertex_of({2 * from.first - to.first, 2 * from.second - to.second});
+    return behind != NONE ? (own - height(behind)) / 2 : 0;
+  }
+
   std::uint32_t add(double column, double row, double height) {
     mesh_.vertices.push_back(grid_.first + (column * grid_.column_step + row * grid_.row_step) + Vec3{0, 0, height});
     return std::uint32_t(mesh_.vertices.size() - 1);
@@ -91,7 +103,9 @@ class TerrainBuilder {
   std::uint32_t rim_between(Cell known, Cell missing) {
     const Cell sum{known.first + missing.first, known.second + missing.second};
     const auto [entry, is_new] = rim_.try_emplace(sum);
-    if (is_new) entry->second = add(double(sum.first) / 2, double(sum.second) / 2, height(vertex_of(known)));
+    if (is_new)
+      entry->second =
+          add(double(sum.first) / 2, double(sum.second) / 2, height(vertex_of(known)) + rise(known, missing));
     return entry->second;
   }
 

@@ -9,6 +9,7 @@
 #include "scene/nozzle.h"
 #include "scene/plane.h"
 #include "scene/points.h"
+#include "scene/terrain.h"
 
 namespace octosph::rendering {
 namespace {
@@ -79,7 +80,7 @@ Box level_beneath(const Box& liquid, const Box& solid, bool is_container, const 
 double reach_of(const Solid& solid, bool is_under_jet) {
   if (solid.container) return is_under_jet ? farthest_reach : container_reach;
   const bool may_be_filled = is_under_jet && std::holds_alternative<Mesh>(solid.shape.geometry);
-  return may_be_filled || moves(solid) ? container_reach : obstacle_reach;
+  return may_be_filled || moves(solid) || scene::is_terrain(solid.shape) ? container_reach : obstacle_reach;
 }
 
 }  // namespace
@@ -150,12 +151,20 @@ Subject find_subject(const Scene& scene, const StageSet& set, const Frame& first
   return {liquid, whole, pool, jets};
 }
 
-Camera frame_box(const Box& box, int width, int height, int legend_width, scene::Up up, int dimensions) {
-  const double field_of_view = dimensions == 2 ? planar_field_of_view : usual_field_of_view;
+Viewpoint viewpoint_of(const Scene& scene) {
+  const scene::Up up = scene::up_of(scene.gravity);
+  if (scene::is_planar(scene)) return {up, Viewpoint::front};
+  return {up, scene::has_terrain(scene) ? Viewpoint::high : Viewpoint::three_quarter};
+}
+
+Camera frame_box(const Box& box, int width, int height, int legend_width, Viewpoint viewpoint) {
+  const auto [up, kind] = viewpoint;
+  const double field_of_view = kind == Viewpoint::front ? planar_field_of_view : usual_field_of_view;
   const Vec3 sides = magnitudes(up.upright(box.max - box.min));
   const Vec3 center = middle(box);
-  const Vec3 toward_eye =
-      dimensions == 2 ? Vec3{0, 0, 1} : up.in_world(sides.x >= sides.z ? Vec3{0.45, 0.52, 1} : Vec3{1, 0.52, 0.45});
+  const double rise = kind == Viewpoint::high ? 1.2 : 0.52;
+  const Vec3 aslant = up.in_world(sides.x >= sides.z ? Vec3{0.45, rise, 1} : Vec3{1, rise, 0.45});
+  const Vec3 toward_eye = kind == Viewpoint::front ? Vec3{0, 0, 1} : aslant;
   const View view({center, center - toward_eye, field_of_view}, width, height, up);
 
   // The free part of the picture, as slopes from the camera's axis, across and then down.

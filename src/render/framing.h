@@ -33,8 +33,17 @@ struct Subject {
 
 Subject find_subject(const Scene& scene, const StageSet& set, const Frame& first);
 
-/// A three-quarter view from above in which `box` fills the picture, but for `legend_width` pixels on the right.
-/// A planar scene is seen from the front.
-Camera frame_box(const Box& box, int width, int height, int legend_width, scene::Up up, int dimensions = 3);
+struct Viewpoint {
+  enum Kind { three_quarter, high, front };
+
+  scene::Up up{};
+  Kind kind = three_quarter;
+};
+
+/// From the front for a planar scene, and from high enough to look into the valleys of terrain.
+Viewpoint viewpoint_of(const Scene& scene);
+
+/// A view in which `box` fills the picture, but for `legend_width` pixels on the right.
+Camera frame_box(const Box& box, int width, int height, int legend_width, Viewpoint viewpoint);
 
 }  // namespace octosph::rendering

@@ -127,8 +127,8 @@ ParticleRenderer::ParticleRenderer(const Scene& scene, const StageSet& set, cons
       samples_(samples_per_side(scene.output)),
       scale_(scene, set, subject, first),
       legend_(scale_, scene),
-      camera_(scene.camera.value_or(frame_box(subject.whole, scene.output.width, scene.output.height, legend_.width(),
-                                              scene::up_of(scene.gravity), scene.dimensions))),
+      camera_(scene.camera.value_or(
+          frame_box(subject.whole, scene.output.width, scene.output.height, legend_.width(), viewpoint_of(scene)))),
       view_(camera_, samples_ * scene.output.width, samples_ * scene.output.height, scene::up_of(scene.gravity)),
       scenery_(view_, scene, set, first) {}
 

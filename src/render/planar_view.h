@@ -2,7 +2,7 @@
 #pragma once
 
 #include "octosph/frame.h"
-#include "render/stage_set.h"
+#include "octosph/scene.h"
 
 namespace octosph::rendering {
 
@@ -14,9 +14,5 @@ Scene as_drawn(Scene scene);
 
 /// With a copy of each particle in every layer of the slab. It has only the fields that the water style reads.
 Frame in_layers(const Frame& frame, double spacing);
-
-/// A wall of no thickness would not show from the front. This gives each a stripe there, and ground a face below it.
-/// `shown` is what the picture shows.
-void show_sheets_from_front(const Scene& scene, const Box& shown, StageSet& set);
 
 }  // namespace octosph::rendering

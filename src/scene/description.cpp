@@ -59,7 +59,7 @@ void mesh_keys(Keys& keys, Mesh& mesh) {
 }
 
 void terrain_keys(Keys& keys, Mesh& grid) {
-  keys.add("file", grid.file, bind_shape_file, "An ESRI ASCII grid or a GeoTIFF, relative to the scene.").required();
+  keys.add("file", grid.file, bind_terrain_file, "An ESRI ASCII grid or a GeoTIFF, relative to the scene.").required();
 }
 
 void points_keys(Keys& keys, Points& points) {

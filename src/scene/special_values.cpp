@@ -92,6 +92,8 @@ Binding bind_ignored_text() {
 
 Binding bind_shape_file(std::filesystem::path& path) { return bind_file(path, "{owner}_{index}{extension}"); }
 
+Binding bind_terrain_file(std::filesystem::path& path) { return bind_file(path, "terrain_{index}{extension}"); }
+
 Binding bind_motion_file(std::filesystem::path& path) {
   Binding binding = bind_file(path, "motion_{index}.csv");
   binding.read = [&path, read = binding.read](const Value& json) {

@@ -7,6 +7,7 @@
 #include "core/parallel.h"
 #include "render/particle_renderer.h"
 #include "render/planar_view.h"
+#include "render/sheet_faces.h"
 #include "render/water/water_renderer.h"
 #include "scene/plane.h"
 #include "simulation/frame_check.h"
@@ -44,7 +45,7 @@ Renderer::Renderer(const Scene& scene, const std::vector<Vec3>& centers, const F
   simulation::check_frame(first, scene);
   const Scene drawn = rendering::as_drawn(scene);
   state_ = std::make_unique<State>(State{drawn, rendering::build_stage_set(drawn, centers), first, options});
-  if (scene::is_planar(scene)) rendering::show_sheets_from_front(drawn, state_->subject.whole, state_->set);
+  rendering::add_faces_to_sheets(drawn, state_->subject.whole, state_->set);
   look(scene.camera, scene.output);
 }
 
@@ -63,8 +64,8 @@ void Renderer::look(const std::optional<Camera>& camera, const Output& output) {
   } else {
     if (!state.water) state.start_water();
     state.particles.reset();
-    state.camera = camera.value_or(rendering::frame_box(state.subject.whole, output.width, output.height, 0,
-                                                        scene::up_of(scene.gravity), scene.dimensions));
+    state.camera = camera.value_or(
+        rendering::frame_box(state.subject.whole, output.width, output.height, 0, rendering::viewpoint_of(scene)));
   }
   state.scene = std::move(scene);
 }

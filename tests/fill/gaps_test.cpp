@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "fill/planar_scene.h"
 #include "support/shapes.h"
 
 namespace octosph {
@@ -152,7 +153,7 @@ TEST_F(Gaps, NoneInTheExamples) {
   for (const char* folder : {"examples", "validation/scenes"}) {
     for (const auto& entry : std::filesystem::directory_iterator(std::filesystem::path(OCTOSPH_SOURCE_DIR) / folder)) {
       if (entry.path().extension() != ".json") continue;
-      EXPECT_TRUE(gaps_in(Scene::load(entry.path())).empty()) << entry.path();
+      EXPECT_TRUE(gaps_in(fill::extruded(Scene::load(entry.path()))).empty()) << entry.path();
     }
   }
 }

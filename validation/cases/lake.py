@@ -20,7 +20,7 @@ def measure(harness: Harness) -> list[Figure]:
     figures = []
     for particles in (5,) if harness.quick else (5, 10):
         spacing = DEPTH / (particles + 0.3)  # The level must not fit the lattice by luck.
-        run = harness.simulate(f"lake_{particles}", SCENES / "lake.json", {"spacing": spacing})
+        run = harness.simulate(f"lake_{particles}", SCENES / "terrain/lake.json", {"spacing": spacing})
         last = run.frames[-1]
         held = np.sum(last["z"] > BED - spacing) * spacing**3
         figures += [

@@ -12,6 +12,7 @@
 #include "render/view.h"
 #include "scene/nozzle.h"
 #include "scene/plane.h"
+#include "scene/terrain.h"
 
 namespace octosph::rendering {
 namespace {
@@ -26,9 +27,14 @@ constexpr int FLOOR_RIM_TEXELS = 14;
 constexpr Vec3 WATER_TINT{1.5, 0.42, 0.2};
 constexpr std::array<Vec3, 5> OTHER_TINTS{{{0.3, 1.6, 9}, {0.5, 8, 7}, {6, 0.8, 5}, {2.5, 7, 0.8}, {4, 7, 12}}};
 
+// In spacings: how much liquid a ray may be expected to cross. On terrain it spreads out.
+double liquid_size(const Scene& scene, const Frame& first) {
+  if (scene::is_planar(scene)) return DRAWN_LAYERS;
+  return std::cbrt(double(first.size() + scene::expected_emission(scene) + 1)) / (scene::has_terrain(scene) ? 5 : 1);
+}
+
 std::vector<float3> absorptions_of(const Scene& scene, const Frame& first) {
-  const double size =
-      scene::is_planar(scene) ? DRAWN_LAYERS : std::cbrt(double(first.size() + scene::expected_emission(scene) + 1));
+  const double size = liquid_size(scene, first);
   std::vector<float3> absorptions;
   for (const Material& material : scene.materials) {
     const Vec3 tint = absorptions.empty() ? WATER_TINT : OTHER_TINTS[(absorptions.size() - 1) % OTHER_TINTS.size()];
@@ -70,6 +76,7 @@ WaterRenderer::WaterRenderer(const Scene& scene, const StageSet& set, const Fram
       up_(scene::up_of(scene.gravity)),
       whole_(down_to_floor(scene, set, first, subject.whole, up_)),
       absorptions_(absorptions_of(scene, first)),
+      shows_floor_(!scene::is_planar(scene)),
       threads_(threads),
       trees_(scene, set, first),
       device_(std::move(device)) {}
@@ -85,7 +92,7 @@ water::Floor WaterRenderer::floor_for(const water::Scale& scale, int pixels) con
   return {.level = low.y,
           .center = low,
           .tile = float(round_step(0.5 * size * spacing_) / spacing_),
-          .haze_distance = 7 * size,
+          .haze_distance = shows_floor_ ? 7 * size : 1e-3f,
           .corner = {first.x - FLOOR_RIM_TEXELS * texel, low.y, first.z - FLOOR_RIM_TEXELS * texel},
           .texel = texel,
           .columns = int(sides.x / texel) + 2 * FLOOR_RIM_TEXELS,

@@ -25,6 +25,7 @@ class WaterRenderer {
   scene::Up up_;
   Box whole_;  ///< The subject, down to the floor.
   std::vector<float3> absorptions_;
+  bool shows_floor_;  ///< From the front it would be a gray smear, so there it is all haze.
   int threads_;
   water::SolidTrees trees_;
   std::mutex mutex_;

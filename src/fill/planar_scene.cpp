@@ -153,7 +153,6 @@ Scene extruded(Scene scene) {
     const std::string key = "probes." + std::to_string(index++) + ".volume";
     if (probe.kind == Probe::Kind::volume) probe.shape = extruded(probe.shape, scene, key);
     probe.point = in_plane(probe.point);
-    if (probe.about) probe.about = in_plane(*probe.about);
   }
   return scene;
 }

@@ -30,7 +30,9 @@ std::shared_ptr<const Frame> FrameSupply::frame_at(const Sample<simulation::Snap
   if (sample.before) {
     const std::shared_ptr<Frame> before = frames_.lend();
     sample.before->convert_into(*before);
-    *frame = interpolate(*before, std::move(*frame), sample.weight, simulation_.scene().periodic);
+    auto periodic = simulation_.scene().periodic;
+    if (simulation_.scene().dimensions == 2) periodic[2].reset();
+    *frame = interpolate(*before, std::move(*frame), sample.weight, periodic);
     frame->time = sample.time;  // To the last bit, so that a frame read back from its files is the same.
   }
   return frame;

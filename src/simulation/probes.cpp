@@ -100,8 +100,10 @@ void add_solid_reading(const Probe& probe, uint solid, const sph::Solver& solver
   const auto& [position, turn] = solver.bodies()[solid].pose;
   const sph::Load& load = solver.loads().last(solid);
   if (probe.kind == Probe::Kind::force) add_vector(values, load.force);
-  if (probe.kind == Probe::Kind::torque)
-    add_vector(values, probe.about ? load.torque_about(*probe.about, solver.bodies()[solid]) : load.torque);
+  if (probe.kind == Probe::Kind::torque) {
+    const Vec3 torque = probe.about ? load.torque_about(*probe.about, solver.bodies()[solid]) : load.torque;
+    add_vector(values, solver.units().coordinates.space().planar != 0 ? Vec3{0, 0, torque.z} : torque);
+  }
   if (probe.kind == Probe::Kind::position) add_vector(values, position);
   if (probe.kind == Probe::Kind::orientation) values.insert(values.end(), {turn.w, turn.x, turn.y, turn.z});
 }

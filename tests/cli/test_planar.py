@@ -111,6 +111,7 @@ def test_z_changes_nothing() -> None:
         ball = {"sphere": {"center": [0.3, 0.3, z], "radius": 0.06}, "density": 500, "velocity": [0, -1, z]}
         run(
             duration=0.05,
+            output=POOL["output"] | {"fps": 25},
             gravity=[0, -9.81, 20 * z],
             periodic={"z": [z, z + 0.001]},
             bounds={"min": [-1, -1, z], "max": [1, 1, z]},

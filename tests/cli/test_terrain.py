@@ -73,6 +73,15 @@ def test_a_lake_has_the_volume_and_the_place_of_its_bowl(up: str) -> None:
     assert points.mean(axis=0) == pytest.approx([east, north, height] if up == "z" else [east, height, -north], abs=0.1)
 
 
+def test_a_map_of_a_lake_lies_over_its_terrain() -> None:
+    particles(lake(save_ascii(bowl()), "y", duration=0.1, maps=[{"name": "lake", "cell": CELL}]))
+    file = Path("out/maps/lake/depth_max.asc")
+    header = {key.lower(): float(value) for key, value in map(str.split, file.read_text().splitlines()[:5])}
+    assert header == {"ncols": COLUMNS, "nrows": ROWS, "xllcorner": WEST, "yllcorner": SOUTH, "cellsize": CELL}
+    depths = np.array(file.read_text().split()[-ROWS * COLUMNS :], dtype=float).reshape(ROWS, COLUMNS)
+    assert depths == pytest.approx(np.maximum(LEVEL - bowl(), 0), abs=0.5)
+
+
 def with_gaps() -> Array:
     """No data in a corner that the lake reaches, and in a patch of its bed."""
     heights = bowl()

@@ -98,6 +98,12 @@ void bind_solids(nb::class_<Simulation>& type) {
           },
           WithoutGil())
       .def(
+          "apply_force",
+          [](Simulation& self, std::string_view solid, const Triple& force, const Triple& torque) {
+            self.apply_force(solid, vector_of(force), vector_of(torque));
+          },
+          WithoutGil())
+      .def(
           "force_on", [](const Simulation& self, std::string_view solid) { return triple_of(self.force_on(solid)); },
           WithoutGil())
       .def(

@@ -282,6 +282,11 @@ class Simulation:
         self._goals.pop(solid, None)
 
     @_in_turn
+    def apply_force(self, solid: str, force: AnyArray = (0, 0, 0), torque: AnyArray = (0, 0, 0)) -> None:
+        """A free body bears them at its center of mass, in the world's axes, until told again."""
+        self._change(self._core.apply_force, solid, vector(force, "force"), vector(torque, "torque"))
+
+    @_in_turn
     def force_on(self, solid: str) -> Doubles:
         """The liquid's, in newtons and the world's axes, as a mean over the last `advance` or `step`."""
         return np.array(self._core.force_on(solid))

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <optional>
 
 #include "bodies/contacts.h"
+#include "bodies/links.h"
 #include "bodies/mass.h"
 #include "bodies/path.h"
 #include "bodies/trail.h"
@@ -121,9 +121,11 @@ struct Bodies::State {
   std::vector<MassProperties> inertias;
   std::vector<Driver> drivers;
   std::optional<Contacts> contacts;  ///< Only with a free body.
+  std::optional<Links> links;
+  std::vector<Twist> applied_loads;  ///< One for each solid, or none.
 };
 
-Bodies::Bodies(const Scene& scene, const std::vector<geometry::TriangleMesh>& surfaces)
+Bodies::Bodies(const Scene& scene, const std::vector<geometry::TriangleMesh>& surfaces, FirstLiquid liquid)
     : state_(std::make_unique<State>()) {
   state_->gravity = scene.gravity;
   for (std::size_t index = 0; index < scene.solids.size(); ++index) {
@@ -153,6 +155,8 @@ Bodies::Bodies(const Scene& scene, const std::vector<geometry::TriangleMesh>& su
   for (const Body& part : nozzle_bodies(scene)) state_->with_nozzles.push_back(part);
   state_->bodies = std::span(state_->with_nozzles).first(scene.solids.size());
   state_->pistons = std::span(state_->with_nozzles).last(scene.emitters.size());
+  if (!scene.joints.empty() || !scene.moorings.empty())
+    state_->links.emplace(scene, surfaces, state_->with_nozzles, liquid);
   if (std::ranges::any_of(scene.solids, &Solid::is_free))
     state_->contacts.emplace(scene, surfaces, state_->with_nozzles);
 }
@@ -190,13 +194,32 @@ void Bodies::propose(const StepSpan& step) {
     } else if (contacts && body.is_free()) {
       const Twist fall = state_->inertias[index].without_locked({state_->gravity});
       body.trial = body.twist + step.dt * (fall + contacts->support(index));
+      if (!state_->applied_loads.empty())
+        body.trial = body.trial + body.mobility * (step.dt * state_->applied_loads[index]);
     }
   }
+  if (std::optional<Links>& links = state_->links) links->propose(step);
 }
 
 std::vector<HeldBody> Bodies::held(Twist Body::*which) const {
   const std::optional<Contacts>& contacts = state_->contacts;
-  return held_bodies(state_->with_nozzles, which, contacts ? contacts->all() : std::span<const Contact>());
+  const std::optional<Links>& links = state_->links;
+  return held_bodies(state_->with_nozzles, which, contacts ? contacts->all() : std::span<const Contact>(),
+                     links ? links->holding(which) : std::vector<Constraint>(), links ? links->dt() : 0);
+}
+
+void Bodies::enforce_links(Twist Body::*which) {
+  if (std::optional<Links>& links = state_->links) links->enforce(which);
+}
+
+const Links* Bodies::links() const {
+  const std::optional<Links>& links = state_->links;
+  return links ? &*links : nullptr;
+}
+
+void Bodies::apply_load(std::size_t solid, const Twist& load) {
+  state_->applied_loads.resize(state_->bodies.size());
+  state_->applied_loads[solid] = load;
 }
 
 Twist Bodies::support(std::size_t solid) const {
@@ -204,9 +227,20 @@ Twist Bodies::support(std::size_t solid) const {
   return contacts ? contacts->support(solid) : Twist{};
 }
 
-void Bodies::move(const StepSpan& step) {
+bool Bodies::resolve(const StepSpan& step, bool may_be_split, double time) {
   std::optional<Contacts>& contacts = state_->contacts;
-  if (!contacts || contacts->resolve(state_->with_nozzles, step, true, step.start)) return advance(step);
+  std::optional<Links>& links = state_->links;
+  if (links) {
+    links->enforce(&Body::trial);
+    links->catch_snaps();
+  }
+  Linkages none;
+  return !contacts ||
+         contacts->resolve(state_->with_nozzles, links ? links->linkages() : none, step, may_be_split, time);
+}
+
+void Bodies::move(const StepSpan& step) {
+  if (resolve(step, true, step.start)) return advance(step);
 
   const std::vector<Body> before = state_->with_nozzles;
   try {
@@ -220,7 +254,8 @@ void Bodies::move(const StepSpan& step) {
 // Each sub-step has its share of what gravity and the liquid give the free bodies in the whole step.
 void Bodies::move_in_substeps(const StepSpan& step) {
   if (!state_->contacts) return;
-  Contacts& contacts = *state_->contacts;
+  const Contacts& contacts = *state_->contacts;
+  if (std::optional<Links>& links = state_->links) links->release();
   const std::span<Body> bodies = state_->bodies;
   const std::vector<Body> before(bodies.begin(), bodies.end());
   std::vector<Twist> accelerations(bodies.size());
@@ -235,7 +270,7 @@ void Bodies::move_in_substeps(const StepSpan& step) {
       Body& body = bodies[index];
       if (body.is_free()) body.trial = body.twist + part.dt * (accelerations[index] + contacts.support(index));
     }
-    if (!contacts.resolve(state_->with_nozzles, part, ticks > 1, step.start)) {
+    if (!resolve(part, ticks > 1, step.start)) {
       ticks /= 2;
       continue;
     }
@@ -253,6 +288,13 @@ void Bodies::move_in_substeps(const StepSpan& step) {
 }
 
 void Bodies::advance(const StepSpan& step) {
+  std::optional<Links>& links = state_->links;
+  if (!links) return advance(step, {});
+  links->move(step, [&](std::span<const Twist> extras) { advance(step, extras); });
+}
+
+// The extra twists, if there are any, are added to those of the free bodies.
+void Bodies::advance(const StepSpan& step, std::span<const Twist> extras) {
   const std::optional<Contacts>& contacts = state_->contacts;
   const double seconds = step.share * step.dt;
   for (std::size_t index = 0; index < state_->bodies.size(); ++index) {
@@ -264,18 +306,24 @@ void Bodies::advance(const StepSpan& step) {
     } else if (path) {
       body.pose = path->pose_at(step.start + seconds);
     } else if (contacts && body.is_free()) {
-      fly(body, state_->inertias[index], contacts->travel(index).value_or(body.twist), seconds);
+      Twist travel = contacts->travel(index).value_or(body.twist);
+      if (!extras.empty()) {
+        travel = travel + extras[index];
+        body.twist = body.twist + extras[index];
+      }
+      fly(body, state_->inertias[index], travel, seconds);
     }
   }
 }
 
 double Bodies::longest_step() const {
   const std::optional<Contacts>& contacts = state_->contacts;
-  return contacts ? contacts->longest_step() : std::numeric_limits<double>::infinity();
+  return std::min(contacts ? contacts->longest_step() : HUGE_VAL,
+                  links() != nullptr ? links()->longest_step() : HUGE_VAL);
 }
 
 double Bodies::coming_jolt(double now, double dt) const {
-  double jolt = 0;
+  double jolt = links() != nullptr ? links()->coming_jolt(now, dt) : 0;
   for (std::size_t index = 0; index < state_->bodies.size(); ++index) {
     const Body& body = state_->bodies[index];
     const auto& [path, leg, trail] = state_->drivers[index];
@@ -349,6 +397,13 @@ void Bodies::serialize(checkpoint::Archive& archive) {
     contacts->serialize(archive);
     if (!state_->pistons.empty()) archive.optional().each("contacts.pistons", state_->pistons, &Body::twist);
   }
+  if (std::optional<Links>& links = state_->links) links->serialize(archive);
+  if (std::vector<Twist>& loads = state_->applied_loads; archive.restores() || !loads.empty()) {
+    checkpoint::Archive optional = archive.optional();
+    optional.length("applied_loads.count", loads);
+    archive.require(loads.empty() || loads.size() == state_->bodies.size(), "applied_loads.count");
+    optional.each("applied_loads.load", loads, std::identity{});
+  }
 }
 
 Scene with_solids_posed(const Scene& scene, std::span<const Body> bodies) {
@@ -359,7 +414,7 @@ Scene with_solids_posed(const Scene& scene, std::span<const Body> bodies) {
     Solid& solid = posed.solids[index];
     const Quaternion turn = body.pose.orientation;
     if (turn != Quaternion{}) solid.shape.rotate = euler_angles(geometry::Transform(solid.shape).axes * axes_of(turn));
-    solid.shape.translate = body.pose.position + turn * (solid.shape.translate - body.center);
+    solid.shape.translate = body.placed(solid.shape.translate);
     if (solid.center_of_mass) solid.center_of_mass = body.pose.position;
   }
   return posed;

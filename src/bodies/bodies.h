@@ -15,6 +15,7 @@
 
 namespace octosph::bodies {
 
+class Links;
 struct Leg;
 class Paddle;
 
@@ -22,7 +23,9 @@ class Bodies {
  public:
   /// `surfaces` has one mesh per solid, in the scene's pose. A driven solid starts with the pose and the twist that its
   /// motion has at time 0. Throws InputError, naming the key, for a bad motion file or a free body with no volume.
-  Bodies(const Scene& scene, const std::vector<geometry::TriangleMesh>& surfaces);
+  /// Mooring lines take their buoyancy from `liquid`, the particles of each fluid.
+  Bodies(const Scene& scene, const std::vector<geometry::TriangleMesh>& surfaces,
+         std::span<const std::vector<Vec3>> liquid = {});
   Bodies(Bodies&&) noexcept;
   Bodies& operator=(Bodies&&) noexcept;
   ~Bodies();
@@ -41,8 +44,17 @@ class Bodies {
   /// of the last step's contacts.
   void propose(const StepSpan& step);
 
-  /// Each solid's `twist` or `trial`, and how it gives way, as far as its contacts allow.
+  /// Each solid's `twist` or `trial`, and how it gives way, as far as its contacts and links allow.
   [[nodiscard]] std::vector<HeldBody> held(Twist Body::*which) const;
+
+  /// Makes the twists or the trials keep to the joints and the mooring lines. `move` does so in any case.
+  void enforce_links(Twist Body::*which);
+
+  /// Null in a scene with neither.
+  [[nodiscard]] const Links* links() const;
+
+  /// From now on a free body bears this force and torque.
+  void apply_load(std::size_t solid, const Twist& load);
 
   /// The acceleration that its contacts gave a body in the last step.
   [[nodiscard]] Twist support(std::size_t solid) const;
@@ -51,10 +63,10 @@ class Bodies {
   /// sub-steps while a free body is pinched. Throws InstabilityError, and moves nothing, if one would be crushed.
   void move(const StepSpan& step);
 
-  /// The longest next step that free bodies near a contact allow, or infinity.
+  /// The longest next step that jointed bodies and those near a contact allow, or infinity.
   [[nodiscard]] double longest_step() const;
 
-  /// How much faster than now any point of a driven solid will move within the next `dt`.
+  /// How much faster than now any point of a driven solid, or of one on a motor, will move within the next `dt`.
   [[nodiscard]] double coming_jolt(double now, double dt) const;
 
   /// The time of the first keyframe, for a solid that has several.
@@ -77,7 +89,9 @@ class Bodies {
   void serialize(checkpoint::Archive& archive);
 
  private:
+  [[nodiscard]] bool resolve(const StepSpan& step, bool may_be_split, double time);
   void advance(const StepSpan& step);
+  void advance(const StepSpan& step, std::span<const Twist> extras);
   void move_in_substeps(const StepSpan& step);
   void follow(std::size_t solid, const Leg& leg);
 

@@ -63,6 +63,9 @@ struct Body {
   Twist trial{};        ///< Within a step: the twist that the whole step would end with.
 
   [[nodiscard]] bool is_free() const { return kind == Kind::free; }
+
+  /// Where a point of the solid in the scene's pose now is.
+  [[nodiscard]] Vec3 placed(Vec3 in_scene) const { return pose.position + pose.orientation * (in_scene - center); }
 };
 
 }  // namespace octosph::bodies

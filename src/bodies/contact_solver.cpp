@@ -101,15 +101,22 @@ void forbid_intrusion(const Island& island, double dt) {
 
 }  // namespace
 
-std::optional<Crush> solve_contacts(std::span<const Body> bodies, std::span<Contact> contacts,
+std::optional<Crush> solve_contacts(std::span<const Body> bodies, std::span<Contact> contacts, Linkages& linkages,
                                     const ContactSettings& settings, ContactUnknowns& unknowns) {
   ease_squeezes(contacts, unknowns.squeezes);
   for (int& wait : unknowns.waits) wait = std::max(wait, 1) - 1;
+  for (Linkage& linkage : linkages.all()) {
+    linkage.enforce_on_variant(unknowns.twists);
+    linkage.start_stops(unknowns.twists, settings.speed_tolerance);
+  }
   if (contacts.empty()) return std::nullopt;
 
   geometry::DisjointSets islands(bodies.size());
   for (const Contact& contact : contacts) {
     if (bodies[contact.pair.b].is_free()) islands.merge(contact.pair.b, contact.pair.a);
+  }
+  for (const Linkage& linkage : linkages.all()) {
+    for (const std::uint32_t solid : linkage.members()) islands.merge(solid, linkage.members()[0]);
   }
   std::vector<std::vector<Row>> rows_of_island(bodies.size());
   for (Contact& contact : contacts) {
@@ -122,11 +129,15 @@ std::optional<Crush> solve_contacts(std::span<const Body> bodies, std::span<Cont
   std::optional<Crush> crush;
   for (std::vector<Row>& rows : rows_of_island) {
     if (rows.empty()) continue;
-    const Island island{bodies, rows, unknowns.twists};
+    std::vector<Linkage*> stopping;
+    for (Linkage& linkage : linkages.all()) {
+      if (islands.root(linkage.members()[0]) == islands.root(rows[0].contact->pair.a)) stopping.push_back(&linkage);
+    }
+    const Island island{bodies, rows, unknowns.twists, &linkages, stopping};
     const bool is_solved = solve_twists(island, sweeps, settings.speed_tolerance, unknowns.waits);
     for (const Row& row : rows) row.contact->force = row.impulse * (1 / settings.dt);
 
-    const Island pushed{bodies, rows, unknowns.pushes};
+    const Island pushed{bodies, rows, unknowns.pushes, &linkages};
     const bool overlaps = part_overlaps(pushed, sweeps / 2, settings);
     if (crush || (is_solved && !overlaps)) continue;
     forbid_intrusion(island, settings.dt);

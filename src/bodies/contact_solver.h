@@ -22,8 +22,9 @@ struct ContactUnknowns {
   std::vector<int> waits;  ///< The steps until Newton's method, having failed, is tried again.
 };
 
-/// Changes the twists so that no gap is more than closed after `dt`. Each force is a first guess, and then the answer.
-std::optional<Crush> solve_contacts(std::span<const Body> bodies, std::span<Contact> contacts,
+/// Changes the twists so that no gap is more than closed after `dt`, and the linkages keep to their stops. Each force
+/// is a first guess, and then the answer.
+std::optional<Crush> solve_contacts(std::span<const Body> bodies, std::span<Contact> contacts, Linkages& linkages,
                                     const ContactSettings& settings, ContactUnknowns& unknowns);
 
 }  // namespace octosph::bodies

@@ -47,6 +47,7 @@ Contacts::Contacts(const Scene& scene, const std::vector<geometry::TriangleMesh>
       spacing_(scene.spacing),
       horizon_(USUAL_STEP * std::sqrt(spacing_ / gravity_)),
       solids_(scene.solids.size()),
+      joint_overlaps_(scene, surfaces, bodies),
       supports_(bodies.size()),
       waits_(bodies.size()),
       nozzle_overlaps_(scene),
@@ -66,8 +67,19 @@ Contacts::Contacts(const Scene& scene, const std::vector<geometry::TriangleMesh>
     if (bodies[solid].is_free()) least_radius_ = std::min(least_radius_, bodies[solid].radius);
   }
   find(bodies, 0);
+  if (!scene.joints.empty()) excuse_joined_overlaps(bodies);
   refuse_deep_overlaps(scene, bodies);
   limit_step(bodies);
+}
+
+void Contacts::excuse_joined_overlaps(std::span<const Body> bodies) {
+  for (const Neighbors& neighbors : neighbors_) {
+    if (neighbors.surfaces_cross) joint_overlaps_.let_pass_if_joined(neighbors.pair);
+  }
+  for (const Contact& contact : contacts_) {
+    if (contact.gap < -contact.tolerance) joint_overlaps_.let_pass_if_joined(contact.pair);
+  }
+  find(bodies, 0);
 }
 
 void Contacts::refuse_deep_overlaps(const Scene& scene, std::span<const Body> bodies) const {
@@ -92,7 +104,7 @@ void Contacts::report(const Crush& crush, double time) const {
       fmt::format("the free body {} is crushed at {:.6g} s between {}{}. A driven solid follows its path whatever is "
                   "in its way, so "
                   "change the motion, or leave the body room",
-                  labels_[crush.body], time, others, crush.between.size() < 2 ? " and a lock" : ""));
+                  labels_[crush.body], time, others, crush.between.size() < 2 ? " and a lock or a joint" : ""));
 }
 
 double Contacts::outline_speed(std::size_t solid, Vec3 spin) const {
@@ -120,7 +132,10 @@ void Contacts::find(std::span<const Body> bodies, double dt) {
   }
   contacts_.clear();
   neighbors_.clear();
-  for (const SolidPair pair : overlapping_pairs(bodies, bounds_, periods_)) find_between(bodies, pair, dt);
+  for (const SolidPair pair : overlapping_pairs(bodies, bounds_, periods_)) {
+    if (!joint_overlaps_.pass(pair)) find_between(bodies, pair, dt);
+  }
+  std::erase_if(contacts_, [&](const Contact& contact) { return joint_overlaps_.is_at_joint(contact, bodies); });
   nozzle_overlaps_.let_pass(contacts_, bodies, colliders_);
 }
 
@@ -199,6 +214,23 @@ bool Contacts::widen_leeways(std::span<const Body> bodies, double dt) {
   return widened;
 }
 
+void Contacts::keep_travels(std::span<const Body> bodies, const Linkages& linkages) {
+  const auto keep = [&](std::uint32_t solid) { travels_[solid] = unknowns_.twists[solid] + unknowns_.pushes[solid]; };
+  std::fill(travels_.begin(), travels_.end(), std::nullopt);
+  for (const Contact& contact : contacts_) {
+    for (const std::uint32_t solid : {contact.pair.a, contact.pair.b}) {
+      const bool acted = contact.force != Vec3{} || unknowns_.pushes[solid] != Twist{};
+      if (acted && bodies[solid].is_free()) keep(solid);
+    }
+  }
+  for (const Linkage& linkage : linkages.all()) {
+    const auto was_touched = [&](std::uint32_t solid) { return travels_[solid].has_value(); };
+    if (linkage.is_stopped() || std::ranges::any_of(linkage.members(), was_touched)) {
+      std::ranges::for_each(linkage.members(), keep);
+    }
+  }
+}
+
 void Contacts::keep_supports(std::span<const Body> bodies, double dt) {
   for (std::size_t solid = 0; solid < bodies.size(); ++solid) {
     const Body& body = bodies[solid];
@@ -222,7 +254,7 @@ void Contacts::limit_step(std::span<const Body> bodies) {
   }
 }
 
-std::optional<Crush> Contacts::solve(std::span<const Body> bodies, const StepSpan& step) {
+std::optional<Crush> Contacts::solve(std::span<const Body> bodies, Linkages& linkages, const StepSpan& step) {
   const double dt = step.dt;
   for (std::size_t solid = 0; solid < bodies.size(); ++solid) {
     leeways_[solid] = bodies[solid].is_free() ? LEAST_LEEWAY * bodies[solid].radius + gravity_ * dt * dt : 0;
@@ -238,19 +270,20 @@ std::optional<Crush> Contacts::solve(std::span<const Body> bodies, const StepSpa
     for (std::size_t solid = 0; solid < bodies.size(); ++solid) {
       unknowns_.twists[solid] = bodies[solid].trial - (bodies[solid].is_free() ? dt : 0) * supports_[solid];
     }
-    crush = solve_contacts(bodies, contacts_,
+    crush = solve_contacts(bodies, contacts_, linkages,
                            {dt, step.share, SPEED_TOLERANCE * gravity_ * dt, LONGEST_PUSH * spacing_}, unknowns_);
     if (!widen_leeways(bodies, dt)) break;
   }
   return crush;
 }
 
-bool Contacts::resolve(std::span<Body> bodies, const StepSpan& step, bool may_be_split, double time) {
+bool Contacts::resolve(std::span<Body> bodies, Linkages& linkages, const StepSpan& step, bool may_be_split,
+                       double time) {
   const double dt = step.dt;
   std::swap(earlier_, contacts_);
   horizon_ = std::max(horizon_, dt);
-  std::optional<Crush> crush = solve(bodies, step);
-  for (; crush && !crush->at_nozzles.empty(); crush = solve(bodies, step)) {
+  std::optional<Crush> crush = solve(bodies, linkages, step);
+  for (; crush && !crush->at_nozzles.empty(); crush = solve(bodies, linkages, step)) {
     for (const SolidPair pair : crush->at_nozzles) nozzle_overlaps_.admit(pair);
   }
   if (may_be_split && std::ranges::any_of(unknowns_.squeezes, &Squeeze::needs_shorter_step)) {
@@ -262,13 +295,7 @@ bool Contacts::resolve(std::span<Body> bodies, const StepSpan& step, bool may_be
   waits_ = unknowns_.waits;
   nozzle_overlaps_.end_step();
 
-  std::fill(travels_.begin(), travels_.end(), std::nullopt);
-  for (const Contact& contact : contacts_) {
-    for (const std::uint32_t solid : {contact.pair.a, contact.pair.b}) {
-      const bool acted = contact.force != Vec3{} || unknowns_.pushes[solid] != Twist{};
-      if (acted && bodies[solid].is_free()) travels_[solid] = unknowns_.twists[solid] + unknowns_.pushes[solid];
-    }
-  }
+  keep_travels(bodies, linkages);
   keep_supports(bodies, dt);
   for (std::size_t solid = 0; solid < bodies.size(); ++solid) bodies[solid].trial = unknowns_.twists[solid];
   limit_step(bodies);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bodies/contact_solver.h"
+#include "bodies/joint_overlaps.h"
 #include "bodies/narrow_phase.h"
 #include "bodies/nozzle_parts.h"
 #include "checkpoint/archive.h"
@@ -25,9 +26,10 @@ class Contacts {
   /// Each free body's predicted twist includes `dt` of its support. This replaces that with the step's own contacts.
   /// If the step `may_be_split` and is too long for a pinched body, it leaves the bodies as they are and returns false.
   /// Throws InstabilityError, which names `time`, if the step would crush a body.
-  [[nodiscard]] bool resolve(std::span<Body> bodies, const StepSpan& step, bool may_be_split, double time);
+  [[nodiscard]] bool resolve(std::span<Body> bodies, Linkages& linkages, const StepSpan& step, bool may_be_split,
+                             double time);
 
-  /// After `resolve`, the twist that keeps a body clear of the rest, or nothing if no contact acted on it.
+  /// After `resolve`, the twist that keeps a body clear of the rest, or nothing if no contact or stop acted on it.
   [[nodiscard]] const std::optional<Twist>& travel(std::size_t solid) const { return travels_[solid]; }
 
   /// As the last `resolve` left them, pair by pair.
@@ -46,11 +48,13 @@ class Contacts {
 
   void find(std::span<const Body> bodies, double dt);
   void find_between(std::span<const Body> bodies, SolidPair pair, double dt);
-  std::optional<Crush> solve(std::span<const Body> bodies, const StepSpan& step);
+  std::optional<Crush> solve(std::span<const Body> bodies, Linkages& linkages, const StepSpan& step);
   void inherit_forces();
   [[nodiscard]] bool widen_leeways(std::span<const Body> bodies, double dt);
+  void keep_travels(std::span<const Body> bodies, const Linkages& linkages);
   void keep_supports(std::span<const Body> bodies, double dt);
   void limit_step(std::span<const Body> bodies);
+  void excuse_joined_overlaps(std::span<const Body> bodies);
   void refuse_deep_overlaps(const Scene& scene, std::span<const Body> bodies) const;
   [[noreturn]] void report(const Crush& crush, double time) const;
   [[nodiscard]] double outline_speed(std::size_t solid, Vec3 spin) const;
@@ -64,6 +68,7 @@ class Contacts {
   std::vector<Collider> colliders_;
   std::vector<std::string> labels_;  ///< What messages call each solid.
   std::size_t solids_;               ///< Without the nozzles.
+  JointOverlaps joint_overlaps_;
 
   std::vector<Contact> contacts_;
   std::vector<Twist> supports_;

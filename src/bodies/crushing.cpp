@@ -37,7 +37,8 @@ bool may_lack_room(const Island& island) {
   bool is_opposed = false;
   for (const Row& row : island.rows) {
     const Body& other = island.bodies[row.contact->pair.b];
-    is_opposed = is_opposed || has_lock(island.bodies[row.contact->pair.a]) || (other.is_free() && has_lock(other));
+    is_opposed = is_opposed || island.is_linked(row.contact->pair) || has_lock(island.bodies[row.contact->pair.a]) ||
+                 (other.is_free() && has_lock(other));
     if (other.is_free()) continue;
     if (first == nullptr) first = &other;
     is_driven = is_driven || other.trial != Twist{};
@@ -79,7 +80,8 @@ bool seek_retreat(const Island& island, double dt, double tolerance) {
     row.allowed_approach -= speed;
     tolerance = std::max(tolerance, ESCAPE_ACCURACY * speed);
   }
-  return solve_by_newton({island.bodies, rows, island.twists}, {tolerance, tolerance, ESCAPE_WORK}).has_improved;
+  return solve_by_newton({island.bodies, rows, island.twists, island.linkages}, {tolerance, tolerance, ESCAPE_WORK})
+      .has_improved;
 }
 
 /// A body between faces that are nearly parallel would have to go very far, so it goes only part of the way.
@@ -113,7 +115,7 @@ void put_walls_first(const Island& island, double tolerance) {
     rows.push_back(row);
     rows.back().impulse = {};
   }
-  Island{island.bodies, rows, island.twists}.relax(WALL_SWEEPS, tolerance);
+  Island{island.bodies, rows, island.twists, island.linkages}.relax(WALL_SWEEPS, tolerance);
 }
 
 std::vector<std::uint32_t> loaded_solids(const Island& island, double tolerance) {

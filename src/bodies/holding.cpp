@@ -4,6 +4,7 @@
 #include <cfloat>
 
 #include "bodies/contact.h"
+#include "bodies/linkage.h"
 #include "bodies/matrix.h"
 
 namespace octosph::bodies {
@@ -12,7 +13,7 @@ namespace {
 // A pair sticks if it needs less than this share of the friction that it could have.
 constexpr double STICKING = 0.9;
 
-// A joint that leaves less than this share of the freedom along it says nothing new.
+// A direction that leaves less than this share of the freedom along it says nothing new.
 constexpr double REDUNDANT = 1e-4;
 constexpr double ROUNDING = 1e-9;
 
@@ -31,10 +32,10 @@ struct Both {
 double dot(const Both& x, const Both& y) { return dot(x.a, y.a) + dot(x.b, y.b); }
 
 // Gram and Schmidt's method, with the mobilities as its measure.
-class Joints {
+class HeldPair {
  public:
-  Joints(std::span<const Body> bodies, std::span<HeldBody> held, SolidPair pair)
-      : free_a_(bodies[pair.a].mobility), free_b_(bodies[pair.b].mobility), a_(held[pair.a]), b_(held[pair.b]) {}
+  HeldPair(std::span<const Body> bodies, SolidPair pair, HeldBody& a, HeldBody& b)
+      : free_a_(bodies[pair.a].mobility), free_b_(bodies[pair.b].mobility), a_(a), b_(b) {}
 
   void add(const Contact& contact, Vec3 direction) {
     const Both row{-1 * impulse_at(contact.lever_a, direction), impulse_at(contact.lever_b, direction)};
@@ -70,7 +71,8 @@ class Joints {
   std::vector<Both> answers_;
 };
 
-void hold_pair(std::span<const Contact> contacts, std::span<const Body> bodies, std::span<HeldBody> held) {
+/// Calls `hold(contact, direction)` for all that one pair's contacts forbid.
+void for_each_held_direction(std::span<const Contact> contacts, const auto& hold) {
   double pressing = 0;
   double dragging = 0;
   for (const Contact& contact : contacts) {
@@ -78,15 +80,57 @@ void hold_pair(std::span<const Contact> contacts, std::span<const Body> bodies, 
     dragging += length(cross(contact.force, contact.normal));
   }
   if (!(pressing > 0)) return;
-  const SolidPair pair = contacts[0].pair;
   const bool sticks = dragging < STICKING * contacts[0].friction * pressing;
-  Joints joints(bodies, held, pair);
   for (const Contact& contact : contacts) {
     if (contact.force == Vec3{} && contact.gap > contact.tolerance) continue;
     const Matrix axes = axes_around(contact.normal);
-    for (int axis = 2; axis >= (sticks ? 0 : 2); --axis) joints.add(contact, axes[axis]);
+    for (int axis = 2; axis >= (sticks ? 0 : 2); --axis) hold(contact, axes[axis]);
   }
-  joints.narrow_responses();
+}
+
+void for_each_pair(std::span<const Contact> contacts, const auto& visit) {
+  for (auto first = contacts.begin(); first != contacts.end();) {
+    const auto end =
+        std::find_if(first, contacts.end(), [&](const Contact& other) { return other.pair != first->pair; });
+    visit(first->pair, std::span(first, end));
+    first = end;
+  }
+}
+
+Linkages linkages_with_contacts(std::span<const Body> bodies, Twist Body::*which, std::span<const Contact> contacts,
+                                std::vector<Constraint> constraints, double dt) {
+  if (constraints.empty()) return {};
+  std::vector<bool> is_linked(bodies.size());
+  for (const Constraint& constraint : constraints) {
+    for (const Constraint::Side& side : constraint.sides()) is_linked[side.solid] = true;
+  }
+  for_each_pair(contacts, [&](SolidPair pair, std::span<const Contact> own) {
+    if (!is_linked[pair.a] || (bodies[pair.b].is_free() && !is_linked[pair.b])) return;
+    for_each_held_direction(own, [&](const Contact& contact, Vec3 direction) {
+      Constraint constraint{.target = -dot(direction, contact.belt), .redundant = REDUNDANT};
+      constraint.add_side(bodies, pair.a, which, impulse_at(contact.lever_a, -direction));
+      constraint.add_side(bodies, pair.b, which, impulse_at(contact.lever_b, direction));
+      constraints.push_back(constraint);
+    });
+  });
+  return {bodies, constraints, dt};
+}
+
+void hold_linkage(const Linkage& linkage, std::vector<Twist>& twists, std::span<HeldBody> held) {
+  linkage.enforce_on_variant(twists);
+  for (const std::uint32_t solid : linkage.members()) held[solid].twist = twists[solid];
+  for (const std::uint32_t solid : linkage.members()) {
+    std::vector<Coupling>& couplings = held[solid].couplings;
+    for (const std::uint32_t other : linkage.members()) {
+      if (other != solid) couplings.push_back({other});
+    }
+    for (int index = 0; index < 6; ++index) {
+      for (const std::uint32_t member : linkage.members()) twists[member] = {};
+      linkage.push(solid, unit_twist(index), twists);
+      held[solid].response.columns[index] = twists[solid];
+      for (auto& [other, response] : couplings) response.columns[index] = twists[other];
+    }
+  }
 }
 
 }  // namespace
@@ -102,21 +146,30 @@ double freedom_of(const Body& body, const HeldBody& held) {
   return std::min(most, 1.0);
 }
 
-std::vector<HeldBody> held_bodies(std::span<const Body> bodies, Twist Body::*which, std::span<const Contact> contacts) {
+std::vector<HeldBody> held_bodies(std::span<const Body> bodies, Twist Body::*which, std::span<const Contact> contacts,
+                                  std::vector<Constraint> constraints, double dt) {
   std::vector<HeldBody> held;
   held.reserve(bodies.size());
   for (const Body& body : bodies) {
     held.push_back({body.*which, {}});
     for (int index = 0; index < 6; ++index) held.back().response.columns[index] = body.mobility * unit_twist(index);
   }
+  const Linkages linkages = linkages_with_contacts(bodies, which, contacts, std::move(constraints), dt);
+  std::vector<Twist> twists = twists_of(bodies, which);
+  for (const Linkage& linkage : linkages.all()) hold_linkage(linkage, twists, held);
+
   // Pairs of free bodies go first, so that nothing undoes what a floor or a wall forbids.
   for (const bool both_free : {true, false}) {
-    for (auto first = contacts.begin(); first != contacts.end();) {
-      const auto end =
-          std::find_if(first, contacts.end(), [&](const Contact& other) { return other.pair != first->pair; });
-      if (bodies[first->pair.b].is_free() == both_free) hold_pair({first, end}, bodies, held);
-      first = end;
-    }
+    for_each_pair(contacts, [&](SolidPair pair, std::span<const Contact> own) {
+      const bool is_linked_a = linkages.of(pair.a) != nullptr;
+      const bool is_linked_b = linkages.of(pair.b) != nullptr;
+      if (bodies[pair.b].is_free() != both_free || (is_linked_a && (is_linked_b || !both_free))) return;
+      // A linked body stays as it is, since its response has to agree with its couplings.
+      HeldBody spare = is_linked_a || is_linked_b ? held[is_linked_a ? pair.a : pair.b] : HeldBody{};
+      HeldPair holding(bodies, pair, is_linked_a ? spare : held[pair.a], is_linked_b ? spare : held[pair.b]);
+      for_each_held_direction(own, [&](const Contact& contact, Vec3 direction) { holding.add(contact, direction); });
+      holding.narrow_responses();
+    });
   }
   return held;
 }

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "bodies/body.h"
+#include "bodies/constraint.h"
 
 namespace octosph::bodies {
 
@@ -23,15 +23,24 @@ inline Twist operator*(const Response& response, const Twist& impulse) {
           {dot(c[3], impulse), dot(c[4], impulse), dot(c[5], impulse)}};
 }
 
+/// How a body answers to an impulse on another that is jointed to it. The response is not symmetric, and lies by rows.
+struct Coupling {
+  std::uint32_t other = 0;
+  Response response{};
+};
+
 struct HeldBody {
   Twist twist;
   Response response;
+  std::vector<Coupling> couplings{};
 };
 
 /// The greatest share of its mobility that a body's contacts leave it along or about any axis.
 double freedom_of(const Body& body, const HeldBody& held);
 
-/// Treats the closed contacts of each loaded pair as joints. That is exact for one pair, and approximate for a chain.
-std::vector<HeldBody> held_bodies(std::span<const Body> bodies, Twist Body::*which, std::span<const Contact> contacts);
+/// Treats the closed contacts of each loaded pair as rigid. That is exact for one pair, and approximate for a chain.
+/// Bodies with `constraints` are solved together, with all their contacts but those with other free bodies.
+std::vector<HeldBody> held_bodies(std::span<const Body> bodies, Twist Body::*which, std::span<const Contact> contacts,
+                                  std::vector<Constraint> constraints, double dt);
 
 }  // namespace octosph::bodies

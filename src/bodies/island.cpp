@@ -30,20 +30,42 @@ void Island::weigh(Row& row) const {
   };
   add_answers(bodies[contact.pair.a], contact.lever_a);
   add_answers(bodies[contact.pair.b], contact.lever_b);
+  double unlinked = 0;
+  if (is_linked(contact.pair)) {
+    unlinked = trace(answers * transposed(axes));
+    for (int axis = 0; axis < 3; ++axis) answers[axis] = linked_answer(contact, axes[axis]);
+  }
 
   // One mass for both tangents keeps friction opposed to the sliding. It is the lightest, so that nothing overshoots.
   const double along_x = dot(answers[0], axes[0]);
   const double along_y = dot(answers[1], axes[1]);
   const double sliding = (along_x + along_y) / 2 + length(Vec3{(along_x - along_y) / 2, dot(answers[0], axes[1]), 0});
   const double normal = dot(answers[2], axes[2]);
-  const double locked = 1e-6 * (sliding + normal);
+  const double locked = 1e-6 * (sliding + normal) + 1e-10 * unlinked;
   row.is_weighed = true;
   row.answer_to_normal = answers[2];
   row.normal_mass = normal > locked ? 1 / normal : 0;
   row.sliding_mass = sliding > locked ? 1 / sliding : 0;
 }
 
+Vec3 Island::linked_answer(const Contact& contact, Vec3 impulse) const {
+  std::vector<Twist> changes(bodies.size());
+  Island{bodies, {}, changes, linkages}.apply(contact, impulse);
+  return relative_velocity(contact, changes[contact.pair.a], changes[contact.pair.b]) - contact.belt;
+}
+
 void Island::apply(const Contact& contact, Vec3 impulse) const {
+  if (is_linked(contact.pair)) {
+    for (const auto& [solid, own] : {std::pair(contact.pair.a, impulse_at(contact.lever_a, -impulse)),
+                                     std::pair(contact.pair.b, impulse_at(contact.lever_b, impulse))}) {
+      if (const Linkage* linkage = linkage_of(solid)) {
+        linkage->push(solid, own, twists);
+      } else {
+        twists[solid] = twists[solid] + bodies[solid].mobility * own;
+      }
+    }
+    return;
+  }
   twists[contact.pair.a] =
       twists[contact.pair.a] - bodies[contact.pair.a].mobility * impulse_at(contact.lever_a, impulse);
   if (!bodies[contact.pair.b].is_free()) return;
@@ -100,6 +122,7 @@ double Island::sweep(bool backwards) const {
     largest = std::max(largest, squared(impulse - row.impulse) * squared(row.answer_to_normal));
     row.impulse = impulse;
   }
+  for (Linkage* linkage : stopping) largest = std::max(largest, linkage->sweep_stops(twists));
   return largest;
 }
 

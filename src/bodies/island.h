@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bodies/contact.h"
+#include "bodies/linkage.h"
 #include "bodies/matrix.h"
 
 namespace octosph::bodies {
@@ -27,7 +28,16 @@ struct Row {
 struct Island {
   std::span<const Body> bodies;
   std::span<Row> rows;
-  std::span<Twist> twists;  ///< One for each solid. After `warm_start`, they include the rows' impulses.
+  std::span<Twist> twists;               ///< One for each solid. After `warm_start`, they include the rows' impulses.
+  const Linkages* linkages = nullptr;    ///< Of the whole scene. A body in one passes its impulses on.
+  std::span<Linkage* const> stopping{};  ///< Those whose stops are solved with the rows.
+
+  [[nodiscard]] const Linkage* linkage_of(std::uint32_t solid) const {
+    return linkages != nullptr ? linkages->of(solid) : nullptr;
+  }
+  [[nodiscard]] bool is_linked(SolidPair pair) const {
+    return linkage_of(pair.a) != nullptr || linkage_of(pair.b) != nullptr;
+  }
 
   [[nodiscard]] Vec3 velocity_of(const Row& row) const {
     return relative_velocity(*row.contact, twists[row.contact->pair.a], twists[row.contact->pair.b]);
@@ -51,6 +61,7 @@ struct Island {
 
  private:
   void apply(const Contact& contact, Vec3 impulse) const;
+  [[nodiscard]] Vec3 linked_answer(const Contact& contact, Vec3 impulse) const;
   [[nodiscard]] double excess() const;
   [[nodiscard]] double sweep(bool backwards) const;
 };

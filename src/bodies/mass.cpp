@@ -139,7 +139,9 @@ MassProperties mass_properties(const Scene& scene, std::size_t solid, const geom
   const double mass =
       own.mass ? *own.mass * scene.slab() : own.density.value_or(0) * moments.measure * scene::slab_share(scene);
   const Matrix spread = mapped(moments.spread(), diagonal({1, 1, scene::slab_share(scene)}));
-  return {own.center_of_mass.value_or(centroid), mass, mass * (diagonal(trace(spread)) - spread), own.lock};
+  Matrix tensor = mass * (diagonal(trace(spread)) - spread);
+  if (own.inertia) tensor = scene.dimensions == 2 ? diagonal(scene.slab() * (*own.inertia)[2].z) : *own.inertia;
+  return {own.center_of_mass.value_or(centroid), mass, tensor, own.lock};
 }
 
 double compliance_of(const MassProperties& properties, const geometry::TriangleMesh& surface) {

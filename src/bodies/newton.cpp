@@ -327,6 +327,7 @@ NewtonResult solve_by_newton(const Island& island, const NewtonLimits& limits) {
   const std::size_t work_of_rows = work_of_a_step(island, 0);
   const std::size_t most_per_step = limits.work / FEWEST_NEWTON_STEPS;
   if (work_of_rows >= most_per_step) return {};
+  if (std::ranges::any_of(island.rows, [&](const Row& row) { return island.is_linked(row.contact->pair); })) return {};
 
   const std::vector<std::uint32_t> solids = island.free_bodies();
   const auto member = [&](std::uint32_t solid) {

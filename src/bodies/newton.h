@@ -19,7 +19,7 @@ struct NewtonResult {
 };
 
 /// Goes on from the island's impulses and twists. Where the contacts
-/// contradict each other, it tends to the twists that break them least.
+/// contradict each other, it tends to the twists that break them least. It leaves an island with a linkage as it is.
 NewtonResult solve_by_newton(const Island& island, const NewtonLimits& limits);
 
 }  // namespace octosph::bodies

@@ -190,6 +190,7 @@ void import_bodies(Import& import) {
     solid["slip"] = import.walls_drag ? "auto" : "free";
     if (!free_corners.empty()) solid["friction"] = body.settings.number("friction", 0.2);
     if (body.is_free) solid.update(encoded_freedom(import, body, container));
+    import.solids_by_id[body.settings.number("id", 0)] = solids.size();
     solids.push_back(solid);
   }
 }

@@ -38,6 +38,7 @@ struct Import {
   Box extent = empty_bounds();  ///< Of all liquid, nozzles and solids.
   bool walls_drag = false;
   bool has_container = false;
+  std::map<double, std::size_t> solids_by_id{};
 
   [[nodiscard]] double spacing() const {
     return diameter * (is_planar ? std::sqrt(VOLUME_SHARE) : std::cbrt(VOLUME_SHARE));
@@ -77,5 +78,8 @@ void roughen_fluids(Import& import, const std::string& material);
 void import_emitters(Import& import);
 void import_materials(Import& import);
 void import_bodies(Import& import);
+/// After the bodies.
+void import_joints(Import& import);
+bool imports_joints_of(std::string_view section);
 
 }  // namespace octosph::importer::splish

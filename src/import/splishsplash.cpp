@@ -56,10 +56,10 @@ void refuse_what_is_lacking(const Import& import) {
   // There too, the rest is read only if a body is free.
   if (std::ranges::any_of(root.list("RigidBodies"), [](const Settings& body) { return body.flag("isDynamic"); })) {
     for (const auto& [name, value] : root.value().members()) {
-      const bool is_joint = name.ends_with("Joints") || name == "RigidBodySprings";
+      const bool is_joint = (name.ends_with("Joints") && !imports_joints_of(name)) || name == "RigidBodySprings";
       const bool is_soft = name == "TriangleModels" || name == "TetModels";
       if (!(is_joint || is_soft) || root.list(name).empty()) continue;
-      lacking.push_back(fmt::format("{} ({})", is_joint ? "joints" : "cloth or elastic solids", name));
+      lacking.push_back(fmt::format("{} ({})", is_joint ? "joints of this kind" : "cloth or elastic solids", name));
     }
   }
   if (lacking.empty()) return;
@@ -161,6 +161,7 @@ std::optional<ImportedScene> import_splishsplash(std::string_view text, const st
   if (import.phases.empty()) root.fail("the scene has no liquid: no FluidBlocks, FluidModels or Emitters give any");
   import_materials(import);
   import_bodies(import);
+  import_joints(import);
   bound_open_scene(import);
   import_output(import);
   import.root.note_unread_keys();

@@ -4,8 +4,9 @@ string(REGEX REPLACE "(..)" "0x\\1," font_bytes "${font_hex}")
 configure_file(built_in_font.cpp.in built_in_font.cpp @ONLY)
 
 octosph_library(render
-  SOURCES color_scale.cpp framing.cpp jets.cpp legend.cpp lettering.cpp occlusion.cpp particle_renderer.cpp
-          planar_view.cpp png.cpp probe_plot.cpp scenery.cpp sheet_faces.cpp solid_features.cpp stage_set.cpp water/contour.cpp water/cube_cases.cpp
+  SOURCES color_scale.cpp drawn_line.cpp framing.cpp jets.cpp legend.cpp lettering.cpp occlusion.cpp
+          particle_renderer.cpp planar_view.cpp png.cpp probe_plot.cpp scenery.cpp sheet_faces.cpp solid_features.cpp
+          stage_set.cpp water/contour.cpp water/cube_cases.cpp
           water/level_set.cpp water/liquid.cpp water/mesher.cpp water/ray_marcher.cpp
           water/solid_trees.cpp water/water_renderer.cpp
           ${CMAKE_CURRENT_BINARY_DIR}/built_in_font.cpp

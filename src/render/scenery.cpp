@@ -148,7 +148,7 @@ void apply_overlays(Scenery& scenery) {
 }  // namespace
 
 SceneryRenderer::SceneryRenderer(const View& view, const Scene& scene, const StageSet& set, const Frame& first)
-    : view_(view), spacing_(scene.spacing) {
+    : view_(view), spacing_(scene.spacing), lines_(set.lines) {
   std::vector<Shown> fixed;
   for (std::size_t index = 0; index < set.solids.size(); ++index) {
     const Solid& solid = scene.solids[index];
@@ -168,16 +168,18 @@ SceneryRenderer::SceneryRenderer(const View& view, const Scene& scene, const Sta
   for (const geometry::TriangleMesh& sink : set.sinks) {
     draw_outline(scenery, view, seen_in(view, find_features(sink)), spacing_, sink_line_opacity);
   }
-  if (moving_.empty()) apply_overlays(scenery);
+  if (moving_.empty() && lines_.empty()) apply_overlays(scenery);
   fixed_ = std::make_shared<Scenery>(std::move(scenery));
 }
 
 std::shared_ptr<const Scenery> SceneryRenderer::scenery_of(const Frame& frame) const {
-  if (moving_.empty()) return fixed_;
+  if (moving_.empty() && lines_.empty()) return fixed_;
   std::vector<Shown> posed;
   for (const auto& [index, center, features, is_glass] : moving_) {
     posed.push_back({seen_in(view_, features, placement_of(index, center, frame.poses)), is_glass, wood});
   }
+  for (const DrawnLine& line : lines_)
+    posed.push_back({seen_in(view_, find_features(line.surface(frame.poses))), false, steel});
   auto scenery = std::make_shared<Scenery>(*fixed_);
   draw_solids(*scenery, view_, posed, no_tiles, spacing_);
   apply_overlays(*scenery);

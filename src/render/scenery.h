@@ -61,6 +61,7 @@ class SceneryRenderer {
   View view_;
   double spacing_;
   std::vector<MovingSolid> moving_;
+  std::vector<DrawnLine> lines_;
   std::shared_ptr<const Scenery> fixed_;  ///< Its colors still lack the overlay if any solid moves.
 };
 

@@ -73,6 +73,8 @@ StageSet build_stage_set(const Scene& scene, std::vector<Vec3> centers) {
     const Solid housing{"", scene::nozzle_housing(emitter, scene.spacing)};
     set.nozzles.push_back(geometry::placed(geometry::primitive_surface(housing, scene.spacing), housing.shape));
   }
+  for (std::size_t line = 0; line < scene.moorings.size(); ++line)
+    set.lines.emplace_back(scene, line, set.solids, set.centers);
   set.sweeps = find_sweeps(scene, set.solids);
   return set;
 }

@@ -9,6 +9,7 @@
 #include "geometry/triangle_mesh.h"
 #include "octosph/frame.h"
 #include "octosph/scene.h"
+#include "render/drawn_line.h"
 
 namespace octosph::rendering {
 
@@ -40,6 +41,7 @@ struct StageSet {
   std::vector<geometry::TriangleMesh> nozzles{};
   std::vector<geometry::TriangleMesh> sinks{};
   std::map<std::size_t, Sweep> sweeps{};  ///< By solid.
+  std::vector<DrawnLine> lines{};
 
   [[nodiscard]] geometry::TriangleMesh surface_at(std::size_t solid, const Frame& frame) const {
     geometry::TriangleMesh surface = solids[solid];

@@ -108,6 +108,9 @@ void FrameWriter::write(std::uint64_t number, const Frame& frame, const LazyRend
     for (std::uint32_t solid = 0; solid < scene_.solids.size(); ++solid) {
       if (rendering::moves(scene_.solids[solid])) surfaces[solid] = set_.surface_at(solid, frame);
     }
+    for (std::size_t line = 0; line < set_.lines.size(); ++line) {
+      surfaces[std::uint32_t(scene_.solids.size() + line)] = set_.lines[line].surface(frame.poses);
+    }
     write_file(folder / body_file(number), [&](std::ostream& stream) { formats::write_vtu(stream, surfaces); });
   }
   if (mesher_) {

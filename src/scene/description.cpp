@@ -12,6 +12,7 @@
 #include "core/fields.h"
 #include "scene/keyframe_rules.h"
 #include "scene/limits.h"
+#include "scene/links.h"
 #include "scene/measures.h"
 #include "scene/names.h"
 #include "scene/problem.h"
@@ -188,6 +189,7 @@ void solid_keys(Keys& keys, Solid& solid) {
   keys.add("density", solid.density, POSITIVE, "Makes the solid a free body of this density, in kg/m³.");
   keys.add("mass", solid.mass, POSITIVE, "Makes the solid a free body of this mass, in kg.");
   keys.add("center_of_mass", solid.center_of_mass, "Of a free body, in the world at the start.");
+  keys.add("inertia", solid.inertia, bind_inertia, "Of a free body about its center of mass, in kg m².");
   keys.add("velocity", solid.velocity, "Of a free body at the start, in m/s.").written_if(solid.is_free());
   keys.add("spin", solid.spin, "Of a free body at the start, in degrees a second.").written_if(solid.is_free());
   keys.add("lock", solid.lock, bind_lock, "The axes in which a free body is held.").written_if(solid.is_free());
@@ -240,6 +242,10 @@ void probe_keys(Keys& keys, Probe& probe) {
   add_kind(Probe::Kind::torque, solid, "Reads the liquid's torque on the solid of this name, in N m.");
   add_kind(Probe::Kind::position, solid, "Reads the center of mass of the solid of this name.");
   add_kind(Probe::Kind::orientation, solid, "Reads the rotation of the solid of this name, as a quaternion.");
+  const Binding link = binding_of(probe.link, ANY);
+  add_kind(Probe::Kind::tension, link, "Reads the tension at the fairlead of the mooring of this name, in N.");
+  add_kind(Probe::Kind::angle, link, "Reads the angle of the hinge of this name, in degrees.");
+  add_kind(Probe::Kind::travel, link, "Reads the travel of the slider of this name, in meters.");
   keys.add("about", probe.about, "The fixed point of a torque, in place of the center of mass.");
   keys.add("on", probe.on, "The name of a solid that the probe rides on.");
 }
@@ -308,6 +314,8 @@ void scene_keys(Keys& keys, Scene& scene) {
   keys.add("tracers", bind_tracers(scene.tracers), "What the liquid carries along, such as dye or salt, by name.");
   keys.add("fluids", bind_list(scene.fluids, fluid_keys), "Shapes that are filled with liquid at the start.");
   keys.add("solids", bind_list(scene.solids, solid_keys), "Containers, obstacles and bodies.");
+  keys.add("joints", bind_list(scene.joints, joint_keys), "Hinges, sliders, ball joints and fixed joints.");
+  keys.add("moorings", bind_list(scene.moorings, mooring_keys), "Lines that hold solids to anchors.");
   keys.add("emitters", bind_list(scene.emitters, emitter_keys), "Nozzles that add liquid.");
   keys.add("sinks", bind_list(scene.sinks, sink_keys), "Shapes that remove the liquid that enters them.");
   keys.add("absorbers", bind_list(scene.absorbers, absorber_keys), "Shapes that damp the waves that enter them.");

@@ -14,6 +14,9 @@ constexpr std::size_t MAX_KEY_BYTES = 1000;
 /// Of each of fluids, solids, emitters, sinks and probes.
 constexpr std::size_t MAX_PARTS = 10'000;
 
+/// Of the joints and moorings on free bodies that are joined together.
+constexpr std::size_t MAX_LINKS = 100;
+
 constexpr double MAX_FRAMES = 100'000;  // Their numbers have five digits.
 constexpr double MAX_PROBE_ROWS = 100'000'000;
 constexpr double MAX_SAMPLED_PLACES = 10'000'000;  // Of all grids and maps.

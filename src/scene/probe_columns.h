@@ -25,7 +25,9 @@ inline std::string_view unit_of(Probe::Kind kind) {
   if (kind == velocity) return "m/s";
   if (kind == discharge) return "m³/s";
   if (kind == volume) return "m³";
-  if (kind == force) return "N";
+  if (kind == force || kind == tension) return "N";
+  if (kind == angle) return "degrees";
+  if (kind == travel) return "m";
   if (kind == torque) return "N m";
   return kind == height || kind == elevation || kind == position ? "m" : "";
 }

@@ -10,6 +10,7 @@
 #include "octosph/scene.h"
 #include "scene/keyframe_rules.h"
 #include "scene/limits.h"
+#include "scene/links.h"
 #include "scene/measures.h"
 #include "scene/names.h"
 #include "scene/nozzle.h"
@@ -246,6 +247,7 @@ void octosph::Scene::validate() const {
                fmt::format("duplicate name: an earlier solid is called \"{}\"", solid.name));
     check_solid(at, solid);
   });
+  check_links(root);
   root.require(!fluids.empty() || !emitters.empty(), "fluids",
                "the scene has no liquid; list at least one fluid or emitter");
   check_each(root / "fluids", fluids, [&](const Location& at, const Fluid& fluid) { check_fluid(at, fluid, by_name); });

@@ -310,8 +310,9 @@ Setup set_up(const Scene& given, const DeviceInfo& device, TreeBuilder builder,
   fill::Layout layout = layout_at_start(scene, most_in_memory(device, builder), start.rules);
   check_lists_fit(scene, layout, device);
   clear_housings(scene, layout);
-  sph::Problem problem{units_of(scene, layout, used, start.origin),
-                       fill::blaming_units(layout.warnings, [&] { return bodies::Bodies(scene, layout.surfaces); })};
+  sph::Problem problem{units_of(scene, layout, used, start.origin), fill::blaming_units(layout.warnings, [&] {
+                         return bodies::Bodies(scene, layout.surfaces, layout.particles);
+                       })};
   SceneReport report = report_of(layout, problem.bodies);
   report.warnings.insert(report.warnings.begin(), scene.import_notes.begin(), scene.import_notes.end());
   if (!device.warning.empty()) report.warnings.insert(report.warnings.begin(), device.warning);

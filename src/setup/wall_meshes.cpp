@@ -17,7 +17,7 @@ using geometry::TriangleMesh;
 constexpr double MOST_STRAYING = 3 * WALL_TOLERANCE;
 
 TriangleMesh posed(TriangleMesh mesh, const bodies::Body& body) {
-  for (Vec3& vertex : mesh.vertices) vertex = body.pose.position + body.pose.orientation * (vertex - body.center);
+  for (Vec3& vertex : mesh.vertices) vertex = body.placed(vertex);
   return mesh;
 }
 

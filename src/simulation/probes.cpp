@@ -7,6 +7,7 @@
 #include <optional>
 #include <tuple>
 
+#include "bodies/links.h"
 #include "bodies/placement.h"
 #include "octosph/error.h"
 #include "scene/names.h"
@@ -199,6 +200,11 @@ std::vector<double> read_probes(const Scene& scene, sph::Solver& solver) {
         break;
       case Probe::Kind::volume:
         values.push_back(*volume++ / scene.slab());
+        break;
+      case Probe::Kind::tension:
+      case Probe::Kind::angle:
+      case Probe::Kind::travel:
+        values.push_back(solver.links()->reading(scene, probe));
         break;
       default:
         add_solid_reading(probe, solid_named(scene, probe.solid), solver, values);

@@ -17,6 +17,7 @@
 #include "scene/identity.h"
 #include "scene/plane.h"
 #include "scene/probe_columns.h"
+#include "scene/problem.h"
 #include "setup/setup.h"
 #include "simulation/exchange.h"
 #include "simulation/instability.h"
@@ -307,6 +308,19 @@ Vec3 Simulation::force_on(std::string_view solid) const {
 
 Vec3 Simulation::torque_on(std::string_view solid) const {
   return state_->solver.loads().mean(state_->measured_solid(solid)).torque;
+}
+
+void Simulation::apply_force(std::string_view solid, Vec3 force, Vec3 torque) {
+  const uint index = simulation::solid_named(scene(), solid);
+  if (!state_->solver.bodies()[index].is_free()) {
+    throw InputError(fmt::format(R"(cannot apply a force to "{}": it is fixed or driven, and not a free body)", solid));
+  }
+  if (!(length(force) + length(torque) <= scene::LARGEST_NUMBER)) {
+    throw InputError(
+        fmt::format(R"(cannot apply a force to "{}": the force and the torque must be at most {:g} in size)", solid,
+                    scene::LARGEST_NUMBER));
+  }
+  state_->solver.apply_load(index, scene().slab() * sph::Twist{force, torque});
 }
 
 void Simulation::push(Vec3 center, double radius, Vec3 velocity) {

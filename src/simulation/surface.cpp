@@ -20,7 +20,8 @@ struct SurfaceMesher::State {
 
 SurfaceMesher::SurfaceMesher(const Scene& scene, const std::vector<Vec3>& centers, int threads) {
   scene.validate();
-  const Scene drawn = rendering::as_drawn(scene);
+  Scene drawn = rendering::as_drawn(scene);
+  drawn.moorings.clear();  // The liquid does not feel them.
   state_ = std::make_shared<const State>(
       State{drawn, {drawn, rendering::build_stage_set(drawn, centers), {}}, thread_count(threads)});
 }

@@ -133,9 +133,7 @@ inline double kinetic_energy(const bodies::Body& body) {
   return (mass_of(body) * bodies::squared(body.twist.linear) + dot(body.twist.angular, spin_momentum(body))) / 2;
 }
 
-inline Vec3 now_at(const bodies::Body& body, Vec3 point) {
-  return body.pose.position + body.pose.orientation * (point - body.center);
-}
+inline Vec3 now_at(const bodies::Body& body, Vec3 point) { return body.placed(point); }
 
 /// Each component is between -size and size.
 inline Vec3 random_vector(std::mt19937_64& generator, double size) {

@@ -3,7 +3,9 @@ import runpy
 import numpy as np
 import pytest
 from program import ROOT
-from tanks import D, pool
+from tanks import POOL, D, pool
+
+import octosph
 
 PARTICLE_MASS = 1000 * D**3
 
@@ -14,6 +16,19 @@ def test_the_force_is_the_mean_over_a_long_advance():
     change = PARTICLE_MASS * sim.velocities.sum(axis=0, dtype=float)
     weight = PARTICLE_MASS * len(sim.ids) * np.array([0, -9.81, 0])
     assert sim.force_on("tank") == pytest.approx(weight - change / 0.6, abs=0.01 * -weight[1])
+
+
+def test_an_applied_force_stretches_a_joints_spring():
+    cart = {"name": "cart", "box": {"min": [1, 0, 0], "max": [1.1, 0.1, 0.1]}, "mass": 0.1}
+    rail = {"name": "rail", "slider": {"axis": [1, 0, 0]}, "solids": ["cart"], "stiffness": 400, "damping": 12}
+    sim = pool(solids=[*POOL["solids"], cart], joints=[rail], probes=[{"name": "x", "travel": "rail"}])
+    sim.apply_force("cart", [8, 3, 0], torque=[0, 0, 1])
+    sim.advance(0.25)
+    assert sim.probes["x"] == pytest.approx(0.02, rel=0.01)
+    with pytest.raises(octosph.InputError, match="not a free body"):
+        sim.apply_force("tank", [1, 0, 0])
+    with pytest.raises(octosph.InputError, match="force"):
+        sim.apply_force("cart", [np.nan, 0, 0])
 
 
 @pytest.mark.parametrize("tick", [0.002, 0.01, 0.02])

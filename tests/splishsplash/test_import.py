@@ -140,7 +140,9 @@ def test_a_free_body_keeps_its_pose_and_motion():
         ({"Configuration": {"scriptFile": "move.py"}}, "scripts"),
         ({"AnimationFields": [{}]}, "animation fields"),
         ({"Materials": [{"id": "Fluid", "elasticityMethod": 2}]}, "elastic solids"),
-        ({"RigidBodies": [TANK | {"isDynamic": True}], "HingeJoints": [{}]}, "joints (HingeJoints)"),
+        ({"RigidBodies": [TANK | {"isDynamic": True}], "UniversalJoints": [{}]}, "this kind (UniversalJoints)"),
+        ({"RigidBodies": [TANK | {"isDynamic": True}], "HingeJoints": [{}]}, 'HingeJoints.0: needs "bodyID1"'),
+        ({"RigidBodies": [TANK | {"isDynamic": True}], "BallJoints": [{"bodyID1": 7}]}, "no rigid body has the id 7"),
         ({"FluidBlocks": []}, "no liquid"),
         ({"FluidBlocks": [{"end": [1e4, 1e4, 1e4]}]}, "FluidBlocks.0: needs room for about 8e+15 particles"),
         ({"FluidBlocks": [{"end": [1, 1]}]}, "FluidBlocks.0.end: must be three numbers"),
@@ -156,6 +158,30 @@ def test_a_refusal_names_its_cause_and_writes_nothing(changes, cause):
     assert cause in command("run", file, status=2).stderr
     assert cause in command("import", file, "-o", "ours.json", status=2).stderr
     assert snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("section", "target", "turn", "travel"),
+    [
+        ("TargetVelocityMotorHingeJoints", {"target": -2}, 0.5, 0),
+        ("TargetVelocityMotorHingeJoints", {"targetSequence": [0, 0, 0.05, 4, 0.125, 0], "repeatSequence": 1}, -0.5, 0),
+        ("TargetAngleMotorHingeJoints", {"target": 0.3}, -0.3, 0),
+        ("TargetAngleMotorHingeJoints", {"targetSequence": [0, 0, 0.15, 0.3], "repeatSequence": True}, -0.2, 0),
+        ("TargetVelocityMotorSliderJoints", {"target": 0.2}, 0, -0.05),
+        ("TargetPositionMotorSliderJoints", {"targetSequence": [0, 0, 1, -0.4]}, 0, 0.1),
+        ("HingeJoints", {}, 0, 0),
+        ("BallJoints", {}, 0, 0),
+        ("SliderJoints", {}, 0, 0),
+    ],
+)
+def test_a_joint_holds_its_body_and_a_motor_moves_the_second_relative_to_the_first(section, target, turn, travel):
+    body = {"id": 4, "geometryFile": "box.obj", "isDynamic": True, "scale": [0.15] * 3, "translation": [2, 0, 0]}
+    joint = {"bodyID1": 4, "bodyID2": 9, "position": [2, 0, 0], "axis": [0, 0, 1]} | target
+    sim, _ = start(save(RigidBodies=[TANK | {"id": 9}, body], **{section: [joint]}))
+    sim.advance(0.25)
+    position, orientation = sim.pose("body_1")
+    assert position == pytest.approx([2, 0, travel], abs=0.001)
+    assert 2 * np.arcsin(orientation[3]) == pytest.approx(turn, abs=0.01)
 
 
 def test_what_is_ignored_is_listed_once_and_stays_text():

@@ -89,7 +89,8 @@ Scale Scale::around(Vec3 point, double spacing, scene::Up up) {
   return {point, spacing, up};
 }
 
-SolidTrees::SolidTrees(const Scene& scene, const StageSet& set, const Frame& first) : spacing_(scene.spacing) {
+SolidTrees::SolidTrees(const Scene& scene, const StageSet& set, const Frame& first)
+    : spacing_(scene.spacing), lines_(set.lines) {
   const auto anchor_of = [](const geometry::TriangleMesh& mesh) { return middle(bounds_of(mesh.vertices)); };
   for (std::size_t index = 0; index < set.solids.size(); ++index) {
     const Solid& solid = scene.solids[index];
@@ -114,6 +115,7 @@ SolidTrees::SolidTrees(const Scene& scene, const StageSet& set, const Frame& fir
       add(find_features(end), {anchor_of(end), 0, Finish::unseen, true});
     }
   }
+  for (const DrawnLine& line : lines_) add(find_features(line.rod()), {{}, 0, Finish::steel, true});
 }
 
 void SolidTrees::add(const SolidFeatures& features, Part part) {
@@ -147,8 +149,7 @@ DeviceSolids::DeviceSolids(Device& device, const SolidTrees& trees)
 Solids DeviceSolids::at(std::span<const Pose> poses, const Scale& scale) {
   std::vector<PosedSolid> unsorted;
   std::vector<Item> items;
-  for (const SolidTrees::Part& part : trees_.parts_) {
-    const Placement place = placement_of(part.solid, part.center, poses);
+  const auto add = [&](const SolidTrees::Part& part, const Placement& place) {
     const Quaternion turn = place.pose.orientation;
     unsorted.push_back({scale(place.point(part.anchor)),
                         {scale.direction(turn * Vec3{1, 0, 0}), scale.direction(turn * Vec3{0, 1, 0}),
@@ -158,6 +159,13 @@ Solids DeviceSolids::at(std::span<const Pose> poses, const Scale& scale) {
                         part.is_shell,
                         turn.x != 0 || turn.y != 0 || turn.z != 0 || scale.up != scene::Up{}});
     items.push_back({turned_bounds(trees_.nodes_[part.root], unsorted.back()), items.size()});
+  };
+  auto part = trees_.parts_.begin();
+  for (; part != trees_.parts_.end() - std::ssize(trees_.lines_); ++part)
+    add(*part, placement_of(part->solid, part->center, poses));
+  for (const DrawnLine& line : trees_.lines_) {
+    for (const Pose& rod : line.rod_poses(poses)) add(*part, {{}, rod});
+    ++part;
   }
   if (items.empty()) return {};
 

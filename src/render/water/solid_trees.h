@@ -43,7 +43,8 @@ class SolidTrees {
   void add(const SolidFeatures& features, Part part);
 
   double spacing_;
-  std::vector<Part> parts_;
+  std::vector<DrawnLine> lines_;
+  std::vector<Part> parts_;  ///< The lines' rods come last, one for each line.
   std::vector<BoxNode> nodes_;
   std::vector<walls::Facet> facets_;
   std::vector<FacetLook> looks_;

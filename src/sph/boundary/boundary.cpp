@@ -104,6 +104,7 @@ void Boundary::push_states(Buffer<BodyState>& states, const ContactForce& force,
                                    .partial_sums = partial_sums_.data(),
                                    .body_states = states.data()},
                         bodies);
+  solids.pass_loads_on(states, seconds);
 }
 
 std::vector<Twist> Boundary::coupled_reactions(const ContactForce& force) {

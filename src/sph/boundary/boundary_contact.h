@@ -83,6 +83,13 @@ struct BodyState {
   float compliance;  // As Body has it, as far as its contacts leave it free.
 };
 
+// How a solid answers to the load on another that is jointed to it: a row for each part of its velocity and its spin.
+struct BodyCoupling {
+  uint solid;
+  uint other;
+  Wrench rows[6];
+};
+
 FUNCTION bool lists_contacts(BoundaryState boundary) {
   return boundary.solids_move != 0u || boundary.explicit_viscosity == 0.0f || boundary.measures_loads != 0u;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cfloat>
 
+#include "sph/boundary/couple_bodies.h"
 #include "walls/wall_poses.h"
 
 namespace octosph::sph {
@@ -26,6 +27,10 @@ void set_response(BodyState& body, const bodies::HeldBody& held, const Units& un
   body.spin_by_x = float3_of(mass * spacing * x.angular);
   body.spin_by_y = float3_of(mass * spacing * y.angular);
   body.spin_by_z = float3_of(mass * spacing * z.angular);
+}
+
+Twist in_solver_units(const Twist& row, int index, const Units& units) {
+  return units.mass() * (index < 3 ? 1 : units.spacing()) * Twist{row.linear, units.spacing() * row.angular};
 }
 
 }  // namespace
@@ -107,7 +112,7 @@ double MovingSolids::longest_push(double dt) const {
 }
 
 Pose MovingSolids::anchor_pose(uint solid, const Body& body) const {
-  return {body.pose.position + body.pose.orientation * (anchors_[solid] - body.center), body.pose.orientation};
+  return {body.placed(anchors_[solid]), body.pose.orientation};
 }
 
 Twist MovingSolids::anchor_twist(uint solid, const Body& body, const Twist& twist) const {
@@ -203,7 +208,7 @@ void MovingSolids::upload(Twist Body::*which) {
     state.known_spin = is_free ? float3_of(shown_[solid].angular) : state.spin;
     if (is_free) {
       set_response(state, held_[solid], units_);
-      state.compliance = float(compliance_of(body) * freedom_of(body, held_[solid]));
+      state.compliance = float(held_compliance(solid));
     } else {
       const Twist rate = anchor_twist(solid, body, 1 / proposed_seconds_ * (body.*which - body.twist));
       state.acceleration = float3_of(rate.linear / spacing);
@@ -211,23 +216,84 @@ void MovingSolids::upload(Twist Body::*which) {
     }
   });
   states_.assign(on_host_);
+  if (mechanics_.links() != nullptr) upload_couplings();
 }
 
-// A body gets what the body states gained, and what its contacts kept from them, which they then have to bear again.
-// Only changes are taken, so a body that no liquid contacts keeps its double precision.
+// Bodies that are jointed may give way together.
+double MovingSolids::held_compliance(uint solid) const {
+  const auto alone = [&](uint each) { return compliance_of(bodies_[each]) * freedom_of(bodies_[each], held_[each]); };
+  double sum = alone(solid);
+  for (const bodies::Coupling& coupling : held_[solid].couplings) sum += alone(coupling.other);
+  return std::min(sum, compliance_of(bodies_[solid]));
+}
+
+void MovingSolids::upload_couplings() {
+  couplings_.clear();
+  std::vector<uint> firsts;
+  for (uint solid = 0; solid < bodies_.size(); ++solid) {
+    firsts.push_back(uint(couplings_.size()));
+    for (const auto& [other, response] : held_[solid].couplings) {
+      BodyCoupling& coupling = couplings_.emplace_back();
+      coupling.solid = solid;
+      coupling.other = other;
+      for (int index = 0; index < 6; ++index) {
+        const Twist row = in_solver_units(response.columns[index], index, units_);
+        coupling.rows[index] = {float3_of(row.linear), float3_of(row.angular)};
+      }
+    }
+  }
+  if (couplings_.empty()) return;
+  firsts.push_back(uint(couplings_.size()));
+  first_couplings_.assign(firsts);
+  couplings_on_device_.assign(couplings_);
+}
+
+void MovingSolids::pass_loads_on(Buffer<BodyState>& states, double seconds) {
+  if (couplings_.empty()) return;
+  device_.run(CoupleBodies{.seconds = float(seconds),
+                           .firsts = first_couplings_.data(),
+                           .couplings = couplings_on_device_.data(),
+                           .body_states = states.data()},
+              uint(bodies_.size()));
+}
+
+std::vector<Twist> MovingSolids::answers_to(std::span<const Twist> impulses) const {
+  std::vector<Twist> answers(impulses.size());
+  for (std::size_t solid = 0; solid < impulses.size(); ++solid)
+    answers[solid] = response_of(on_host_[solid]) * impulses[solid];
+  for (const BodyCoupling& coupling : couplings_) {
+    bodies::Response response;
+    for (int index = 0; index < 6; ++index) {
+      response.columns[index] = {vec3_of(coupling.rows[index].force), vec3_of(coupling.rows[index].torque)};
+    }
+    answers[coupling.solid] = answers[coupling.solid] + response * impulses[coupling.other];
+  }
+  return answers;
+}
+
+// A body gets what the body states gained, and what its contacts and links kept from them, which they then have to bear
+// again. Only changes are taken, so a body that no liquid contacts keeps its double precision.
 void MovingSolids::download(Twist Body::*which) {
   const double spacing = units_.spacing();
   std::vector<BodyState> now = states_.read(on_host_.size());
+  const auto impulse_on = [&](std::size_t solid) {
+    return units_.mass() * spacing *
+           Twist{vec3_of(now[solid].impulse - on_host_[solid].impulse),
+                 spacing * vec3_of(now[solid].moment - on_host_[solid].moment)};
+  };
+  std::vector<Twist> solved(bodies_.size());
   for (std::size_t solid = 0; solid < bodies_.size(); ++solid) {
     Body& body = bodies_[solid];
     const Twist gained = twist_of(now[solid]) - twist_of(on_host_[solid]);
-    const Twist impulse = units_.mass() * spacing *
-                          Twist{vec3_of(now[solid].impulse - on_host_[solid].impulse),
-                                spacing * vec3_of(now[solid].moment - on_host_[solid].moment)};
-    const Twist kept = body.mobility * impulse - held_[solid].response * impulse;
+    Twist kept = body.mobility * impulse_on(solid) - held_[solid].response * impulse_on(solid);
+    for (const auto& [other, response] : held_[solid].couplings) kept = kept - response * impulse_on(other);
     const Twist change{spacing * gained.linear, gained.angular};
     body.*which = body.*which + change + kept;
-    if (which == &Body::trial && body.is_free()) soften_release(uint(solid), held_[solid].twist + change);
+    solved[solid] = held_[solid].twist + change;
+  }
+  mechanics_.enforce_links(which);
+  for (uint solid = 0; solid < bodies_.size(); ++solid) {
+    if (which == &Body::trial && bodies_[solid].is_free()) soften_release(solid, solved[solid]);
   }
   on_host_ = std::move(now);
 }

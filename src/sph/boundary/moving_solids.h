@@ -44,6 +44,8 @@ class MovingSolids {
   [[nodiscard]] double vibration_step(double now, double dt) const { return mechanics_.vibration_step(now, dt); }
   [[nodiscard]] bodies::Paddle* paddle(std::size_t solid) { return mechanics_.paddle(solid); }
   void drive(uint solid, const Pose& pose, double now, double arrival) { mechanics_.drive(solid, pose, now, arrival); }
+  void apply_load(uint solid, const Twist& load) { mechanics_.apply_load(solid, load); }
+  [[nodiscard]] const bodies::Links* links() const { return mechanics_.links(); }
   void propose(const bodies::StepSpan& span);
   void move(const bodies::StepSpan& span);
 
@@ -73,6 +75,12 @@ class MovingSolids {
   /// `Body::twist` or `Body::trial` goes to the body states.
   void upload(Twist Body::*which);
 
+  /// Lets the loads in these states act for `seconds` on the bodies that are jointed to theirs.
+  void pass_loads_on(Buffer<BodyState>& states, double seconds);
+
+  /// The change of each state's twist for an impulse on each, as they were last uploaded.
+  [[nodiscard]] std::vector<Twist> answers_to(std::span<const Twist> impulses) const;
+
   /// That of the free bodies takes what their states have gained.
   void download(Twist Body::*which);
 
@@ -84,6 +92,8 @@ class MovingSolids {
   [[nodiscard]] Pose anchor_pose(uint solid, const Body& body) const;
   [[nodiscard]] Twist anchor_twist(uint solid, const Body& body, const Twist& twist) const;
   [[nodiscard]] double compliance_of(const Body& body) const;
+  [[nodiscard]] double held_compliance(uint solid) const;
+  void upload_couplings();
   void show_moves(double seconds);
   void upload_head();
   void soften_release(uint solid, const Twist& solved);
@@ -105,6 +115,9 @@ class MovingSolids {
   std::vector<BodyState> on_host_;
   Buffer<uint4> walls_{device_};
   Buffer<BodyState> states_{device_};
+  std::vector<BodyCoupling> couplings_;
+  Buffer<BodyCoupling> couplings_on_device_{device_};
+  Buffer<uint> first_couplings_{device_};
 };
 
 }  // namespace octosph::sph

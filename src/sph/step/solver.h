@@ -40,6 +40,9 @@ class Solver {
   /// As `Bodies::drive`.
   void drive(uint solid, const Pose& pose, double now, double arrival);
 
+  /// As `Bodies::apply_load`.
+  void apply_load(uint solid, const Twist& load) { solids_.apply_load(solid, load); }
+
   /// As `Simulation::push`, in SI units.
   void push_liquid(Vec3 center, double radius, Vec3 velocity);
 
@@ -56,6 +59,7 @@ class Solver {
   [[nodiscard]] Particles& particles() { return particles_; }
   [[nodiscard]] const Particles& particles() const { return particles_; }
   [[nodiscard]] std::span<const Body> bodies() const { return solids_.bodies(); }
+  [[nodiscard]] const bodies::Links* links() const { return solids_.links(); }
   [[nodiscard]] Gauges& gauges() { return gauges_; }
   [[nodiscard]] LoadMeter& loads() { return loads_; }
   [[nodiscard]] const LoadMeter& loads() const { return loads_; }

@@ -51,7 +51,7 @@ class ConjugateGradients {
     if (boundary_.solids.any_free() && boundary_.count() > 0) {
       on_host_ = with_reactions(states_);
       for (const BodyState& body : on_host_) {
-        rows_.push_back({.mobility = response_of(body), .twist = twist_of(body), .residual = dt_ * load_of(body)});
+        rows_.push_back({.twist = twist_of(body), .residual = dt_ * load_of(body)});
       }
     } else {
       body_directions_.assign(std::vector<BodyState>(states_.capacity()));
@@ -61,11 +61,9 @@ class ConjugateGradients {
 
   void turn(double kept) {
     aim(residuals_.data(), directions_.data(), kept);
-    for (std::size_t solid = 0; solid < rows_.size(); ++solid) {
-      BodyRow& row = rows_[solid];
-      row.direction = row.residual + kept * row.direction;
-      set_twist(on_host_[solid], row.mobility * row.direction);
-    }
+    for (BodyRow& row : rows_) row.direction = row.residual + kept * row.direction;
+    moves_ = answers_to(&BodyRow::direction);
+    for (std::size_t solid = 0; solid < rows_.size(); ++solid) set_twist(on_host_[solid], moves_[solid]);
     if (!rows_.empty()) body_directions_.assign(on_host_);
   }
 
@@ -78,7 +76,7 @@ class ConjugateGradients {
     for (std::size_t solid = 0; solid < rows_.size(); ++solid) {
       BodyRow& row = rows_[solid];
       row.left_side = row.direction - dt_ * load_of(bodies[solid]);
-      sum += dot(row.mobility * row.direction, row.left_side);
+      sum += dot(moves_[solid], row.left_side);
     }
     return sum;
   }
@@ -86,11 +84,13 @@ class ConjugateGradients {
   // Returns the squared residual.
   double descend(double step_size, double scale) {
     double sum = descend_particles(false, step_size, scale).sum[0] / scale;
-    for (BodyRow& row : rows_) {
-      row.twist = row.twist + step_size * (row.mobility * row.direction);
+    for (std::size_t solid = 0; solid < moves_.size(); ++solid) {
+      BodyRow& row = rows_[solid];
+      row.twist = row.twist + step_size * moves_[solid];
       row.residual = row.residual - step_size * row.left_side;
-      sum += dot(row.mobility * row.residual, row.residual);
     }
+    const std::vector<Twist> answers = answers_to(&BodyRow::residual);
+    for (std::size_t solid = 0; solid < rows_.size(); ++solid) sum += dot(answers[solid], rows_[solid].residual);
     return sum;
   }
 
@@ -112,12 +112,18 @@ class ConjugateGradients {
  private:
   // A free body's part of the vectors, as impulses.
   struct BodyRow {
-    bodies::Response mobility;
     Twist twist;
     Twist residual;
     Twist direction{};
     Twist left_side{};
   };
+
+  [[nodiscard]] std::vector<Twist> answers_to(Twist BodyRow::*impulse) const {
+    if (rows_.empty()) return {};
+    std::vector<Twist> impulses(rows_.size());
+    std::ranges::transform(rows_, impulses.begin(), impulse);
+    return boundary_.solids.answers_to(impulses);
+  }
 
   void aim(const Velocity* fresh, const Velocity* last, double kept) {
     Scratch<Velocity> next = particles_.borrow<Velocity>();
@@ -168,6 +174,7 @@ class ConjugateGradients {
   Scratch<Velocity> residuals_ = particles_.borrow<Velocity>();
   Scratch<LeftSide> left_sides_ = particles_.borrow<LeftSide>();
   std::vector<BodyRow> rows_;  // One per solid, or none if no free body is wet.
+  std::vector<Twist> moves_;   // What their directions give them.
   std::vector<BodyState> on_host_;
 };
 

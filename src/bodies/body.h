@@ -65,7 +65,10 @@ struct Body {
   [[nodiscard]] bool is_free() const { return kind == Kind::free; }
 
   /// Where a point of the solid in the scene's pose now is.
-  [[nodiscard]] Vec3 placed(Vec3 in_scene) const { return pose.position + pose.orientation * (in_scene - center); }
+  [[nodiscard]] Vec3 placed(Vec3 point) const { return pose.position + pose.orientation * (point - center); }
+
+  /// The reverse of that.
+  [[nodiscard]] Vec3 in_scene(Vec3 point) const { return center + inverse(pose.orientation) * (point - pose.position); }
 };
 
 }  // namespace octosph::bodies

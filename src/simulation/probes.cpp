@@ -8,7 +8,6 @@
 #include <tuple>
 
 #include "bodies/links.h"
-#include "bodies/placement.h"
 #include "octosph/error.h"
 #include "scene/names.h"
 #include "scene/probe_columns.h"
@@ -40,7 +39,7 @@ Placement placement_of(const Probe& probe, const Scene& scene, const sph::Solver
   const Vec3 up = scene::up_of(scene.gravity).direction();
   if (probe.on.empty()) return {probe.point, up};
   const bodies::Body& body = solver.bodies()[solid_named(scene, probe.on)];
-  return {bodies::now_in_world(body, probe.point), probe.kind == Probe::Kind::height ? body.pose.orientation * up : up};
+  return {body.placed(probe.point), probe.kind == Probe::Kind::height ? body.pose.orientation * up : up};
 }
 
 // Samples only where there may be liquid, but always at the same heights.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bodies/placement.h"
 #include "sph/particles/copy_records.h"
 #include "sph/probes/count_crossings.h"
 #include "sph/probes/sum_volume.h"
@@ -41,7 +40,7 @@ Outline FlowMeter::outline_of(const MeasuredRegion& region) const {
   Pose pose{region.center};
   if (region.solid) {
     const Body& body = boundary_.solids.bodies()[*region.solid];
-    pose = {bodies::now_in_world(body, region.center), body.pose.orientation};
+    pose = {body.placed(region.center), body.pose.orientation};
   }
   const auto row = [&](int axis) { return float3_of(units_.spacing() * (pose.orientation * region.rows[axis])); };
   const Position center = units_.coordinates.position(pose.position);
@@ -75,7 +74,7 @@ std::vector<FlowMeter::Crossings> FlowMeter::count_crossings(bool is_standing) {
     Vec3 velocity;
     if (section.solid) {
       const Body& body = boundary_.solids.bodies()[*section.solid];
-      velocity = bodies::velocity_at(body.twist, bodies::now_in_world(body, section.center) - body.pose.position);
+      velocity = bodies::velocity_at(body.twist, body.placed(section.center) - body.pose.position);
     }
     boundary_.run(CountCrossings{.section = outline_of(section),
                                  .last_section = last_outlines_[index],

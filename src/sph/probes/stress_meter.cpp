@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "bodies/placement.h"
 #include "scene/limits.h"
 
 namespace octosph::sph {
@@ -49,7 +48,7 @@ StressMeter::StressMeter(const Problem& problem, const Units& units, Particles& 
 
 std::vector<walls::SurfacePoint> StressMeter::points_of(const Surface& surface) const {
   const uint solid = surface.paneled.solid;
-  const Vec3 anchor = bodies::as_in_scene(bodies_[solid], boundary_.solids.anchor(solid));
+  const Vec3 anchor = bodies_[solid].in_scene(boundary_.solids.anchor(solid));
   std::vector<walls::SurfacePoint> points;
   for (const auto& [place, area] : surface.spreader.sides()) {
     points.push_back(
@@ -66,7 +65,7 @@ void StressMeter::begin_step() {
 void StressMeter::add_impulse(Surface& surface, Vec3 point, Vec3 normal, Vec3 impulse) const {
   const Body& body = bodies_[surface.paneled.solid];
   std::vector<Vec3> images = image_shifts_;
-  for (Vec3& image : images) image = bodies::as_in_scene(body, point + image);
+  for (Vec3& image : images) image = body.in_scene(point + image);
   const Quaternion back = inverse(body.pose.orientation);
   surface.spreader.spread(images, back * normal, back * impulse, surface.stresses);
 }

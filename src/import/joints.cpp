@@ -6,6 +6,7 @@
 
 #include "import/parts.h"
 #include "scene/limits.h"
+#include "scene/series.h"
 
 namespace octosph::importer::splish {
 namespace {
@@ -55,15 +56,12 @@ Series targets_of(const Settings& joint, double unit) {
 // One that starts or repeats with a jump is written out, with a ramp for each jump.
 Series without_jumps(const Series& series, bool repeats, double duration) {
   const double period = series.back().time - series.front().time;
-  const bool closes = series.front().value == series.back().value;
+  const double ramp = series.size() > 1 ? std::min(RAMP, (series[1].time - series[0].time) / 2) : RAMP;
   Series smooth{{0, 0}};
   for (double start = 0; smooth.size() < scene::MAX_PARTS; start += period) {
-    const double ramp = start > 0 && closes ? 0
-                        : series.size() > 1 ? std::min(RAMP, (series[1].time - series[0].time) / 2)
-                                            : RAMP;
     for (const ValueAt& entry : series) {
-      const double time = start + entry.time + (&entry == &series.front() ? ramp : 0);
-      if (time > smooth.back().time) smooth.push_back({time, entry.value});
+      const double time = entry.time + (&entry == &series.front() ? ramp : 0);
+      if (start + time > smooth.back().time) smooth.push_back({start + time, scene::value_at(series, time)});
     }
     if (!repeats || start + period >= duration) break;
   }

@@ -12,12 +12,14 @@ TANK = {"box": {"min": [0, 0, 0], "max": [0.8, 1, 1]}, "container": True}
 FLAP_LENGTH = 0.2
 FLAP_THICKNESS = 0.04
 ROD_RADIUS = 0.04
+DRUM_RADIUS = 0.2
 ARM = 0.2
+SEAT_DEGREES = 15
 
 
 def hinged(harness: Harness, name: str, body: dict[str, Any], point: list[float], **changes: Any) -> Run:
     """`body` is given around its hinge, which goes to `point`."""
-    changes["solids"] = [TANK, {"name": "body", "translate": [*point, 0], **body}, *changes.get("solids", [])]
+    changes["solids"] = [*changes.get("solids", [TANK]), {"name": "body", "translate": [*point, 0], **body}]
     changes["joints"] = [{"name": "hinge", "hinge": {"point": [*point, 0], "axis": [0, 0, 1]}, "solids": ["body"]}]
     return harness.simulate(name, SCENES / "links/flap.json", changes)
 
@@ -53,31 +55,37 @@ def measure_dry(harness: Harness) -> Figure:
 
 
 def measure_wet(harness: Harness, density: float) -> Figure:
-    """A rod on an arm of no mass. It has to move its own volume of water too, and a little more for the walls."""
+    """A rod on an arm of no mass, in the middle of a full drum. Stokes gave the mass of water that it has to move."""
     side = -1 if density > WATER_DENSITY else 1
     rod = {"from": [0, side * ARM, 0], "to": [0, side * ARM, 1], "radius": ROD_RADIUS}
     body = {"cylinder": rod, "rotate": [0, 0, 5], "density": density}
-    run = hinged(harness, f"wet_pendulum_{density}", body, [0.4, 0.2 - side * ARM], spacing=0.008, duration=4)
-    inertia = (density + WATER_DENSITY) * ARM**2 + density * ROD_RADIUS**2 / 2
+    drum = {"cylinder": {"from": [0, 0, 0], "to": [0, 0, 1], "radius": DRUM_RADIUS}}
+    changes = {"spacing": 0.008, "duration": 4, "fluids": [drum], "solids": [drum | {"container": True}]}
+    run = hinged(harness, f"wet_pendulum_{density}", body, [0, -side * ARM], **changes)
+    added = WATER_DENSITY * (DRUM_RADIUS**2 + ROD_RADIUS**2) / (DRUM_RADIUS**2 - ROD_RADIUS**2)
+    inertia = (density + added) * ARM**2 + density * ROD_RADIUS**2 / 2
     truth = pendulum_period(inertia, abs(density - WATER_DENSITY) * GRAVITY * ARM, 5)
     period = period_of(run.probes["time"], run.probes["angle"] + 5)
     return Figure(f"wet_pendulum_{density}_period_error", period / truth - 1, 0.05)
 
 
 def measure(harness: Harness) -> list[Figure]:
-    seat = {"box": {"min": [0.34, 0, 0], "max": [0.38, 0.14, 1]}}
+    # The seat's edge lies 0.16 under the hinge, where the flap comes to lean on it.
+    slope = math.radians(SEAT_DEGREES)
+    edge = 0.4 + 0.16 * math.tan(slope) - FLAP_THICKNESS / 2 / math.cos(slope)
+    seat = {"box": {"min": [edge - 0.04, 0, 0], "max": [edge, 0.14, 1]}}
     coarse = {"spacing": 0.04 / 3, "duration": 2} if harness.quick else {}
-    steel = hinged(harness, "steel_flap", flap(7800, 60), [0.4, 0.3], solids=[seat], **coarse)
-    light = hinged(harness, "light_flap", flap(10, 150), [0.4, 0], **coarse)
+    steel = hinged(harness, "steel_flap", flap(7800, 60), [0.4, 0.3], solids=[TANK, seat], **coarse)
+    light = hinged(harness, "light_flap", flap(10, 150), [0.4, 0.06], **coarse)
     opening, lean = steel.probes["angle"] + 60, light.probes["angle"] - 30
     with panels(harness.folder / "joints.png", "Flaps under water") as (panel,):
         panel.plot(steel.probes["time"], opening, label="steel, hinged at the top, with a seat")
-        panel.plot(light.probes["time"], lean, label="10 kg/m³, hinged on the floor")
+        panel.plot(light.probes["time"], lean, label="10 kg/m³, hinged at its foot")
         panel.set(xlabel="time, s", ylabel="degrees from the vertical")
     late = light.probes["time"] > light.probes["time"][-1] - 1
     figures = [
         measure_dry(harness),
-        Figure("steel_flap_last_opening_degrees", opening[-1], 1),
+        Figure("steel_flap_last_opening_degrees", opening[-1] - SEAT_DEGREES, 1),
         Figure("light_flap_late_swing_over_first", float(np.abs(lean[late]).max()) / 30, 1),
         Figure("light_flap_retried_steps", light.summary["retried_steps"], 0),
     ]

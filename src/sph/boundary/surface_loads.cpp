@@ -36,12 +36,14 @@ SurfaceLoads::SurfaceLoads(Particles& particles, Boundary& boundary, std::span<c
   sums_.reserve(lanes_ * solids_.size());
 }
 
-std::vector<Twist> SurfaceLoads::integrals(const Local* pressures, float3 gravity, bool is_sealed) {
+std::vector<Twist> SurfaceLoads::integrals(const Local* pressures, float3 gravity, bool is_sealed,
+                                           const BodyState* states) {
   const auto lanes = uint(lanes_ * solids_.size());
   boundary_.run(ReadPoints{.gravity = gravity,
                            .checks_sight = uint(use_ == Use::field),
                            .points = points_.data(),
                            .pressures = pressures,
+                           .body_states = states,
                            .readings = readings_.data()},
                 count_);
   boundary_.run(SumRims{.gravity = gravity,

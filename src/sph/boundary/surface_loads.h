@@ -23,7 +23,9 @@ class SurfaceLoads {
                std::size_t most_points, Use use = Use::load);
 
   /// The load on each solid of the pressure that no air is near. Suction in a gap needs liquid that `is_sealed`.
-  std::vector<Twist> integrals(const Local* pressures, float3 gravity, bool is_sealed);
+  /// `states` stand in for the solids' own.
+  std::vector<Twist> integrals(const Local* pressures, float3 gravity, bool is_sealed,
+                               const BodyState* states = nullptr);
 
   /// What that adds to the loads that the contacts give, in the place of their `covered` part.
   std::vector<Twist> corrections(const Local* pressures, float3 gravity, bool is_sealed,

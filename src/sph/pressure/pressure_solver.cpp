@@ -163,7 +163,9 @@ bool PressureSolver::has_piston(uint compartment) {
   if (!boundary_.touches_free()) return false;
   const Scratch<Local> pressures = particles_.borrow<Local>();
   compartments_.press_alone(compartment, pressures.data());
-  const std::vector<Twist> loads = on_free_.integrals(pressures.data(), {}, true);
+  // A light body's points leave out agitated liquid, and it would then seem to be pressed from one side.
+  if (blank_states_.capacity() == 0) blank_states_.assign(std::vector<BodyState>(boundary_.solids.uploaded().size()));
+  const std::vector<Twist> loads = on_free_.integrals(pressures.data(), {}, true, blank_states_.data());
   for (uint solid = 0; solid < loads.size(); ++solid) {
     const Twist area{loads[solid].linear, {}};
     if (length(area.linear) > PISTON_AREA * on_free_.area_of(solid) &&

@@ -49,6 +49,7 @@ class PressureSolver {
   Buffer<Row> rows_{particles_.device};  // The shifts take their place after a solve.
   Buffer<float> rates_{particles_.device};
   Buffer<float> additions_{particles_.device};
+  Buffer<BodyState> blank_states_{particles_.device};
 };
 
 }  // namespace octosph::sph

@@ -214,7 +214,7 @@ ExitStatus run_scene(const Scene& scene, RunOptions options) {
   if (summary.resumed_from_seconds > 0) conclude("Resumed from {:.6g} s.\n", summary.resumed_from_seconds);
   conclude("{} {:.6g} s in {} steps, which took {}.\n", summary.interrupted ? "Interrupted after" : "Simulated",
            summary.simulated_seconds, summary.statistics.steps, format_duration(summary.wall_seconds));
-  if (!scene.emitters.empty() || !scene.sinks.empty()) {
+  if (!scene.emitters.empty() || !scene.sinks.empty() || !scene.openings.empty()) {
     conclude("{} particles were emitted and {} removed, which leaves {}.\n", summary.statistics.particles_emitted,
              summary.statistics.particles_removed, summary.statistics.particles);
   }

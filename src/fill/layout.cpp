@@ -87,10 +87,12 @@ Obstacle less_holds(Obstacle covering, std::vector<Obstacle> holds) {
   };
 }
 
+bool has_inlets(const Scene& scene) { return !scene.emitters.empty() || !scene.openings.empty(); }
+
 }  // namespace
 
 Layout lay_out(const Scene& scene, std::uint64_t particle_limit, Rules rules) {
-  if (scene.fluids.empty() && scene.emitters.empty()) throw scene::scene_error(scene, "fluids", "there is no liquid");
+  if (scene.fluids.empty() && !has_inlets(scene)) throw scene::scene_error(scene, "fluids", "there is no liquid");
   refuse_huge_nozzles(scene, particle_limit);
   SceneShapes shapes(scene);
   const Fills fills = planned_fills(scene, shapes, particle_limit);
@@ -129,7 +131,7 @@ Layout lay_out(const Scene& scene, std::uint64_t particle_limit, Rules rules) {
         less_holds([&fill](const Box& box) { return fill.side_of(box); }, std::move(own_holds)));
     blockers.places.push_back("over the earlier " + key);
   }
-  if (room == particle_limit && scene.emitters.empty()) {
+  if (room == particle_limit && !has_inlets(scene)) {
     throw scene::scene_error(scene, fluid_key(0), "no liquid is left: " + fills[0]->why_empty());
   }
   left_out += static_cast<double>(relieve_closed_containers(scene, shapes, solids, layout, warn));

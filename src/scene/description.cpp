@@ -15,6 +15,7 @@
 #include "scene/links.h"
 #include "scene/measures.h"
 #include "scene/names.h"
+#include "scene/openings.h"
 #include "scene/problem.h"
 #include "scene/special_values.h"
 #include "scene/terrain.h"
@@ -195,12 +196,23 @@ void solid_keys(Keys& keys, Solid& solid) {
   keys.add("lock", solid.lock, bind_lock, "The axes in which a free body is held.").written_if(solid.is_free());
 }
 
+void add_outline(Keys& keys, auto& part, std::string_view direction_help) {
+  keys.add("center", part.center, "The middle of the opening.").required();
+  keys.add("direction", part.direction, bind_direction, direction_help).required();
+  keys.add("radius", part.radius, POSITIVE, "The radius of a round opening.").alternative();
+  keys.add("size", part.size, POSITIVE, "The width and height of a rectangular opening.").alternative();
+  keys.add("up", part.up, bind_direction, "Where the height points. The default is y, or z for a direction along y.");
+}
+
+void opening_keys(Keys& keys, Opening& opening) {
+  add_outline(keys, opening, "The direction into the scene.");
+  add_condition(keys, opening);
+  keys.add("material", opening.material, MATERIAL, "The name of the material that enters.");
+  keys.add("tracers", opening.tracers, TRACER, "The value of each tracer in what enters, by name. The default is 0.");
+}
+
 void emitter_keys(Keys& keys, Emitter& emitter) {
-  keys.add("center", emitter.center, "The middle of the opening.").required();
-  keys.add("direction", emitter.direction, bind_direction, "The direction of the jet.").required();
-  keys.add("radius", emitter.radius, POSITIVE, "The radius of a round opening.").alternative();
-  keys.add("size", emitter.size, POSITIVE, "The width and height of a rectangular opening.").alternative();
-  keys.add("up", emitter.up, bind_direction, "Where the height points. The default is y, or z for a jet along y.");
+  add_outline(keys, emitter, "The direction of the jet.");
   keys.add("speed", emitter.speed, bind_speed, "In m/s: a number, or a list of [time, speed] pairs.").required();
   keys.add("start", emitter.start, NOT_NEGATIVE, "The time at which the flow starts, in seconds.");
   keys.add("end", emitter.end, "The time at which the flow ends, in seconds.");
@@ -317,6 +329,7 @@ void scene_keys(Keys& keys, Scene& scene) {
   keys.add("joints", bind_list(scene.joints, joint_keys), "Hinges, sliders, ball joints and fixed joints.");
   keys.add("moorings", bind_list(scene.moorings, mooring_keys), "Lines that hold solids to anchors.");
   keys.add("emitters", bind_list(scene.emitters, emitter_keys), "Nozzles that add liquid.");
+  keys.add("openings", bind_list(scene.openings, opening_keys), "Boundaries that liquid crosses in either direction.");
   keys.add("sinks", bind_list(scene.sinks, sink_keys), "Shapes that remove the liquid that enters them.");
   keys.add("absorbers", bind_list(scene.absorbers, absorber_keys), "Shapes that damp the waves that enter them.");
   keys.add("probes", bind_list(scene.probes, probe_keys), "The readings of probes.csv.").affects(Effect::output);

@@ -14,6 +14,7 @@
 #include "scene/measures.h"
 #include "scene/names.h"
 #include "scene/nozzle.h"
+#include "scene/openings.h"
 #include "scene/plane.h"
 #include "scene/probe_columns.h"
 #include "scene/problem.h"
@@ -248,10 +249,15 @@ void octosph::Scene::validate() const {
     check_solid(at, solid);
   });
   check_links(root);
-  root.require(!fluids.empty() || !emitters.empty(), "fluids",
-               "the scene has no liquid; list at least one fluid or emitter");
+
+  root.require(!fluids.empty() || !emitters.empty() || !openings.empty(), "fluids",
+               "the scene has no liquid; list at least one fluid, emitter or opening");
   check_each(root / "fluids", fluids, [&](const Location& at, const Fluid& fluid) { check_fluid(at, fluid, by_name); });
   check_each(root / "emitters", emitters, check_emitter);
+  check_each(root / "openings", openings, [](const Location& at, const Opening& opening) {
+    check_condition(at, opening);
+    check_emitter(at, outline_of(opening));
+  });
   check_each(root / "sinks", sinks, [](const Location& at, const Sink& sink) { check_shape(at, sink.shape); });
   check_each(root / "absorbers", absorbers,
              [](const Location& at, const Absorber& zone) { check_shape(at, zone.shape); });

@@ -183,10 +183,8 @@ bool is_crowded(const Scene& scene, const Emitter& emitter, std::span<const uint
                        emitter.center + (JET_ROOM - sph::STANDOFF) * ahead);
 }
 
-sph::Nozzle nozzle_of(const Scene& scene, std::size_t index, std::span<const uint4> walls,
+sph::Nozzle nozzle_of(const Scene& scene, const Emitter& emitter, const std::string& key, std::span<const uint4> walls,
                       const Coordinates& coordinates) {
-  const Emitter& emitter = scene.emitters[index];
-  const std::string key = fmt::format("emitters.{}.center", index);
   if (!coordinates.holds(emitter.center)) {
     throw scene::scene_error(scene, key, "lies more than two billion spacings from the first liquid");
   }

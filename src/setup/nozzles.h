@@ -23,7 +23,7 @@ bool is_crowded(const Scene& scene, const Emitter& emitter, std::span<const uint
                 const Coordinates& coordinates);
 
 /// With no material yet. It leaves out the parts that a fixed solid blocks, and throws InputError if that is all.
-sph::Nozzle nozzle_of(const Scene& scene, std::size_t index, std::span<const uint4> walls,
+sph::Nozzle nozzle_of(const Scene& scene, const Emitter& emitter, const std::string& key, std::span<const uint4> walls,
                       const Coordinates& coordinates);
 
 }  // namespace octosph::setup

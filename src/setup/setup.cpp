@@ -18,6 +18,7 @@
 #include "scene/problem.h"
 #include "setup/measures.h"
 #include "setup/nozzles.h"
+#include "setup/sections.h"
 #include "setup/wall_meshes.h"
 #include "setup/waves.h"
 #include "sph/step/solver.h"
@@ -63,6 +64,7 @@ std::vector<uint> used_materials(const Scene& scene, std::span<const std::string
   used.reserve(scene.fluids.size() + scene.emitters.size() + later.size());
   for (const Fluid& fluid : scene.fluids) used.push_back(material_named(scene, fluid.material));
   for (const Emitter& emitter : scene.emitters) used.push_back(material_named(scene, emitter.material));
+  for (const Opening& opening : scene.openings) used.push_back(material_named(scene, opening.material));
   for (const std::string& name : later) used.push_back(material_named(scene, name));
   return used;
 }
@@ -72,7 +74,9 @@ sph::Units units_of(const Scene& scene, const fill::Layout& layout, std::span<co
   double lightest = HUGE_VAL;
   for (const uint index : used) lightest = std::min(lightest, scene.materials[index].density);
   const auto first = std::ranges::find_if(layout.particles, [](const auto& points) { return !points.empty(); });
-  const Vec3 liquid = first != layout.particles.end() ? first->front() : scene.emitters.front().center;
+  const Vec3 liquid = first != layout.particles.end() ? first->front()
+                      : !scene.emitters.empty()       ? scene.emitters.front().center
+                                                      : scene.openings.front().center;
   // Half a spacing keeps a lattice off the cells' faces.
   return {Coordinates(scene.spacing, scene.periodic, origin.value_or(liquid - Vec3{0.5, 0.5, 0.5} * scene.spacing),
                       scene.dimensions),
@@ -335,9 +339,15 @@ Setup set_up(const Scene& given, const DeviceInfo& device, TreeBuilder builder,
   problem.cavitation_pressure = float(std::max(-ATMOSPHERE / problem.units.pressure(1), -double(FLT_MAX)));
   add_sinks(scene, problem, report);
   for (std::size_t index = 0; index < scene.emitters.size(); ++index) {
-    sph::Nozzle& nozzle = problem.nozzles.emplace_back(
-        fill::blaming_units(layout.warnings, [&] { return nozzle_of(scene, index, problem.solids, coordinates); }));
+    sph::Nozzle& nozzle = problem.nozzles.emplace_back(fill::blaming_units(layout.warnings, [&] {
+      return nozzle_of(scene, scene.emitters[index], fmt::format("emitters.{}.center", index), problem.solids,
+                       coordinates);
+    }));
     nozzle.kind = kind_of(nozzle.emitter, scene, problem);
+  }
+  for (std::size_t index = 0; index < scene.openings.size(); ++index) {
+    problem.sections.push_back(section_of(scene, index, problem));
+    problem.sections.back().kind = kind_of(scene.openings[index], scene, problem);
   }
   problem.is_lattice =
       std::ranges::none_of(scene.fluids, [](const Fluid& fluid) { return fluid.random || scene::has_points(fluid); });

@@ -161,7 +161,9 @@ Totals Exchange::run_on_gpu(sph::ReadArray transfer, uint count) {
 }
 
 uint Exchange::ready_material(std::string_view name) const {
-  if (name.empty()) name = scene_.fluids.empty() ? scene_.emitters.front().material : scene_.fluids.front().material;
+  if (name.empty() && !scene_.fluids.empty()) name = scene_.fluids.front().material;
+  if (name.empty())
+    name = scene_.emitters.empty() ? scene_.openings.front().material : scene_.emitters.front().material;
   const uint index = setup::material_named(scene_, name);
   if (liquids_[index].inverse_mass > 0) return index;
   throw InputError(fmt::format(

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "sph/boundary/add_lanes.h"
+#include "sph/boundary/find_open_faces.h"
 #include "sph/boundary/find_walls.h"
 #include "sph/boundary/list_contacts.h"
 #include "sph/boundary/push_bodies.h"
@@ -51,11 +52,21 @@ BoundaryState Boundary::state() const {
           .first_nozzle_part = uint(solids.bodies().size()),
           .gravity = laws_.gravity,
           .damping = laws_.damping,
-          .adhesion = laws_.adhesion};
+          .adhesion = laws_.adhesion,
+          .opening_count = opening_count_};
 }
 
-void Boundary::find(float dt) {
-  dt_ = dt;
+void Boundary::set_openings(std::span<const OpeningPlane> planes) {
+  opening_count_ = uint(planes.size());
+  if (!planes.empty()) openings_.assign(planes);
+}
+
+std::vector<OpenFace> Boundary::read_open_faces() const {
+  return opening_count_ > 0 ? open_faces_.read(particles_.count()) : std::vector<OpenFace>{};
+}
+
+void Boundary::find(const Step& step) {
+  dt_ = step.dt;
   count_ = coupled_count_ = 0;
   closing_speed_ = 0;
   parts_liquid_ = false;
@@ -70,6 +81,9 @@ void Boundary::find(float dt) {
                 .contact_counts = firsts_.data(),
                 .collisions = collisions.data()});
   if (lists && particles_.count() > 0) list_contacts(collisions.data());
+  if (opening_count_ == 0) return;
+  open_faces_.reserve(particles_.capacity());
+  run(FindOpenFaces{.phase = step.phase});
 }
 
 void Boundary::note_maxima(const Totals& totals) {

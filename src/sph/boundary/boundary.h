@@ -3,6 +3,7 @@
 
 #include "checkpoint/archive.h"
 #include "sph/boundary/moving_solids.h"
+#include "sph/boundary/open_faces.h"
 #include "sph/boundary/sum_reactions.h"
 
 namespace octosph::sph {
@@ -43,6 +44,8 @@ class Boundary {
     if constexpr (requires { pass.measured; }) pass.measured = measured_.data();
     if constexpr (requires { pass.first_contacts; }) pass.first_contacts = firsts_.data();
     if constexpr (requires { pass.listed; }) pass.listed = listed_.data();
+    if constexpr (requires { pass.openings; }) pass.openings = openings_.data();
+    if constexpr (requires { pass.open_faces; }) pass.open_faces = open_faces_.data();
     if constexpr (requires { pass.body_states; }) {
       if (pass.body_states == nullptr) pass.body_states = solids.states().data();
     }
@@ -53,7 +56,12 @@ class Boundary {
   void extend_reach(float gap) { contact_reach_ = max(contact_reach_, gap); }
 
   /// At the particles' new positions. It leaves each contact's collision impulse in `given_forces`.
-  void find(float dt);
+  void find(const Step& step);
+
+  /// They act from the next `find` on.
+  void set_openings(std::span<const OpeningPlane> planes);
+  /// One for each particle, or none in a scene without openings.
+  [[nodiscard]] std::vector<OpenFace> read_open_faces() const;
 
   /// `find` leaves its maxima in the reductions, unless it has had to take them. So the next to take them has to tell.
   void note_maxima(const Totals& totals);
@@ -120,6 +128,7 @@ class Boundary {
   float contact_reach_ = WALL_REACH;
   uint count_ = 0;
   uint coupled_count_ = 0;
+  uint opening_count_ = 0;
   bool measures_any_;
   std::vector<uint> is_measured_;
   float closing_speed_ = 0;
@@ -129,6 +138,8 @@ class Boundary {
   Buffer<uint> firsts_{particles_.device};
   Buffer<BoundaryContact> listed_{particles_.device};
   Buffer<Force> given_forces_{particles_.device};
+  Buffer<OpeningPlane> openings_{particles_.device};
+  Buffer<OpenFace> open_faces_{particles_.device};
   Buffer<uint> keys_{particles_.device};
   Buffer<uint> order_{particles_.device};
   Buffer<uint> spare_keys_{particles_.device};

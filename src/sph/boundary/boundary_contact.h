@@ -24,7 +24,7 @@ struct ALIGNED BoundaryState {
   float3 gravity;
   float damping;   // The least kinematic viscosity.
   float adhesion;  // The suction that a wall holds where air can reach it.
-  PADDING(unused_a);
+  uint opening_count;
   PADDING(unused_b);
   PADDING(unused_c);
 };

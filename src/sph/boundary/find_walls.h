@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/list_layout.h"
-#include "sph/boundary/boundary_contact.h"
+#include "sph/boundary/open_faces.h"
 #include "sph/boundary/wall_friction.h"
 #include "sph/kernel/symmetric_matrix.h"
 
@@ -27,6 +27,7 @@ PASS(FindWalls)
   READS(uint4) solids;
   READS(uint) measured;
   READS(BodyState) body_states;
+  READS(OpeningPlane) openings;
   READS(Liquid) liquids;
   READS(Cell) cells;
   READS(Local) locals;
@@ -144,8 +145,9 @@ PASS(FindWalls)
         reduction.maximum[CLOSING_SPEED_MAXIMUM] = asint(approach_speed(position, velocity, nearest));
       if (nearest.gap < SUPPORT) {
         SlidingParticle particle = sliding_particle(gather(cells, i), local, velocity, inverse_mass);
-        WallContacts contacts = holding_contacts(solids, space, boundary, particle, own,
-                                                 contacts_from(solids, space, position, nearest, MOST_CONTACTS));
+        WallContacts contacts = contacts_from(solids, space, position, nearest, MOST_CONTACTS);
+        contacts = holding_contacts(solids, space, boundary, particle, own,
+                                    unopened_contacts(openings, space, boundary, position, contacts));
         of_walls.density = layer_density_scale(space) * wall_density(contacts);
         of_walls.exposure = 1.0f - open_fill(contacts.first) * open_fill(contacts.second) * open_fill(contacts.third);
         of_walls.details = contacts.first.layer_gap == SUPPORT ? 1u : 0u;

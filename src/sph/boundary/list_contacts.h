@@ -1,7 +1,7 @@
 // Writes the contacts that FindWalls counted.
 #pragma once
 
-#include "sph/boundary/boundary_contact.h"
+#include "sph/boundary/open_faces.h"
 #include "sph/boundary/wall_friction.h"
 
 BEGIN_SHARED(sph)
@@ -14,6 +14,7 @@ PASS(ListContacts)
   READS(uint4) solids;
   READS(uint) measured;
   READS(BodyState) body_states;
+  READS(OpeningPlane) openings;
   READS(Cell) cells;
   READS(Local) locals;
   READS(Velocity) velocities;
@@ -56,9 +57,9 @@ PASS(ListContacts)
     Attributes own = gather(attributes, i);
     WallPoint nearest =
         nearest_from(solids, space, contacts_near(solids, particle.position, own.clearance + PRECEDENCE_GAP));
-    WallContacts contacts =
-        holding_contacts(solids, space, boundary, particle, own,
-                         contacts_from(solids, space, particle.position, nearest, collision.contacts % ONE_LISTED));
+    WallContacts contacts = contacts_from(solids, space, particle.position, nearest, collision.contacts % ONE_LISTED);
+    contacts = holding_contacts(solids, space, boundary, particle, own,
+                                unopened_contacts(openings, space, boundary, particle.position, contacts));
     ContactGradients gradients = gradients_of(contacts);
     float3 impulse = collision.velocity_change / particle.inverse_mass;
     uint index = first_contacts[i];

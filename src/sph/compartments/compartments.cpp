@@ -43,6 +43,7 @@ void Compartments::find() {
   const uint count = particles_.count();
   geometry::DisjointSets sets = bodies_of_liquid(particles_.tree().read_lists(count).reader(), count);
   const std::vector<Surroundings> surroundings = particles_.surroundings.read(count);
+  const std::vector<OpenFace> faces = boundary_.read_open_faces();
   std::vector<uint> sizes(count);
   std::vector<bool> is_open(count);
   std::vector<double> densities(count);
@@ -50,7 +51,7 @@ void Compartments::find() {
     const uint root = sets.root(i);
     ++sizes[root];
     densities[root] += surroundings[i].density;
-    if (surroundings[i].exposure > 0) is_open[root] = true;
+    if (surroundings[i].exposure > 0 || (!faces.empty() && faces[i].holds_pressure != 0)) is_open[root] = true;
   }
 
   const bool is_first = first_density_ == 0;

@@ -10,7 +10,7 @@ namespace octosph::sph {
 
 class Compartments {
  public:
-  explicit Compartments(Particles& particles) : particles_(particles) {}
+  Compartments(Particles& particles, const Boundary& boundary) : particles_(particles), boundary_(boundary) {}
 
   /// Numbers them anew, on the host. It needs a survey.
   void find();
@@ -42,6 +42,7 @@ class Compartments {
   [[nodiscard]] bool any_has_joined();
 
   Particles& particles_;
+  const Boundary& boundary_;
   uint count_ = 0;
   uint sealed_ = 0;
   int steps_since_found_ = 0;

@@ -90,12 +90,18 @@ float Particles::after_move(const Totals& totals) {
   const auto cell_from = [&](int slot) {
     return int3(totals.maximum[slot], totals.maximum[slot + 1], totals.maximum[slot + 2]);
   };
-  extent_.count -= uint(std::lround(totals.sum[REMOVED_SUM]));
+  after_removal(totals);
   if (extent_.count > 0) {
     extent_.low = -cell_from(LOW_CELL_MAXIMUM);
     extent_.high = cell_from(HIGH_CELL_MAXIMUM);
   }
   return top_speed_ = totals.float_maximum(SPEED_MAXIMUM);
+}
+
+uint Particles::after_removal(const Totals& totals) {
+  const auto removed = uint(std::lround(totals.sum[REMOVED_SUM]));
+  extent_.count -= removed;
+  return removed;
 }
 
 float Particles::push(const Push& push) {

@@ -19,6 +19,8 @@ class Particles {
             std::span<const Liquid> liquids, TreeBuilder builder);
 
   [[nodiscard]] uint count() const { return extent_.count; }
+  /// With those that are marked for removal.
+  [[nodiscard]] uint stored() const { return stored_; }
   /// Of every array with a record for each particle.
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
   [[nodiscard]] const tree::Extent& extent() const { return extent_; }
@@ -80,6 +82,9 @@ class Particles {
 
   /// Takes the extent from the reductions of a pass that has moved every particle. Returns the top speed.
   float after_move(const Totals& totals);
+
+  /// The same for a pass that only removes some. Returns how many.
+  uint after_removal(const Totals& totals);
 
   /// These three need a `sort` afterwards, and lose what was derived. `change` is as for EditParticles.
   void add(const HostColumns& added);

@@ -24,6 +24,7 @@ PAIR_PASS(Accelerate)
   READS(Attributes) attributes;
   READS(WallTerms) wall_terms;
   READS(Surroundings) surroundings;
+  READS(OpenFace) open_faces;
   READS(uint) first_contacts;
   READS(BoundaryContact) listed;
   READS(BodyState) body_states;
@@ -63,7 +64,9 @@ PAIR_PASS(Accelerate)
     Surroundings around = gather(surroundings, i);
     float pressure = pairs.local.pressure;
 
-    float3 wall_rise = rise_to_walls(boundary, first_contacts, listed, body_states, i, wall, step.gravity);
+    float3 wall_rise =
+        rise_to_walls(boundary, first_contacts, listed, body_states, i, wall, step.gravity) +
+        rise_to_opening(open_face_of(boundary, open_faces, i), pressure, wall.inverse_mass, step.gravity);
     float3 outer_area = outer_area_of(pairs.unbalance, wall, around);
     float over_outer = pressure - outer_pressure_of(around, step.cavitation_pressure);
     float3 rise = pairs.rise + wall_rise + (over_outer * wall.inverse_mass) * outer_area;

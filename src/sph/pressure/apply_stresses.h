@@ -15,6 +15,7 @@ PAIR_PASS(ApplyStresses)
   READS(WallTerms) wall_terms;
   READS(Surroundings) surroundings;
   READS(Stress) stresses;
+  READS(OpenFace) open_faces;
   READS(uint) first_contacts;
   READS(BoundaryContact) listed;
   READS(BodyState) body_states;
@@ -47,7 +48,9 @@ PAIR_PASS(ApplyStresses)
     Velocity before = gather(starts, i);
     float3 force = pairs.force - stress_on(stress, pairs.unbalance) - stress.pressure * area_in(wall) +
                    outer_pressure_of(around, step.cavitation_pressure) * outer_area_of(pairs.unbalance, wall, around);
-    float3 wall_rise = rise_to_walls(boundary, first_contacts, listed, body_states, i, wall, step.gravity);
+    float3 wall_rise =
+        rise_to_walls(boundary, first_contacts, listed, body_states, i, wall, step.gravity) +
+        rise_to_opening(open_face_of(boundary, open_faces, i), stress.pressure, wall.inverse_mass, step.gravity);
     float3 by_stress = before.value + step.dt * (step.gravity - wall_rise + wall.inverse_mass * force);
     float capillary = capillary_share(step, before, wall.inverse_mass, around);
     float3 change =

@@ -33,6 +33,7 @@ PAIR_PASS(AssembleRows)
   READS(Attributes) attributes;
   READS(WallTerms) wall_terms;
   READS(Surroundings) surroundings;
+  READS(OpenFace) open_faces;
   READS(uint) first_contacts;
   READS(BoundaryContact) listed;
   READS(BodyState) body_states;
@@ -92,7 +93,8 @@ PAIR_PASS(AssembleRows)
   FUNCTION float rate_of(uint i, Pairs pairs, Symmetric moment, WallTerms wall, Surroundings around, float capillary) {
     if (step.phase != RUNNING) return step.phase == RELAXING ? around.expansion : 0.0f;
 
-    float by_walls = rate_by_moving_walls(boundary, first_contacts, listed, body_states, i, step.dt);
+    float by_walls = rate_by_moving_walls(boundary, first_contacts, listed, body_states, i, step.dt) +
+                     rate_by_opening(open_face_of(boundary, open_faces, i), pairs.velocity.value);
     return compression_rate(pairs.velocity, wall, around, capillary, pairs.unbalance, moment,
                             symmetric_of(pairs.stretch, pairs.shear), by_walls,
                             lightness_of_walls(boundary, first_contacts, listed, body_states, i));
@@ -123,13 +125,17 @@ PAIR_PASS(AssembleRows)
 
     // Where the pairs do not close, the Laplacian of a linear pressure is not zero. The last pressure's gradient takes
     // that off, so that water at rest and water in free fall are both exact solutions.
+    OpenFace face = open_face_of(boundary, open_faces, i);
     Symmetric moment = with_walls(pairs.diagonal, pairs.off, wall);
     float3 rise = pairs.rise + ((pressure - outer_pressure) * wall.inverse_mass) * outer_area +
-                  rise_to_walls(boundary, first_contacts, listed, body_states, i, wall, step.gravity);
+                  rise_to_walls(boundary, first_contacts, listed, body_states, i, wall, step.gravity) +
+                  rise_to_opening(face, pressure, wall.inverse_mass, step.gravity);
     float3 gradient = step.phase == HYDROSTATIC ? step.gravity : fitted_gradient(moment, rise, outer_area, around);
 
     float inflow = pairs.inflow - dot(2.0f * pairs.unbalance + area_in(wall) - outer_area, gradient) +
-                   dot(area_in(wall), step.gravity);
+                   dot(area_in(wall) - held_area_of(face), step.gravity);
+    float open_leak = length(held_area_of(face)) / LAYER_DEPTH;
+    inflow += open_leak * wall.inverse_mass * (face.value - pressure);
 
     float conductance = pairs.conductance / wall.inverse_mass;
     float leak = max(leak_of(outer_area, around), LEAST_DIAGONAL - conductance);
@@ -145,7 +151,7 @@ PAIR_PASS(AssembleRows)
     }
     float compressibility = compressibility_of(around);
     residual -= compressibility * wall.inverse_mass * pressure * share_lost_by_softening();
-    rows[i] = row_of_pressure(residual, conductance, leak + compressibility);
+    rows[i] = row_of_pressure(residual, conductance, leak + compressibility + open_leak);
 
     float3 force = pairs.damping + from_walls_in(gather(attributes, i));
     Velocity prediction = pairs.velocity;

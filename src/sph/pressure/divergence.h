@@ -2,7 +2,7 @@
 #ifndef OCTOSPH_SPH_PRESSURE_DIVERGENCE_H
 #define OCTOSPH_SPH_PRESSURE_DIVERGENCE_H
 
-#include "sph/boundary/boundary_contact.h"
+#include "sph/boundary/open_faces.h"
 #include "sph/kernel/symmetric_matrix.h"
 #include "sph/surface/surroundings.h"
 #include "sph/viscosity/viscosity.h"

@@ -13,6 +13,7 @@ PAIR_PASS(MeasureCompression)
   READS(Velocity) predictions;
   READS(WallTerms) wall_terms;
   READS(Surroundings) surroundings;
+  READS(OpenFace) open_faces;
   READS(uint) first_contacts;
   READS(BoundaryContact) listed;
   READS(BodyState) body_states;
@@ -54,7 +55,8 @@ PAIR_PASS(MeasureCompression)
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {
     WallTerms wall = gather(wall_terms, i);
     Symmetric moment = with_walls(pairs.diagonal, pairs.off, wall);
-    float by_walls = rate_by_moving_walls(boundary, first_contacts, listed, body_states, i, step.dt);
+    float by_walls = rate_by_moving_walls(boundary, first_contacts, listed, body_states, i, step.dt) +
+                     rate_by_opening(open_face_of(boundary, open_faces, i), pairs.velocity.value);
     Surroundings around = gather(surroundings, i);
     float capillary = capillary_share(step, pairs.velocity, wall.inverse_mass, around);
     float rate = compression_rate(pairs.velocity, wall, around, capillary, pairs.unbalance, moment,

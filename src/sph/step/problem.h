@@ -5,6 +5,7 @@
 
 #include "bodies/bodies.h"
 #include "sph/boundary/surface_loads.h"
+#include "sph/openings/section.h"
 #include "sph/particles/particles.h"
 #include "sph/particles/units.h"
 #include "sph/probes/measures.h"
@@ -33,6 +34,7 @@ struct Problem {
   std::vector<uint> measured_solids{};  ///< Those whose loads are wanted.
   Measures measures{};
   std::vector<Nozzle> nozzles{};
+  std::vector<Section> sections{};
   FirstParticles particles{};
   SurfacePoints surface_points{};
   std::vector<uint> containers{};

@@ -23,6 +23,9 @@ constexpr uint QUICK_TO_LABEL = 100'000;
 // A compartment that nobody knows of makes a solve take more iterations than this.
 constexpr int HARD_ITERATIONS = 20;
 
+// Liquid may cross an opening by half a spacing in a step.
+constexpr double CLOSING_BY_CROSSING = 2.0 / 3;
+
 std::vector<std::unique_ptr<Stage>> stages_for(const StageContext& context) {
   std::vector<std::unique_ptr<Stage>> stages;
   for (const auto make : STAGES) {
@@ -57,6 +60,7 @@ Solver::Solver(Device& device, Problem problem, TreeBuilder builder)
       stages_(stages_for({.problem = problem, .particles = particles_, .boundary = boundary_})),
       control_(first_control(problem, stages_)),
       watchdog_(problem.settings),
+      openings_(std::move(problem.sections), particles_, boundary_, gauges_),
       loads_(problem, units_, particles_, boundary_),
       flows_(problem.measures, units_, particles_, boundary_) {
   for (const SampleLattice& lattice : problem.measures.lattices)
@@ -97,12 +101,17 @@ StepResult Solver::step(double now, double end, double share, bool is_retry) {
   if (solids_.any_moves()) compartments_.admit_air();
 
   // Move the solids and the liquid.
-  const HostColumns emitted = emitters_.due_in(now, end, particles_, [&](auto at) { return gauges_.pressures_at(at); });
+  HostColumns emitted = emitters_.due_in(now, end, particles_, [&](auto at) { return gauges_.pressures_at(at); });
+  openings_.aim(end);
+  openings_.admit(seconds, emitted);
   flows_.before_move();
   solids_.move(span);
   result.finite = advection_.advect(step, std::move(solution));
-  if (result.finite) flows_.after_move(seconds);
-  if (result.finite) particles_.add(emitted);
+  if (result.finite) {
+    flows_.after_move(seconds);
+    openings_.release(seconds);
+    particles_.add(emitted);
+  }
   particles_.sort();
   if (!result.finite) return result;
   solids_.draw_back_pistons(end);
@@ -181,6 +190,7 @@ void Solver::start(const Problem& problem) {
   const double dt = control_.dt();
   particles_.sort();
   find_air_and_compartments(dt);
+  openings_.start();
   if (problem.is_lattice) relax_lattice();
 
   find_first_pressure(dt);
@@ -235,9 +245,10 @@ Step Solver::step_of(double dt, double share, uint phase) const {
 
 // These are not known when a step ends, since a program may yet drive a solid.
 StepLimits Solver::limits_of_solids(double now) const {
-  if (!solids_.any_moves()) return {};
+  const double through_openings = CLOSING_BY_CROSSING * openings_.top_speed();
+  if (!solids_.any_moves()) return {.closing_speed = through_openings};
   const bool are_wet = boundary_.coupled_count() > 0;
-  return {.closing_speed = solids_.coming_speed(now, control_.dt(), are_wet),
+  return {.closing_speed = std::max(solids_.coming_speed(now, control_.dt(), are_wet), through_openings),
           .longest = solids_.longest_step(),
           .vibration_step = are_wet || solids_.any_free() ? solids_.vibration_step(now, control_.dt()) : HUGE_VAL};
 }
@@ -279,6 +290,7 @@ void Solver::serialize(checkpoint::Archive& archive) {
   control_.serialize(archive);
   watchdog_.serialize(archive);
   solids_.serialize(archive);
+  openings_.serialize(archive);
   viscosity_.serialize(archive);
   compartments_.serialize(archive);
   for (const auto& stage : stages_) stage->serialize(archive);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "sph/openings/openings.h"
 #include "sph/pressure/pressure_solver.h"
 #include "sph/probes/field_sampler.h"
 #include "sph/probes/flow_meter.h"
@@ -92,7 +93,7 @@ class Solver {
   MovingSolids solids_;
   Boundary boundary_;
   Surveyor surveyor_;
-  Compartments compartments_{particles_};
+  Compartments compartments_{particles_, boundary_};
   ImplicitViscosity viscosity_;
   PressureSolver pressure_;
   Advection advection_;
@@ -100,6 +101,7 @@ class Solver {
   StepControl control_;
   Watchdog watchdog_;
   Gauges gauges_{particles_, boundary_};
+  Openings openings_;
   LoadMeter loads_;
   FlowMeter flows_;
   std::vector<FieldSampler> field_samplers_;

@@ -23,10 +23,6 @@ CONSTANT float LEAST_ROOM = 0.45f;
 // A step may deform the liquid more than it may bring two particles together.
 CONSTANT float CLOSING_BY_SHEAR = 0.667f;
 
-CONSTANT int EXPOSED_SUM = 0;
-CONSTANT int SEALED_SUM = 1;
-CONSTANT int FILL_ERROR_SUM = 2;
-
 PAIR_PASS(SurveyNeighbors)
   Space space;
   Step step;

@@ -32,7 +32,7 @@ void Surveyor::let_air_in(const Step& step) {
 void Surveyor::note_states() { particles_.run(NoteStates{.forgets = 0}); }
 
 FlowMeasures Surveyor::survey_by(const Step& step, uint air_rule) {
-  boundary_.find(step.dt);
+  boundary_.find(step);
   const float rate =
       step.phase == RELAXING ? RESTORED_BY_RELAXING / step.dt : RESTORED_IN_OWN_TIME * std::sqrt(acceleration_);
   // A buffer that a pass may write has to exist.

@@ -90,6 +90,21 @@ double floating_boxes_cost(const Target& target) {
   return cost_ratio([&] { with_boxes.advance(0.25); }, [&] { baseline.advance(0.25); });
 }
 
+// A dam break of 3,200 particles, or 320,000 on a GPU, over the same in the thinnest periodic slice.
+double planar_cost(const Target& target) {
+  Scene scene;
+  scene.spacing = target.slow ? 0.01 : 0.001;
+  scene.duration = 1;
+  const double depth = 4 * scene.spacing;
+  scene.periodic[2] = {0, depth};
+  scene.fluids = {{{Box{{}, {0.4, 0.8, depth}}}}};
+  scene.solids = {{"", {Box{{}, {3, 1, depth}}}, true}};
+  Simulation slice(scene, target.options);
+  scene.dimensions = 2;
+  Simulation plane(scene, target.options);
+  return cost_ratio([&] { plane.advance(0.05); }, [&] { slice.advance(0.05); });
+}
+
 double host_tree_cost(const Target& target) {
   BackendOptions options = target.options;
   Simulation baseline(dam_break(target), options);
@@ -128,6 +143,7 @@ void measure_costs(Figures& figures, const Target& target) {
   figures.add(target.prefix + "falling_drop_cost", [&] { return falling_drop_cost(target); });
   figures.add(target.prefix + "dry_wall_cost", [&] { return dry_wall_cost(target); });
   figures.add(target.prefix + "floating_boxes_cost", [&] { return floating_boxes_cost(target); });
+  figures.add(target.prefix + "planar_cost", [&] { return planar_cost(target); });
   figures.add(target.prefix + "host_tree_cost", [&] { return host_tree_cost(target); });
 }
 

@@ -6,6 +6,7 @@
 
 #include "scene/nozzle.h"
 #include "scene/openings.h"
+#include "scene/plane.h"
 #include "scene/problem.h"
 #include "scene/up.h"
 #include "setup/nozzles.h"
@@ -66,7 +67,8 @@ void set_condition(const Scene& scene, const Opening& opening, const sph::Units&
 sph::Section section_of(const Scene& scene, std::size_t index, const sph::Problem& problem) {
   const Opening& opening = scene.openings[index];
   const Coordinates& coordinates = problem.units.coordinates;
-  const Emitter outline = scene::outline_of(opening);  // PLANE
+  Emitter outline = scene::outline_of(opening);
+  if (scene::is_planar(scene)) outline = scene::in_plane(outline, scene);
   const std::string key = fmt::format("openings.{}.center", index);
   const sph::Nozzle nozzle = nozzle_of(scene, outline, key, problem.solids, coordinates);
   if (is_crowded(scene, outline, problem.solids, coordinates)) {

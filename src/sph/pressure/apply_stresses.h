@@ -55,6 +55,9 @@ PAIR_PASS(ApplyStresses)
     float capillary = capillary_share(step, before, wall.inverse_mass, around);
     float3 change =
         (1.0f - inertial_share(step, before, wall.inverse_mass, capillary)) * (by_stress - predictions[i].value);
+    // On uneven particles, even a uniform stress gives forces. The pressure that drives liquid from one opening to
+    // another is so far above its differences that those forces would make it swing.
+    if (boundary.opening_count != 0u) change *= 1.0f - cover_of(around);
     predictions[i].value += change;
     reduce_vector(reduction, (step.dt / wall.inverse_mass) * change);
   }

@@ -6,6 +6,9 @@
 
 BEGIN_SHARED(sph)
 
+// Up to this gap, the mean fill is too rough a measure of the volume. Correcting it would shake a whole pipe.
+CONSTANT float UNCERTAIN_GAP = 3.5f;
+
 PAIR_PASS(FindOpenFaces)
   Space space;
   BoundaryState boundary;
@@ -15,7 +18,7 @@ PAIR_PASS(FindOpenFaces)
   READS(Local) locals;
   READS(Attributes) attributes;
   WRITES(WallTerms) wall_terms;
-  WRITES(Surroundings) surroundings;  // As FindWalls leaves them.
+  WRITES(Surroundings) surroundings;  // As FindWalls leaves them. The expansion is 1 where the volume is uncertain.
   WRITES(OpenFace) open_faces;
   REDUCES(1, 3)
 
@@ -42,7 +45,7 @@ PAIR_PASS(FindOpenFaces)
   }
 
   // That of the opening which gives it most.
-  FUNCTION OpenFace face_at(Position position, float3 missing) {
+  FUNCTION OpenFace face_at(Position position, float3 missing, INOUT(float) doubt) {
     OpenFace face = ZERO(OpenFace);
     float most = 0.0f;
     ROLLED for (uint index = 0u; index < boundary.opening_count; index++) {
@@ -50,7 +53,9 @@ PAIR_PASS(FindOpenFaces)
       float3 offset = offset_from(space, plane, position);
       float gap = dot(offset, plane.normal);
       float size = ramp(gap, SUPPORT + LEAVING_GAP, WALL_REACH) * min(dot(missing, plane.normal), 1.2f);
-      if (gap < 0.0f || size <= most || !is_in_outline(plane, offset)) continue;
+      if (gap < 0.0f || !is_in_outline(plane, offset)) continue;
+      doubt = max(doubt, ramp(gap, UNCERTAIN_GAP + 1.0f, UNCERTAIN_GAP));
+      if (size <= most) continue;
       most = size;
       face.area = rounded_area(-size * plane.normal);
       face.value = value_of(plane, offset);
@@ -61,7 +66,9 @@ PAIR_PASS(FindOpenFaces)
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {
     WallTerms wall = wall_terms[i];
-    OpenFace face = face_at(position_of(gather(cells, i), pairs.local), 2.0f * pairs.unbalance + area_in(wall));
+    float doubt = 0.0f;
+    OpenFace face = face_at(position_of(gather(cells, i), pairs.local), 2.0f * pairs.unbalance + area_in(wall), doubt);
+    surroundings[i].expansion = doubt;
     open_faces[i] = face;
     float size = length(face.area);
     if (size == 0.0f) return;

@@ -143,7 +143,8 @@ PAIR_PASS(SurveyNeighbors)
 
     float error = fill_error(space, mean_fill);
     if (step.phase != RELAXING) error = shown_by_density(error, outlook.density, step.dt * strain_rate);
-    error *= cover;
+    float certainty = cover * (1.0f - of_walls.expansion);
+    error *= certainty;
 
     Surroundings around;
     // Thick liquid would answer a fixed rate with a pressure of its viscosity times that rate.
@@ -151,7 +152,7 @@ PAIR_PASS(SurveyNeighbors)
     around.expansion =
         divergence_for_volume(error, strain_rate, restoring_rate * inertial_share_of(viscosity, step.dt), step.dt) +
         divergence_for_straight_moves(pairs.slope_of_x, pairs.slope_of_y, pairs.slope_of_z, step.dt) +
-        cover * divergence_for_jitter(jitter_of(pairs), unbalance, fill, mean_fill, step.dt * strain_rate);
+        certainty * divergence_for_jitter(jitter_of(pairs), unbalance, fill, mean_fill, step.dt * strain_rate);
     around.exposure = exposure;
     float strain = dot(flow_over(pairs, unbalance), unbalance) > 0.0f ? step.dt * strain_rate : -step.dt * strain_rate;
     around.details = packed_details(strain, own.clearance < SUPPORT, cover, state_of(fill, touches));

@@ -17,6 +17,7 @@ inline constexpr double least_gap = 0.7;
 struct NamedObstacles {
   std::vector<Obstacle> obstacles;
   std::vector<std::string> places;
+  std::vector<Obstacle> grounds{};  ///< Those of the obstacles that are the space under ground.
 };
 
 /// One fluid on its way to particles.

@@ -70,6 +70,8 @@ void ShapeFill::add_clips(SceneShapes& shapes) {
   if (fluid_.level && has_ground(scene_)) {
     const scene::Up up = scene::up_of(scene_.gravity);
     Box held = up.upright(shapes.bounds_of_walls());
+    bottom_ = held.min.y;
+    held.min.y -= fluid_.random ? 0 : scene_.spacing;  // The ground may cut a cell above its site.
     held.max.y = HUGE_VAL;
     boxes.emplace_back(up.in_world(held), "the space over the solids");
   }
@@ -143,6 +145,26 @@ std::vector<Vec3> ShapeFill::lattice_points(std::uint64_t room, std::uint64_t li
   return sites_.positions(lattice_);
 }
 
+// An even slope or a flat bed would cut every column of cells alike, and so add or lose up to half a layer. So each
+// column tests its cells at a height of its own, and a particle moves there if that changes which side it is on.
+void ShapeFill::fit_to_ground(std::vector<Vec3>& points, NamedObstacles& blockers) const {
+  const scene::Up up = scene::up_of(scene_.gravity);
+  std::vector<Vec3> tests = points;
+  for (Vec3& test : tests) {
+    const Vec3 place = up.upright(test - points[0]) / scene_.spacing;
+    const double turns = 0.7548776662466927 * place.x + 0.5698402909980532 * place.z;  // A low-discrepancy sequence.
+    test += up.direction() * ((turns - std::round(turns)) * lattice_.pitch[up.axis]);
+  }
+  const std::vector<bool> is_clear = cull(points, blockers.grounds).kept;
+  const std::vector<bool> tests_clear = cull(tests, blockers.grounds).kept;
+  for (std::size_t index = 0; index < points.size(); ++index) {
+    if (is_clear[index] != tests_clear[index]) points[index] = tests[index];
+  }
+  blockers.obstacles.emplace_back(
+      [up, bottom = bottom_](const Box& box) { return up.upright(box).min.y > bottom ? Side::outside : Side::both; });
+  blockers.places.emplace_back("under all the solids");
+}
+
 std::vector<Vec3> ShapeFill::clipped_random_points(const RandomFill& random) {
   std::optional<std::vector<Vec3>> points = random_points(region_, random);
   if (!points) throw scene::scene_error(scene_, key_, "has next to no volume to put random particles in");
@@ -165,7 +187,9 @@ Points ShapeFill::fill(const NamedObstacles& blockers, std::uint64_t room, std::
   } else if (points.empty()) {
     for (const Clip& clip : clips_) why_empty_ += (why_empty_.empty() ? "it all lies outside " : " or ") + clip.name;
   }
-  kept_ = leave_out(points, blockers);
+  NamedObstacles own_blockers = blockers;
+  if (bottom_ && !fluid_.random) fit_to_ground(points, own_blockers);
+  kept_ = leave_out(points, own_blockers);
   if (fluid_.level) left_out_ = 0;  // Its shape is meant to be cut.
   return {.positions = std::move(points)};
 }

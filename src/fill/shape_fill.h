@@ -30,6 +30,7 @@ class ShapeFill : public FluidFill {
   void add_clips(SceneShapes& shapes);
   void add_warnings(SceneShapes& shapes);
   std::vector<Vec3> lattice_points(std::uint64_t room, std::uint64_t limit);
+  void fit_to_ground(std::vector<Vec3>& points, NamedObstacles& blockers) const;
   std::vector<Vec3> clipped_random_points(const RandomFill& random);
   [[nodiscard]] double unclipped_count() const;
   [[nodiscard]] Side side_of_clips(const geometry::Block& block) const;
@@ -38,7 +39,8 @@ class ShapeFill : public FluidFill {
   Region region_;
   double volume_;
   double count_by_volume_;
-  std::vector<Clip> clips_;  ///< Only those that may cut something off.
+  std::vector<Clip> clips_;       ///< Only those that may cut something off.
+  std::optional<double> bottom_;  ///< For a lake on ground: the height of the lowest solid.
   Lattice lattice_{};
   SiteRange window_{};  ///< The sites within the bounds of every clip.
   SiteSet sites_;

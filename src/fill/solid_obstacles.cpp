@@ -93,7 +93,7 @@ NamedObstacles solid_obstacles(const Scene& scene, SceneShapes& shapes, std::spa
   for (std::size_t index = 0; index < scene.solids.size(); ++index) {
     const Solid& solid = scene.solids[index];
     if (solid.ground) {
-      solids.obstacles.push_back(under_ground(scene, surfaces, index));
+      solids.obstacles.push_back(solids.grounds.emplace_back(under_ground(scene, surfaces, index)));
       solids.places.push_back(fmt::format("under the ground {}, which is {:.4g} m across; {}", solid_name(scene, index),
                                           longest_side(bounds_of(surfaces[index].vertices)), units_hint));
     }

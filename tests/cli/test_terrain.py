@@ -73,6 +73,15 @@ def test_a_lake_has_the_volume_and_the_place_of_its_bowl(up: str) -> None:
     assert points.mean(axis=0) == pytest.approx([east, north, height] if up == "z" else [east, height, -north], abs=0.1)
 
 
+@pytest.mark.parametrize(("slope", "depth"), [(1, 5), (1 / 3, 4), (0, 3.5), (0, 3.3)])
+def test_a_bed_that_keeps_step_with_the_lattice_loses_no_volume(slope: float, depth: float) -> None:
+    heights = 400 + np.tile(slope * (np.arange(COLUMNS) + 0.5) * CELL, (ROWS, 1))
+    fluid = {"box": {"min": [WEST, SOUTH, 0], "max": [WEST + 20, SOUTH + 20, 500]}, "level": 400 + depth}
+    points = particles(lake(save_ascii(heights), spacing=1, fluids=[fluid]))
+    assert len(points) == pytest.approx(20 * (depth**2 / slope / 2 if slope else 20 * depth), rel=0.02)
+    assert (points[:, 2] > 400 + slope * (points[:, 0] - WEST) - 0.005).all()  # The file has whole centimeters.
+
+
 def test_a_map_of_a_lake_lies_over_its_terrain() -> None:
     particles(lake(save_ascii(bowl()), "y", duration=0.1, maps=[{"name": "lake", "cell": CELL}]))
     file = Path("out/maps/lake/depth_max.asc")

@@ -13,6 +13,7 @@ from resuming import ON_ONE_CORE, assert_same_results, checkpoints
 from vtk_files import read_sampled, read_series
 
 NO_PARTICLES = {"fps": 20, "images": False, "particles": []}
+PRISM_FACES = "f 1 3 2\nf 4 5 6\nf 1 2 5 4\nf 1 4 6 3\nf 2 3 6 5\n"
 SLICE = {"name": "slice", "box": {"min": [0, 0, 0.125], "max": [0.5, 0.5, 0.125]}}
 
 
@@ -50,26 +51,32 @@ def test_a_grid_in_still_water_is_hydrostatic_and_has_every_tracer() -> None:
         assert not any(field[dry].any() for field in sampled.fields.values())
 
 
-def test_frames_and_statistics_agree_with_probes_at_the_same_points() -> None:
-    points = [[0.1, 0.05, 0.125], [0.45, 0.05, 0.125]]
-    probes = [{"name": f"{kind}{i}", kind: at} for i, at in enumerate(points) for kind in ("pressure", "velocity")]
-    grids = [SLICE | {"start": 0.1}, SLICE | {"name": "frame_1", "start": 0.1, "rate": 50, "frames": False}]
-    run(duration=0.5, probes=probes, grids=grids, solver={"fixed_step": 0.002})
-    rows = table("out/probes.csv")
-    frames = read_series("out/grids/slice.pvd")
+def test_frames_agree_with_probes_and_statistics_with_frames() -> None:
+    point = [0.35, 0.05, 0.125]
+    probes = [{"name": kind, kind: point} for kind in ("pressure", "velocity")]
+    grids = [SLICE | {"start": 0.098}, SLICE | {"name": "frame_1", "start": 0.098, "rate": 50, "frames": False}]
+    output = NO_PARTICLES | {"fps": 200, "probe_rate": 200}
+    run(duration=0.4, probes=probes, grids=grids, solver={"fixed_step": 0.005}, output=output)
+    frames = list(read_series("out/grids/slice.pvd").values())
+    at = np.linalg.norm(frames[0].places - point, axis=1).argmin()
+    found = [np.hstack([frame["pressure"][at], frame["velocity"][at]]) for frame in frames]
+    np.testing.assert_allclose(found, table("out/probes.csv")[:, 1:], rtol=1e-4, atol=1e-4)
+
+    # Each step is a frame, and the first of them counts from the start.
+    seconds = np.array([0.002] + [0.005] * 60)
+    fields = {name: np.array([frame[name] for frame in frames[20:]]) for name in frames[0].fields}
+    wet_seconds = seconds[:, None] * fields["wetness"]
+    shares = wet_seconds / np.maximum(wet_seconds.sum(axis=0), 1e-30)
     statistics = read_sampled("out/grids/slice/statistics.vti")
-    first, second = (int(np.linalg.norm(statistics.places - at, axis=1).argmin()) for at in points)
-    for time, frame in frames.items():
-        found = np.hstack([frame[name][at] for at in (first, second) for name in ("pressure", "velocity")])
-        np.testing.assert_allclose(found, rows[round(1000 * time), 1:], rtol=1e-4, atol=1e-4)
-    steps = rows[102::2]
-    assert statistics["pressure_mean"][first] == pytest.approx(steps[:, 1].mean(), rel=0.01)
-    assert statistics["velocity_mean"][first, 0] == pytest.approx(steps[:, 2].mean(), rel=0.01)
-    assert statistics["pressure_max"][first] == pytest.approx(rows[100:, 1].max(), rel=0.01)
-    assert statistics["speed_max"][first] == pytest.approx(np.linalg.norm(steps[:, 2:5], axis=1).max(), rel=1e-4)
-    # The second point is dry at first, which lowers its wetness, and not its mean velocity.
-    assert 0.3 < statistics["wetness_mean"][second] < 0.8
-    assert statistics["velocity_mean"][second, 0] > 1.05 * steps[:, 6].mean()
+    assert 0.3 < statistics["wetness_mean"][at] < 0.9
+    np.testing.assert_allclose(statistics["wetness_mean"], wet_seconds.sum(axis=0) / 0.302, atol=1e-5)
+    np.testing.assert_allclose(statistics["pressure_mean"], np.sum(shares * fields["pressure"], axis=0), atol=0.02)
+    np.testing.assert_allclose(
+        statistics["velocity_mean"], np.einsum("tp,tpi->pi", shares, fields["velocity"]), atol=1e-5
+    )
+    np.testing.assert_allclose(
+        statistics["speed_max"], np.max(fields["speed"] * (fields["wetness"] >= 0.5), axis=0), atol=1e-5
+    )
     seldom = read_sampled("out/grids/frame_1/statistics.vti")
     assert 0 < np.abs(seldom["wetness_mean"] - statistics["wetness_mean"]).max() < 0.05
     assert not Path("out/grids/frame_1.pvd").exists()
@@ -121,6 +128,28 @@ def test_a_map_counts_a_period_once() -> None:
     statistics = read_sampled("out/maps/m/statistics.vti")
     np.testing.assert_allclose(statistics["depth_mean"], [0.3] * 4, rtol=1e-3)
     np.testing.assert_allclose(statistics["velocity_mean"], [[0.5, 0, 0.2]] * 4, atol=1e-3)
+
+
+def test_a_planar_scene_is_measured_per_meter() -> None:
+    Path("corner.obj").write_text("v 0 0 3\nv 1 0 3\nv 0 1 3\nv 0 0 4\nv 1 0 4\nv 0 1 4\n" + PRISM_FACES)
+    section = {"center": [0.2, 0.25, 7], "direction": [1, 0, 0], "size": [3, 0.5]}
+    probes = [
+        {"name": "q", "discharge": section},
+        {"name": "beyond", "volume": box([0.2, 0, 5], [0.5, 0.5, 6])},
+        {"name": "disc", "volume": {"sphere": {"center": [0.1, 0.15, 9], "radius": 0.08}}},
+        {"name": "corner", "volume": {"mesh": {"file": "corner.obj"}, "scale": 0.17}},
+        {"name": "load", "force": "tank"},
+    ]
+    output = NO_PARTICLES | {"loads": ["tank"]}
+    run(dimensions=2, spacing=0.01, duration=0.15, probes=probes, grids=[SLICE], maps=[{"name": "m"}], output=output)
+    rows = table("out/probes.csv")
+    assert rows[-1, 2] > 0.01 and rows[1:, 1].sum() / 1000 == pytest.approx(rows[-1, 2], rel=0.01)
+    np.testing.assert_allclose(rows[0, 3:5], [np.pi * 0.08**2, 0.17**2 / 2], rtol=0.02)
+    assert read_raster("out/maps/m/depth.asc")[1].sum() * 0.02 == pytest.approx(0.2 * 0.3, rel=0.003)
+    assert read_series("out/grids/slice.pvd")[0.15]["wetness"].sum() * 0.01**2 == pytest.approx(0.2 * 0.3, rel=0.08)
+    panels = read_series("out/loads.pvd")[0.15]
+    assert panels["area"].sum() == pytest.approx(2)
+    np.testing.assert_allclose(-(panels["pressure"] * panels["area"]) @ panels["normal"], rows[-1, 5:], atol=0.02 * 589)
 
 
 def test_measuring_changes_nothing_and_resumes_exactly() -> None:

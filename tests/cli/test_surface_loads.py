@@ -53,8 +53,8 @@ def test_still_water_presses_hydrostatically_on_a_tank_a_pile_and_a_mesh() -> No
     frames = run([TANK, PILE, wedge])
     frame = frames[0.06]
     y = frame.places[:, 1]
-    is_clear = (y > 0.02) & (y < 0.15) & ((frame["solid"] < 2) | (frame["normal"][:, 0] > 0.5))
-    assert np.percentile(np.abs(frame["pressure"] - 9810 * (0.2 - y))[is_clear], 95) < 0.03 * 9810 * 0.2
+    is_deep = y < 0.15
+    assert np.percentile(np.abs(frame["pressure"] - 9810 * (0.2 - y))[is_deep], 95) < 0.03 * 9810 * 0.2
     assert not frame["pressure"][y > 0.25].any() and not frame["back_pressure"].any()
     on_tank = frame["solid"] == 0
     assert np.all(np.sum((0.1 - frame.places) * frame["normal"], axis=1)[on_tank] > 0)

@@ -10,23 +10,26 @@ constexpr double LEAST_FACING = 0.01;
 
 }  // namespace
 
-PanelSpreader::PanelSpreader(std::vector<geometry::AreaElement> sides, double reach)
-    : sides_(std::move(sides)), reach_(reach), tree_(sides_, [](const geometry::AreaElement& side) {
+PanelSpreader::PanelSpreader(std::vector<geometry::AreaElement> sides)
+    : sides_(std::move(sides)), tree_(sides_, [](const geometry::AreaElement& side) {
         return Box{side.place, side.place};
       }) {}
 
-void PanelSpreader::add_shares(Vec3 point, Vec3 normal, std::vector<Share>& shares) const {
-  tree_.for_each(padded({point, point}, reach_), [&](std::uint32_t index) {
-    const auto& [place, area] = sides_[index];
-    const double nearness = 1 - dot(place - point, place - point) / (reach_ * reach_);
-    const double facing = dot(area, normal) / length(area);
-    if (nearness > 0 && facing > LEAST_FACING) shares.push_back({index, nearness * nearness * facing});
-  });
+std::vector<PanelSpreader::Share> PanelSpreader::shares_near(std::span<const Vec3> images, Vec3 normal,
+                                                             double reach) const {
+  std::vector<Share> shares;
+  for (const Vec3 point : images) {
+    tree_.for_each(padded({point, point}, reach), [&](std::uint32_t index) {
+      const auto& [place, area] = sides_[index];
+      const double nearness = 1 - dot(place - point, place - point) / (reach * reach);
+      const double facing = dot(area, normal) / length(area);
+      if (nearness > 0 && facing > LEAST_FACING) shares.push_back({index, nearness * nearness * facing});
+    });
+  }
+  return shares;
 }
 
-void PanelSpreader::spread(std::span<const Vec3> images, Vec3 normal, Vec3 force, std::span<Stress> stresses) const {
-  std::vector<Share> shares;
-  for (const Vec3 point : images) add_shares(point, normal, shares);
+void PanelSpreader::spread(std::span<const Share> shares, Vec3 normal, Vec3 force, std::span<Stress> stresses) const {
   double area = 0;
   double projected_area = 0;
   for (const auto [side, weight] : shares) {

@@ -17,24 +17,24 @@ struct Stress {
 
 class PanelSpreader {
  public:
-  /// `sides` are those that liquid can touch, with their areas pointing to it. A force is spread within `reach`.
-  PanelSpreader(std::vector<geometry::AreaElement> sides, double reach);
-
-  [[nodiscard]] const std::vector<geometry::AreaElement>& sides() const { return sides_; }
-
-  /// Adds to the stresses of the sides that face along `normal`. `images` are the point and its periodic images.
-  void spread(std::span<const Vec3> images, Vec3 normal, Vec3 force, std::span<Stress> stresses) const;
-
- private:
   struct Share {
     std::uint32_t side = 0;
     double weight = 0;
   };
 
-  void add_shares(Vec3 point, Vec3 normal, std::vector<Share>& shares) const;
+  /// `sides` are those that liquid can touch, with their areas pointing to it.
+  explicit PanelSpreader(std::vector<geometry::AreaElement> sides);
 
+  [[nodiscard]] const std::vector<geometry::AreaElement>& sides() const { return sides_; }
+
+  /// The sides within `reach` of a point that face along `normal`. `images` are the point and its periodic images.
+  [[nodiscard]] std::vector<Share> shares_near(std::span<const Vec3> images, Vec3 normal, double reach) const;
+
+  /// Adds to the stresses of those sides.
+  void spread(std::span<const Share> shares, Vec3 normal, Vec3 force, std::span<Stress> stresses) const;
+
+ private:
   std::vector<geometry::AreaElement> sides_;
-  double reach_;
   geometry::BoxTree tree_;
 };
 

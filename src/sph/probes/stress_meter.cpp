@@ -10,6 +10,9 @@ namespace {
 // In spacings. It smooths over the particles, and always finds a panel.
 constexpr double SPREADING_REACH = 2;
 
+// Every panel under a solid is this near to one of that solid's points.
+constexpr double GAP_REACH = 1;
+
 std::vector<geometry::AreaElement> sides_of(std::span<const geometry::Panel> panels, const Space& space) {
   std::vector<geometry::AreaElement> sides;
   for (const geometry::Panel& panel : panels) {
@@ -32,7 +35,7 @@ StressMeter::StressMeter(const Problem& problem, const Units& units, Particles& 
     image_shifts_.push_back(units.spacing() * vec3_of(shift));
   }
   for (const PaneledSolid& paneled : problem.measures.surfaces)
-    surfaces_.push_back({paneled, {sides_of(paneled.panels, particles.space), SPREADING_REACH * units.spacing()}, {}});
+    surfaces_.push_back({paneled, PanelSpreader(sides_of(paneled.panels, particles.space)), {}});
   for (Surface& surface : surfaces_) surface_of_[surface.paneled.solid] = &surface;
 
   std::vector<uint> solids;
@@ -42,7 +45,8 @@ StressMeter::StressMeter(const Problem& problem, const Units& units, Particles& 
   const auto points_of_solid = [&](uint solid, std::size_t most) {
     return surface_of_[solid] != nullptr ? points_of(*surface_of_[solid]) : problem.surface_points(solid, most);
   };
-  points_.emplace(particles, boundary, solids, points_of_solid, scene::MAX_PANELS, SurfaceLoads::Use::field);
+  integrator_.emplace(particles, boundary, solids, points_of_solid, scene::MAX_PANELS, SurfaceLoads::Use::field);
+  points_ = integrator_->read_points();
   measure_next_step();
 }
 
@@ -62,12 +66,12 @@ void StressMeter::begin_step() {
   for (Surface& surface : surfaces_) surface.stresses.assign(surface.spreader.sides().size(), {});
 }
 
-void StressMeter::add_impulse(Surface& surface, Vec3 point, Vec3 normal, Vec3 impulse) const {
+std::vector<PanelSpreader::Share> StressMeter::shares_near(const Surface& surface, Vec3 point, Vec3 normal,
+                                                           double reach) const {
   const Body& body = bodies_[surface.paneled.solid];
   std::vector<Vec3> images = image_shifts_;
   for (Vec3& image : images) image = body.in_scene(point + image);
-  const Quaternion back = inverse(body.pose.orientation);
-  surface.spreader.spread(images, back * normal, back * impulse, surface.stresses);
+  return surface.spreader.shares_near(images, inverse(body.pose.orientation) * normal, reach * units_.spacing());
 }
 
 void StressMeter::add_contacts(std::span<const Vec3> forces, double seconds) {
@@ -76,7 +80,11 @@ void StressMeter::add_contacts(std::span<const Vec3> forces, double seconds) {
     const WallPoint& wall = contacts[index].contact.wall;
     if (surface_of_[wall.solid] == nullptr || forces[index] == Vec3{}) continue;
     const Vec3 point = boundary_.solids.anchor(wall.solid) + units_.spacing() * vec3_of(contacts[index].lever);
-    add_impulse(*surface_of_[wall.solid], point, vec3_of(wall.normal), seconds * units_.force(forces[index]));
+    Surface& surface = *surface_of_[wall.solid];
+    const Quaternion back = inverse(bodies_[wall.solid].pose.orientation);
+    surface.spreader.spread(shares_near(surface, point, vec3_of(wall.normal), SPREADING_REACH),
+                            back * vec3_of(wall.normal), seconds * (back * units_.force(forces[index])),
+                            surface.stresses);
   }
 }
 
@@ -85,32 +93,48 @@ void StressMeter::add(const ContactForce& force, double seconds) {
 }
 
 void StressMeter::add_pressure(const Local* pressures, float3 gravity, bool is_sealed, double seconds) {
-  if (!is_measuring_ || !points_) return;
+  if (!is_measuring_ || !integrator_) return;
   std::vector<Vec3> forces = boundary_.reactions_of_each({WHOLE_FORCE, pressures, gravity});
   const std::vector<Vec3> covered = boundary_.reactions_of_each({COVERED_FORCE, pressures, gravity});
   std::ranges::transform(forces, covered, forces.begin(), std::minus{});
   add_contacts(forces, seconds);
 
-  points_->integrals(pressures, gravity, is_sealed);
-  const std::vector<LoadPoint> points = points_->read_points();
-  const std::vector<PointReading> readings = points_->read_readings();
-  for (std::size_t index = 0, first = 0; index < points.size(); ++index) {
-    const uint solid = points[index].solid;
-    if (solid != points[first].solid) first = index;
-    const Body& body = bodies_[solid];
-    const bool is_in_gap = readings[index].kind == IN_GAP;
-    if (is_in_gap && is_container(solid) && !body.is_free()) continue;
-    const double impulse = seconds * units_.pressure(readings[index].covered_pressure);
-    if (surface_of_[solid] != nullptr) surface_of_[solid]->stresses[index - first].pressure += impulse;
-    if (!is_in_gap || impulse == 0) continue;
+  integrator_->integrals(pressures, gravity, is_sealed);
+  std::vector<PointReading> readings = integrator_->read_readings();
+  // As the load meter has it, a container that is not free feels no gap under itself.
+  for (std::size_t index = 0; index < points_.size(); ++index) {
+    const uint solid = points_[index].solid;
+    if (readings[index].kind == IN_GAP && is_container(solid) && !bodies_[solid].is_free()) readings[index] = {};
+  }
+  for (Surface& surface : surfaces_) {
+    const auto first = std::ranges::lower_bound(points_, surface.paneled.solid, {}, &LoadPoint::solid);
+    const auto own = std::span(readings).subspan(first - points_.begin(), surface.stresses.size());
+    for (std::size_t side = 0; side < own.size(); ++side)
+      surface.stresses[side].pressure += seconds * units_.pressure(own[side].covered_pressure);
+    if (is_container(surface.paneled.solid)) add_gaps_beside(surface, own, readings, seconds);
+  }
+}
 
-    // The pressure in a gap bears on the container beyond it too, which finds no gaps by itself.
-    const Vec3 lever = body.pose.orientation * (units_.spacing() * vec3_of(points[index].place));
-    const Vec3 area = body.pose.orientation * (units_.spacing() * units_.spacing() * vec3_of(points[index].area));
-    for (Surface& other : surfaces_) {
-      if (other.paneled.solid == solid || !is_container(other.paneled.solid)) continue;
-      add_impulse(other, boundary_.solids.anchor(solid) + lever, -area / length(area), impulse * area);
+// The inside of a container finds no gaps by itself. Where a solid stands on it, it has the pressure of that solid's
+// gap.
+void StressMeter::add_gaps_beside(Surface& container, std::span<const PointReading> own,
+                                  std::span<const PointReading> readings, double seconds) const {
+  std::vector<double> weights(own.size());
+  std::vector<double> sums(own.size());
+  for (std::size_t index = 0; index < points_.size(); ++index) {
+    const LoadPoint& point = points_[index];
+    if ((readings[index].kind & IN_GAP) == 0 || point.solid == container.paneled.solid) continue;
+    const Quaternion turn = bodies_[point.solid].pose.orientation;
+    const Vec3 place = boundary_.solids.anchor(point.solid) + units_.spacing() * (turn * vec3_of(point.place));
+    const Vec3 normal = turn * vec3_of(point.area) / -length(point.area);
+    for (const auto [side, weight] : shares_near(container, place, normal, GAP_REACH)) {
+      weights[side] += weight;
+      sums[side] += weight * units_.pressure(readings[index].covered_pressure);
     }
+  }
+  for (std::size_t side = 0; side < own.size(); ++side) {
+    if (weights[side] > 0 && (own[side].kind & (WET | IN_GAP)) == 0)
+      container.stresses[side].pressure += seconds * sums[side] / weights[side];
   }
 }
 

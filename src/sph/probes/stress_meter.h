@@ -36,8 +36,11 @@ class StressMeter {
   [[nodiscard]] std::vector<walls::SurfacePoint> points_of(const Surface& surface) const;
   [[nodiscard]] bool is_container(uint solid) const { return std::ranges::count(containers_, solid) > 0; }
   void add_contacts(std::span<const Vec3> forces, double seconds);
-  /// All three vectors are in the world.
-  void add_impulse(Surface& surface, Vec3 point, Vec3 normal, Vec3 impulse) const;
+  void add_gaps_beside(Surface& container, std::span<const PointReading> own, std::span<const PointReading> readings,
+                       double seconds) const;
+  /// The point and the normal are in the world, and the reach is in spacings.
+  [[nodiscard]] std::vector<PanelSpreader::Share> shares_near(const Surface& surface, Vec3 point, Vec3 normal,
+                                                              double reach) const;
 
   const Units& units_;
   Boundary& boundary_;
@@ -46,7 +49,8 @@ class StressMeter {
   std::vector<Vec3> image_shifts_;
   std::vector<Surface> surfaces_;
   std::vector<Surface*> surface_of_ = std::vector<Surface*>(boundary_.solids.states().capacity());
-  std::optional<SurfaceLoads> points_;
+  std::optional<SurfaceLoads> integrator_;
+  std::vector<LoadPoint> points_;  // The integrator's.
   bool is_measuring_ = false;
 };
 

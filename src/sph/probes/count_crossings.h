@@ -1,5 +1,5 @@
 // The liquid that has passed a cross-section in a step. Counting the particles that cross is exact in the mean, but
-// they come in bursts. So each is also spread along the normal, and the host adds the change in what that puts ahead.
+// they come in bursts. So each is taken as a spacing long, and the host adds the change in what that puts ahead.
 #pragma once
 
 #include "sph/probes/outline.h"
@@ -17,7 +17,7 @@ PASS(CountCrossings)
   float3 section_velocity;
   uint is_standing;   // Before any step there is no move, and the first sum is the discharge by the velocities.
   uint first_new_id;  // Of those that have not been seen before.
-  uint pair;          // Of the sums. It gets the crossings, and what the spreading puts ahead of the section.
+  uint pair;          // Of the sums. It gets the crossings, and what the particles' lengths put ahead of the section.
   READS(uint4) solids;
   READS(Cell) cells;
   READS(Local) locals;
@@ -33,14 +33,15 @@ PASS(CountCrossings)
     Position position = position_of(cell, gather(locals, i));
     Position last = position_of(gather(last_cells, i), gather(last_locals, i));
     if (cell.id == REMOVED) position = moved(space, position, unseen);
-    if (gather(last_cells, i).id >= first_new_id) last = moved(space, last, -unseen);
+    bool is_new = gather(last_cells, i).id >= first_new_id;
+    if (is_new) last = moved(space, last, -unseen);
 
     float3 offset = lever_from(space, center_of(section), position);
     float3 last_offset = lever_from(space, center_of(last_section), last);
     float ahead = dot(section.z_row, offset);
     float last_ahead = dot(last_section.z_row, last_offset);
     bool crosses = (ahead > 0.0f) != (last_ahead > 0.0f);
-    if (!crosses && abs(ahead) >= SUPPORT) return;
+    if (!crosses && abs(ahead) >= 1.0f) return;
     if (crosses) {
       float3 way = lever_from(space, last, position) - lever_from(space, center_of(last_section), center_of(section));
       // Half a period from the section, the side changes too.
@@ -49,14 +50,17 @@ PASS(CountCrossings)
     }
     float3 depths = depths_in(section, offset);
     float share = share_inside(solids, space, position, velocity, float3(depths.x, depths.y, SUPPORT));
+    // It does not know yet whether it touches air.
+    if (is_new) share = min(depths.x, depths.y) > 0.0f ? 1.0f : 0.0f;
 
     float side = ahead > 0.0f ? share : -share;
-    float nearness = cell.id == REMOVED ? 0.0f : saturate(1.0f - abs(ahead) / SUPPORT);
+    float lagging = cell.id == REMOVED ? 0.0f : max(PARTICLE_REACH - abs(ahead), 0.0f);
     float crossed = crosses ? side : 0.0f;
-    if (is_standing != 0u) crossed = share * nearness / SUPPORT * dot(section.z_row, velocity.value - section_velocity);
+    if (is_standing != 0u)
+      crossed = share * (1.0f - abs(ahead)) * dot(section.z_row, velocity.value - section_velocity);
     for (uint other = 0u; other < 4u; other++) {
       reduction.sum[2u * other] = other == pair ? crossed : 0.0f;
-      reduction.sum[2u * other + 1u] = other == pair ? -0.5f * side * nearness * nearness : 0.0f;
+      reduction.sum[2u * other + 1u] = other == pair ? -side * lagging : 0.0f;
     }
   }
 END_PASS

@@ -2,16 +2,19 @@
 // they come in bursts. So each is taken as a spacing long, and the host adds the change in what that puts ahead.
 #pragma once
 
+#include "sph/boundary/boundary_contact.h"
 #include "sph/probes/outline.h"
 
 BEGIN_SHARED(sph)
 USES(walls)
 
-// Liquid comes and goes within this distance of an emitter's or a sink's face, and still crosses a section there.
+// Liquid comes and goes within this distance of an emitter's or a sink's face, and still crosses a section there. A new
+// particle has also come as far as it moved in the step that made it.
 CONSTANT float UNSEEN_WAY = 1.0f;
 
 PASS(CountCrossings)
   Space space;
+  BoundaryState boundary;
   Outline section;  // Its last row is the unit normal.
   Outline last_section;
   float3 section_velocity;
@@ -34,7 +37,7 @@ PASS(CountCrossings)
     Position last = position_of(gather(last_cells, i), gather(last_locals, i));
     if (cell.id == REMOVED) position = moved(space, position, unseen);
     bool is_new = gather(last_cells, i).id >= first_new_id;
-    if (is_new) last = moved(space, last, -unseen);
+    if (is_new) last = moved(space, last, -(unseen + boundary.dt * velocity.value));
 
     float3 offset = lever_from(space, center_of(section), position);
     float3 last_offset = lever_from(space, center_of(last_section), last);

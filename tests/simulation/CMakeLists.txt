@@ -6,7 +6,7 @@ octosph_test(simulation
 octosph_test(water SLOW
   SOURCES
     coupling_test.cpp flow_test.cpp friction_test.cpp instability_test.cpp leak_test.cpp liquids_test.cpp loads_test.cpp
-    openings_test.cpp projection_test.cpp random_scenes_test.cpp sealed_test.cpp sources_test.cpp still_water_test.cpp
+    openings_test.cpp planar_flow_test.cpp projection_test.cpp random_scenes_test.cpp sealed_test.cpp sources_test.cpp still_water_test.cpp
     surface_tension_test.cpp
   LINK octosph_simulation octosph_search)
 octosph_test(waves SLOW SOURCES waves_test.cpp LINK octosph_simulation octosph_search)

@@ -142,7 +142,7 @@ class PrismBuilder {
   /// The outline runs counterclockwise, and the holes clockwise.
   void add_ends(Ring outline, std::vector<Ring> holes) {
     const auto along_u = [&](std::uint32_t index) { return point(index)[plane_.u]; };
-    for (Ring& hole : holes) std::ranges::rotate(hole, std::ranges::max_element(hole, {}, along_u));
+    for (Ring& hole : holes) std::rotate(hole.begin(), std::ranges::max_element(hole, {}, along_u), hole.end());
     std::ranges::sort(holes, std::greater(), [&](const Ring& hole) { return along_u(hole[0]); });
     for (Ring& hole : holes) {
       const std::size_t at = bridge_end(outline, point(hole[0]));

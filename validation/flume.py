@@ -78,9 +78,10 @@ class Record:
         starts = start + period * np.arange(round((end - start) / period))
         return np.array([np.ptp(self.between(time, time + period), axis=1) for time in starts])
 
-    def split(self, amplitudes: Amplitudes, forward: float, other: float) -> tuple[float, float]:
-        """The sizes of two waves with these wavenumbers. The first may decay, and be a little off that length."""
+    def reflection(self, amplitudes: Amplitudes, number: float) -> float:
+        """The returning wave over the arriving one, which may decay, and may be a little off this wavenumber."""
         x = self.gauges - self.gauges.mean()
-        basis = np.column_stack([np.exp(-1j * forward * x), x * np.exp(-1j * forward * x), np.exp(-1j * other * x)])
-        first, _, second = np.abs(np.linalg.lstsq(basis, amplitudes, rcond=None)[0])
-        return float(first), float(second)
+        arriving = np.exp(-1j * number * x)
+        basis = np.column_stack([arriving, x * arriving, arriving.conj()])
+        incident, _, reflected = np.abs(np.linalg.lstsq(basis, amplitudes, rcond=None)[0])
+        return float(reflected / incident)

@@ -16,6 +16,7 @@ constexpr Range WAVE_ORDER{.limits = Interval{1, 2}};
 constexpr Range PEAK_ENHANCEMENT{.limits = Interval{1, 10}};
 
 constexpr double MOST_DIRECTION_SLOPE = 0.1;
+constexpr double MOST_DEPTHS_IN_A_WAVE = 1000;
 
 /// Where waves break: their height over the depth, and over their length in deep water.
 struct Breaking {
@@ -51,6 +52,9 @@ void check_unbroken(const Location& at, const Wave& wave, double gravity) {
   double wavelength = 0;
   if (wave.period && wave.kind != Wave::Kind::solitary) {
     wavelength = Dispersion{wave.depth, gravity}.wavelength(*wave.period);
+    at.require(
+        wavelength <= MOST_DEPTHS_IN_A_WAVE * wave.depth, "period",
+        fmt::format("gives a wave that is over {} depths long, which no paddle can make", MOST_DEPTHS_IN_A_WAVE));
     steepest = breaking.steepness * wavelength * std::tanh(FULL_CYCLE * wave.depth / wavelength);
   }
   if (wave.height <= std::min(highest, steepest)) return;

@@ -157,7 +157,6 @@ class ZonePlan {
     const Box bounds = region.hull().bounds();
     Footprint zone{up_.upright(bounds)};
     const auto holds = [&](Vec3 point) {
-      if (scene_.dimensions == 2) point.z = (bounds.min.z + bounds.max.z) / 2;
       for (int tried = 0; tried < HEIGHTS_TRIED; ++tried) {
         point[up_.axis] = std::lerp(bounds.min[up_.axis], bounds.max[up_.axis], (tried + 0.5) / HEIGHTS_TRIED);
         if (!overlaps(bounds, {point, point})) return false;

@@ -54,6 +54,7 @@ class PaddleFit {
               .draft = foot > water_.min.y + scene.spacing ? std::min(water_.max.y - foot, wave.depth) : wave.depth,
               .lever = wave.paddle == Wave::Paddle::flap ? water_.max.y - hinge_.y : HUGE_VAL,
               .gauge_distance = GAUGE_AHEAD * scene.spacing};
+    if (!motion.pivot) maker_.draft = std::min(maker_.draft, maker_.lever);
   }
 
   [[nodiscard]] bool is_wet() const { return is_wet_; }
@@ -129,7 +130,7 @@ class PaddleFit {
     for (const sph::FirstFluid& fluid : particles.fluids) {
       for (const Vec3 particle : fluid.points) {
         const Vec3 point = axes_.own(particle);
-        const bool is_beside = scene_.dimensions == 3 && (point.z < body_.min.z || point.z > body_.max.z);
+        const bool is_beside = point.z < body_.min.z || point.z > body_.max.z;
         if (is_beside || point.x < body_.max.x || point.x > body_.max.x + WATER_AHEAD * spacing) continue;
         grow(water_, point);
       }

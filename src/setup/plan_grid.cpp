@@ -4,6 +4,7 @@
 #include <cmath>
 #include <queue>
 
+#include "scene/plane.h"
 #include "scene/up.h"
 
 namespace octosph::setup {
@@ -20,7 +21,7 @@ PlanGrid::PlanGrid(const Scene& scene, const Box& bounds) {
   std::array<double, 2> lengths{};
   for (int index = 0; index < 2; ++index) {
     const int axis = axes_[index];
-    const bool is_flat = scene.dimensions == 2 && axis == 2;
+    const bool is_flat = scene::is_planar(scene) && axis == 2;
     const Interval range = is_flat ? Interval{-scene.spacing, scene.spacing}
                                    : scene.periodic[axis].value_or(Interval{bounds.min[axis], bounds.max[axis]});
     is_periodic_[index] = scene.periodic[axis].has_value();

@@ -84,9 +84,13 @@ TEST(Paddle, StartsAtRestAndMovesAtTheRateOfItsPose) {
 }
 
 TEST(Signal, OfASolitaryWaveSweepsItsVolume) {
-  const Wave wave = wave_of(Wave::Kind::solitary);
-  const double volume = 4 * wave.depth * std::sqrt(wave.height * (wave.depth + wave.height) / 3);
-  EXPECT_NEAR(signal_of(wave, PISTON).at(100).offset * wave.depth, volume, 1e-3 * volume);
+  // By the series to second order in the height over the depth.
+  for (const double share : {0.01, 0.05, 0.15}) {
+    Wave wave = wave_of(Wave::Kind::solitary);
+    wave.height = share * wave.depth;
+    const double stroke = 4 * wave.depth * std::sqrt(share / 3) * (1 + 3 * share / 8);
+    EXPECT_NEAR(signal_of(wave, PISTON).at(1000).offset, stroke, (1e-3 + share * share / 2) * stroke);
+  }
 }
 
 TEST(Signal, OfASeaHasItsHeightInAShortRunWithAnySeed) {

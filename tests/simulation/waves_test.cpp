@@ -22,7 +22,7 @@ constexpr std::string_view SMALL_FLUME = R"({
   "solids": [
     {"box": {"min": [-0.3, 0, 0], "max": [1.5, 0.5, 0.1]}, "container": true},
     {"name": "paddle", "box": {"min": [-0.1, 0, -1], "max": [0, 0.4, 1]},
-     "motion": {"wave": {"kind": "regular", "height": 0.05, "period": 1, "depth": 0.15, "direction": [1, 0, 0]}}}
+     "motion": {"wave": {"kind": "regular", "height": 0.05, "period": 0.95, "depth": 0.15, "direction": [1, 0, 0]}}}
   ],
   "absorbers": [{"box": {"min": [0.5, 0, 0], "max": [1.5, 0.5, 0.1]}}]
 })";
@@ -42,6 +42,7 @@ TEST(WaveInput, IsRefusedWithItsKeyAndCause) {
       {{".height=0.12", ".kind=solitary"}, "wave.height: 0.12 m is higher than can exist"},
       {{".height=0.08", ".kind=irregular"}, "breaks above a significant height of"},
       {{R"(solids.1.motion.wave={"height": 0.05, "depth": 0.15})"}, "wave.period: is required"},
+      {{".period=1e9"}, "wave.period: gives a wave that is over 1000 depths long"},
       {{".direction=[1,1,0]"}, "wave.direction: must be level"},
       {{"gravity=[0,0,0]"}, "wave: needs gravity"},
       {{".seed=3"}, "wave.seed: is only for irregular waves"},
@@ -63,7 +64,7 @@ TEST(WaveInput, IsWarnedOfWhereItDoesNotSuitTheScene) {
   const std::vector<std::pair<std::string, std::string>> doubts{
       {".depth=0.2", "wave.depth: is 0.2 m, but the water at the paddle is 0.15 m deep"},
       {".height=0.02", "wave.height: is under 2 spacings"},
-      {".period=0.7", "wave.period: gives a wave 0.675 m long"},
+      {".period=0.7", "wave.period: gives a wave 0.676 m long"},
       {".height=0.07", "wave.height: is past second-order theory"},
       {".direction=[-1,0,0]", "wave.direction: no liquid starts against this side"},
       {".kind=solitary", "wave.period: is ignored"},

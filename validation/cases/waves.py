@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from validation.flume import Flume, wavenumber
-from validation.harness import GRAVITY, Figure, Harness, Range, extremes
+from validation.harness import GRAVITY, Figure, Harness, Range, largest
 from validation.plots import MEASURED, panels
 
 DEPTH = 0.3
@@ -28,51 +28,53 @@ def travel_time(distance: float, period: float) -> float:
 
 
 def height_error(harness: Harness, name: str, wave: dict[str, Any], spacing: float, lengths: int) -> float:
-    """So many wavelengths from the paddle, from trough to crest, over half a wavelength and three periods."""
+    """So many wavelengths from the paddle, from trough to crest of the mean wave of three periods, at four gauges."""
     period = wave["period"]
     length = wavelength(period)
     flume = Flume(wave, (lengths + 1.4) * length, length, length * (lengths + np.arange(-3, 4, 2) / 16))
     start = travel_time(lengths * length, period) + 4 * period
     record = flume.simulate(harness, name, spacing, start + 3 * period)
-    return float(record.heights(period, start, start + 3 * period).mean() / wave["height"] - 1)
+    harmonics = record.harmonics(period, start, start + 3 * period)
+    shapes = (np.exp(2j * np.pi * np.outer(np.arange(100) / 100, [1, 2, 3])) @ harmonics).real
+    return float(np.ptp(shapes, axis=0).mean() / wave["height"] - 1)
 
 
 def measure_regular(harness: Harness) -> list[Figure]:
     if harness.quick:
         return [
-            Figure("coarse_wave_height_error", height_error(harness, "coarse_wave", regular(0.06, 1.2), 0.02, 1), 0.06)
+            Figure("coarse_wave_height_error", height_error(harness, "coarse_wave", regular(0.06, 1.2), 0.02, 1), 0.04)
         ]
     waves = {"piston_wave": regular(0.06, 1), "flap_wave": regular(0.06, 1, paddle="flap")}
     return [Figure(f"{name}_height_error", height_error(harness, name, waves[name], FINE, 3), 0.04) for name in waves]
 
 
 def measure_second_order(harness: Harness) -> list[Figure]:
-    """A long wave from a paddle that moves as a sine has a free second harmonic, about as large as its bound one."""
+    """A paddle that moves as a sine sends out a free second harmonic, of 2.75 mm here by Madsen's theory."""
     if harness.quick:
         return []
     period = 1.6
     length = wavelength(period)
+    numbers = np.array([2 * wavenumber(period, DEPTH), wavenumber(period / 2, DEPTH)])
     figures = []
-    for order, limit in (1, Range(0.5, 1.5)), (2, Range(0, 0.15)):
+    for order, limit in (1, Range.around(2.75, 0.2)), (2, Range(0, 0.55)):
         wave = regular(0.06, period, order=order, absorb=order == 2)
-        flume = Flume(wave, 2 * DEPTH + 3.1 * length, length, 2 * DEPTH + np.linspace(0, 2 * length, 16))
-        record = flume.simulate(harness, f"order_{order}", DEPTH / 20, 11 * period)
-        second = record.harmonics(period, 8 * period, 11 * period)[1]
-        numbers = np.array([2 * wavenumber(period, DEPTH), wavenumber(period / 2, DEPTH)])
-        bound, free = np.abs(np.linalg.lstsq(np.exp(-1j * np.outer(record.gauges, numbers)), second, rcond=None)[0])
-        figures.append(Figure(f"order_{order}_free_over_bound_harmonic", float(free / bound), limit))
+        flume = Flume(wave, 2 * DEPTH + 2.6 * length, length, 2 * DEPTH + np.linspace(0, 1.5 * length, 16))
+        record = flume.simulate(harness, f"order_{order}", DEPTH / 15, 9 * period)
+        second = record.harmonics(period, 6 * period, 9 * period)[1]
+        _, free = np.linalg.lstsq(np.exp(-1j * np.outer(record.gauges, numbers)), second, rcond=None)[0]
+        figures.append(Figure(f"order_{order}_free_harmonic_mm", 1000 * float(abs(free)), limit))
     return figures
 
 
 def measure_irregular(harness: Harness) -> list[Figure]:
-    """The significant height is four standard deviations, over 100 peak periods and about a wavelength on."""
+    """The significant height is four standard deviations, over 100 peak periods and nearly a wavelength on."""
     if harness.quick:
         return []
     height, period = 0.06, 1.2
     length = wavelength(period)
     wave = {"kind": "irregular", "height": height, "period": period, "depth": DEPTH}
-    flume = Flume(wave, 2.6 * length, 1.3 * length, length * np.array([0.75, 0.875, 1, 1.125]))
-    record = flume.simulate(harness, "irregular_waves", DEPTH / 20, 105 * period)
+    flume = Flume(wave, 2.3 * length, 1.3 * length, length * np.array([0.625, 0.75, 0.875, 1]))
+    record = flume.simulate(harness, "irregular_waves", DEPTH / 15, 105 * period)
     significant = 4 * record.between(5 * period, math.inf).std(axis=1).mean()
     return [Figure("significant_height_error", float(significant / height - 1), 0.05)]
 
@@ -92,7 +94,7 @@ def measure_solitary(harness: Harness) -> list[Figure]:
             )
             surface = record.elevations[0]
             figures += [
-                Figure(f"{name}_height_error", float(surface.max() / height - 1), 0.08 if harness.quick else 0.04),
+                Figure(f"{name}_height_error", float(surface.max() / height - 1), 0.06 if harness.quick else 0.04),
                 Figure(f"{name}_trough_over_height", float(-surface.min() / height), 0.08),
             ]
             phases = number * speed * (record.times - record.times[surface.argmax()])
@@ -111,32 +113,33 @@ def measure_absorbers(harness: Harness) -> list[Figure]:
         start = travel_time(4.5 * length, period) + 2 * period
         record = flume.simulate(harness, name, spacing, start + 3 * period)
         first = record.harmonics(period, start, start + 3 * period)[0]
-        incident, reflected = record.split(first, 2 * math.pi / length, -2 * math.pi / length)
-        figures.append(Figure(f"{name}_reflection", reflected / incident, 0.03))
+        figures.append(Figure(f"{name}_reflection", record.reflection(first, 2 * math.pi / length), 0.03))
     return figures
 
 
 def measure_wall(harness: Harness) -> list[Figure]:
-    """A wall doubles the height. Of these two flumes, the first would resonate without active absorption."""
+    """A wall doubles the height, and a steep wave's somewhat more. The longer flume would resonate by itself."""
     if harness.quick:
         return []
-    height, period, spacing = 0.05, 1.2, 0.015
+    period = 1.0
+    flumes = [("wall", 0.04, 1.25, 0.01), ("steep_wall", 0.06, 1.25, 0.01), ("steep_resonant_wall", 0.06, 1.5, 0.01)]
+    if harness.includes_gpu_runs("the fine waves against a wall"):
+        flumes += [("fine_wall", 0.04, 1.25, 0.005), ("fine_resonant_wall", 0.04, 1.5, 0.005)]
     figures = []
-    with panels(harness.folder / "wave_wall.png", "Waves against a wall", rows=2) as axes:
-        for lengths, panel in zip([2, 2.25], axes, strict=True):
-            name, length = f"wall_at_{lengths:g}_lengths", lengths * wavelength(period)
-            flume = Flume(regular(height, period), length, 0, [length - 2 * spacing])
+    with panels(harness.folder / "wave_wall.png", "Waves against a wall", rows=len(flumes)) as axes:
+        for (name, height, lengths, spacing), panel in zip(flumes, axes, strict=True):
+            length = lengths * wavelength(period)
             start = travel_time(length, period) + 3 * period
+            flume = Flume(regular(height, period), length, 0, [length - 2 * spacing])
             record = flume.simulate(harness, name, spacing, start + 30 * period)
-            errors = record.heights(period, start, start + 30 * period) / (2 * height) - 1
-            early, late = (
-                record.run.mean("paddle_x", time, time + 5 * period) for time in (start, start + 25 * period)
-            )
+            heights = record.heights(period, start, start + 30 * period)
+            early, late = (record.run.mean("paddle_x", at, at + 5 * period) for at in (start, start + 25 * period))
             figures += [
-                *extremes(f"{name}_height_error", errors, Range(-0.1, 0.1)),
+                Figure(f"{name}_height_change", largest(heights / heights.mean() - 1), 0.1),
+                Figure(f"{name}_mean_height_error", float(heights.mean() / (2 * height) - 1), 0.1),
                 Figure(f"{name}_drift_m", late - early, spacing),
             ]
             panel.plot(record.times, record.elevations[0], label="at the wall")
             panel.hlines([-height, height], 0, record.times[-1], label="twice the wave", **MEASURED)
-            panel.set(title=f"{lengths:g} wavelengths from the paddle", xlabel="time, s", ylabel="elevation, m")
+            panel.set(title=f"{height:g} m, {lengths:g} wavelengths long", xlabel="time, s", ylabel="elevation, m")
     return figures

@@ -50,26 +50,48 @@ Signal irregular_signal(const Wave& wave, double period, const Wavemaker& maker)
   return {at, FULL_CYCLE / period, sea.reach()};
 }
 
-// Goring's method, with Rayleigh's profile: the paddle has swept the volume of the part of the wave that is ahead of
-// it.
+/// Grimshaw's third-order solitary wave, in units of the depth and of gravity. Its phase is wavenumber (speed t - x).
+struct SolitaryWave {
+  double height = 0;
+  double wavenumber = std::sqrt(0.75 * height) * (1 - 5.0 / 8 * height + 71.0 / 128 * height * height);
+  double speed = std::sqrt(1 + height - height * height / 20 - 3.0 / 70 * std::pow(height, 3));
+  // Of the powers of tanh(phase) in the elevation.
+  double second = -0.75 * height - 51.0 / 80 * height * height;
+  double fourth = 101.0 / 80 * height * height;
+
+  [[nodiscard]] double elevation(double phase) const {
+    const double square = std::pow(std::tanh(phase), 2);
+    return height * (1 - square) * (1 + square * (second + square * fourth));
+  }
+
+  /// The integral of the elevation from the crest to this phase.
+  [[nodiscard]] double area(double phase) const {
+    const double square = std::pow(std::tanh(phase), 2);
+    return height * std::tanh(phase) * (1 + square * (second / 3 + square * fourth / 5));
+  }
+};
+
+// Goring's method: the paddle has swept the volume of the part of the wave that is ahead of it.
 Signal solitary_signal(const Wave& wave, const Wavemaker& maker) {
-  const double wavenumber = std::sqrt(0.75 * wave.height / (wave.depth + wave.height)) / wave.depth;
-  const double frequency = wavenumber * std::sqrt(maker.water.gravity * (wave.depth + wave.height));
-  const double ratio = wave.height / maker.swept_depth();
+  const SolitaryWave shape{wave.height / wave.depth};
+  const double wavenumber = shape.wavenumber / wave.depth;
+  const double frequency = wavenumber * shape.speed * std::sqrt(maker.water.gravity * wave.depth);
+  const double ratio = wave.depth / maker.swept_depth();
+  const double half_area = shape.area(SOLITARY_LEAD);
   const auto at = [=](double time) {
     if (time <= wave.start) return Stroke{};
-    const double goal = frequency * (time - wave.start) - SOLITARY_LEAD - ratio * std::tanh(SOLITARY_LEAD);
-    const auto growth_at = [&](double phase) { return ratio * (1 - std::pow(std::tanh(phase), 2)); };
+    const double goal = frequency * (time - wave.start) - SOLITARY_LEAD - ratio * half_area;
     // From 0, Newton's method nears the root from one side.
     double phase = 0;
     for (int iteration = 0; iteration < 12; ++iteration)
-      phase -= (phase + ratio * std::tanh(phase) - goal) / (1 + growth_at(phase));
+      phase -= (phase + ratio * shape.area(phase) - goal) / (1 + ratio * shape.elevation(phase));
+    const double rise = ratio * shape.elevation(phase);
     // The surface at the paddle is not known well enough to absorb anything until the wave has left.
-    return Stroke{.offset = ratio / wavenumber * (std::tanh(phase) + std::tanh(SOLITARY_LEAD)),
-                  .velocity = frequency / wavenumber * growth_at(phase) / (1 + growth_at(phase)),
+    return Stroke{.offset = ratio / wavenumber * (shape.area(phase) + half_area),
+                  .velocity = frequency / wavenumber * rise / (1 + rise),
                   .trust = Fade::rising(phase - SOLITARY_LEAD, 1).weight};
   };
-  return {at, frequency, 2 * ratio / wavenumber};
+  return {at, frequency, 2 * ratio * half_area / wavenumber};
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ sph::SampledFields fields_at(const Sample<sph::SampledFields>& sample) {
 FieldWriter::FieldWriter(Manifest& manifest, const Scene& scene, GridFiles files, sph::FieldSampler& sampler,
                          std::uint64_t frames, const sph::FieldHistory& history, double now)
     : manifest_(manifest),
-      files_(std::move(files)),
+      files_(files),
       sampler_(sampler),
       duration_(scene.duration),
       scalars_(scene::scalar_names(scene)),

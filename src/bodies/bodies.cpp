@@ -182,6 +182,8 @@ std::vector<std::pair<std::size_t, std::size_t>> Bodies::bodies_in_nozzles() con
   return pairs;
 }
 
+void Bodies::set_gravity(Vec3 gravity) { state_->gravity = gravity; }
+
 void Bodies::propose(const StepSpan& step) {
   const std::optional<Contacts>& contacts = state_->contacts;
   for (std::size_t index = 0; index < state_->bodies.size(); ++index) {

@@ -40,6 +40,9 @@ class Bodies {
   /// Each free body that passes through a nozzle because it started in it, with the number of the emitter.
   [[nodiscard]] std::vector<std::pair<std::size_t, std::size_t>> bodies_in_nozzles() const;
 
+  /// For the steps from the next `propose` on.
+  void set_gravity(Vec3 gravity);
+
   /// Sets every `trial`. That of a driven solid is its mean over the step. A free body's has gravity, and the forces
   /// of the last step's contacts.
   void propose(const StepSpan& step);

@@ -10,7 +10,7 @@
 namespace octosph::bodies {
 namespace {
 
-constexpr double WIDEST_TURN = 1;  // In radians.
+constexpr double WIDEST_TURN_BETWEEN_STOPS = 1;  // In radians.
 constexpr double MOST_STOPS_FOR_TURNS = 4096;
 
 Twist displacement(const Pose& from, const Pose& to) {
@@ -129,7 +129,9 @@ std::vector<double> Path::stops(double start, double seconds) const {
   std::vector<double> times;
   for (double time = start; time < end;) {
     const double spin = length(twist_after(time).angular);
-    double stop = spin > 0 ? std::min(end, time + std::max(WIDEST_TURN / spin, seconds / MOST_STOPS_FOR_TURNS)) : end;
+    double stop = spin > 0
+                      ? std::min(end, time + std::max(WIDEST_TURN_BETWEEN_STOPS / spin, seconds / MOST_STOPS_FOR_TURNS))
+                      : end;
     if (const auto next = keyframe_after(time); next != motion_.keyframes.end()) stop = std::min(stop, next->time);
     time = stop > time ? stop : end;
     times.push_back(time);

@@ -64,7 +64,7 @@ std::set<std::string> files_named_as_output(const fs::path& folder) {
       R"(checkpoints/checkpoint_\d{{5,15}}\.ckpt|)"
       R"(video\.mp4|probes\.png|surface/frame_\d{{5}}\.(ply|obj)|)"
       R"(resolved/(scene\.json|(fluid|solid|sink|probe)_\d+\.(obj|stl|ply|gltf|glb|fbx|vtk)|motion_\d+\.csv|)"
-      R"(terrain_\d+(\.[^.]*)?|fluid_\d+\.(vtu|csv|bgeo|bhclassic|gz)))(\{})?)",
+      R"(acceleration\.csv|terrain_\d+(\.[^.]*)?|fluid_\d+\.(vtu|csv|bgeo|bhclassic|gz)))(\{})?)",
       PARTIAL_SUFFIX));
   std::set<std::string> names;
   const auto search = [&](const fs::path& subfolder) {

@@ -46,6 +46,12 @@ constexpr auto LENGTH_UNITS = std::to_array<Unit>({{1, "m meter meters metre met
                                                    {1 / 0.3048, "ft feet"}});
 constexpr auto ANGLE_UNITS = std::to_array<Unit>(
     {{1, "deg degree degrees \xC2\xB0 \xB0"}, {RADIANS, "rad radian radians"}, {1e3 * RADIANS, "mrad"}});
+constexpr double STANDARD_GRAVITY = 9.80665;
+constexpr auto ACCELERATION_UNITS = std::to_array<Unit>({{1, "m/s2"},
+                                                         {1 / STANDARD_GRAVITY, "g g's"},
+                                                         {1e2 / STANDARD_GRAVITY, "%g"},
+                                                         {1e3 / STANDARD_GRAVITY, "mg"},
+                                                         {1e2, "gal gals"}});
 constexpr auto NO_UNITS = std::to_array<Unit>({{1, "- 1"}});
 
 std::optional<double> per_unit_among(std::span<const Unit> units, std::string_view text) {
@@ -75,7 +81,22 @@ std::optional<double> per_unit_of_speed(std::string_view text) {
   return std::nullopt;
 }
 
+/// Of `g` or `gal`, or of `m/s2`, `m/s^2`, `m/s/s`, `mps2` or `m s^-2`, with any length.
+std::optional<double> per_unit_of_acceleration(std::string_view text) {
+  if (const auto named = per_unit_among(ACCELERATION_UNITS, text)) return named;
+  const std::string unit = without(text, " .*^");
+  for (const std::string_view squared : {"-2", "\xE2\x81\xBB\xC2\xB2", "2", "\xC2\xB2", "\xB2", "/s", "/sec"}) {
+    if (!unit.ends_with(squared)) continue;
+    const std::string speed = unit.substr(0, unit.size() - squared.size());
+    if (!speed.ends_with('s') && !speed.ends_with("sec")) continue;
+    const bool is_power = squared.starts_with('-') || squared.starts_with("\xE2");
+    return speed.ends_with("/ms") ? std::nullopt : per_unit_of_speed(is_power ? speed + "-1" : speed);
+  }
+  return std::nullopt;
+}
+
 std::span<const Unit> units_of(std::string_view name) {
+  if (is_among(name, ACCELERATION_COLUMNS)) return ACCELERATION_UNITS;
   if (is_among(name, TIME_COLUMN)) return TIME_UNITS;
   if (is_among(name, ANGLE_COLUMNS)) return ANGLE_UNITS;
   if (is_among(name, QUATERNION_COLUMNS)) return NO_UNITS;
@@ -83,6 +104,7 @@ std::span<const Unit> units_of(std::string_view name) {
 }
 
 std::optional<double> per_unit_of(std::string_view name, std::string_view unit) {
+  if (is_among(name, ACCELERATION_COLUMNS)) return per_unit_of_acceleration(unit);
   return is_among(name, VELOCITY_COLUMNS) ? per_unit_of_speed(unit) : per_unit_among(units_of(name), unit);
 }
 
@@ -128,6 +150,21 @@ std::optional<ColumnMeaning> whole_velocity_meaning(std::string_view text) {
   return is_among(text, VELOCITY_WORDS) ? std::optional(ColumnMeaning{VELOCITY_COLUMNS[0]}) : std::nullopt;
 }
 
+/// Of a name in lower case, with no unit. An axis alone counts too.
+std::optional<ColumnMeaning> acceleration_component(std::string_view text) {
+  constexpr auto WORDS = std::to_array<std::string_view>(
+      {"", "a", "acc", "accel", "acceleration", "linacc", "linearacc", "linearaccel", "linearacceleration"});
+  const std::string name = without(text, NAME_JOINTS);
+  for (std::size_t axis = 0; axis < ACCELERATION_COLUMNS.size(); ++axis) {
+    const char letter = "xyz"[axis];
+    if ((name.ends_with(letter) && is_among(name.substr(0, name.size() - 1), WORDS)) ||
+        (name.starts_with(letter) && is_among(name.substr(1), WORDS))) {
+      return ColumnMeaning{ACCELERATION_COLUMNS[axis]};
+    }
+  }
+  return std::nullopt;
+}
+
 /// What is between the brackets, if `text` is one pair of them.
 std::optional<std::string_view> bracketed(std::string_view text) {
   if (text.find_first_of("([{") != 0 || text.find_first_of(")]}") != text.size() - 1) return std::nullopt;
@@ -135,8 +172,7 @@ std::optional<std::string_view> bracketed(std::string_view text) {
 }
 
 /// Splits a label into the longest name that `meaning_of` knows, and a unit.
-std::optional<ColumnMeaning> meaning_with_unit(std::string_view written,
-                                               std::optional<ColumnMeaning> (*meaning_of)(std::string_view)) {
+std::optional<ColumnMeaning> meaning_with_unit(std::string_view written, const auto& meaning_of) {
   if (written.size() > LONGEST_LABEL) return std::nullopt;
   const std::string lower = lower_case(std::string(written));
   const std::string_view label = lower;
@@ -218,6 +254,21 @@ std::optional<ColumnMeaning> velocity_meaning(std::string_view label) {
   return meaning_with_unit(label, whole_velocity_meaning);
 }
 
+std::optional<ColumnMeaning> acceleration_meaning(std::string_view label) {
+  const std::optional<ColumnMeaning> meaning = meaning_with_unit(label, acceleration_component);
+  // An axis alone is a position, unless it has the unit of an acceleration.
+  const bool may_be_position = is_among(column_name(label), POSITION_COLUMNS);
+  if (meaning && may_be_position && (meaning->unit_start == 0 || !meaning->per_unit)) return std::nullopt;
+  return meaning;
+}
+
+ColumnMeaning meaning_as(std::string_view name, std::string_view label) {
+  const auto before_unit = [&](std::string_view text) {
+    return text.size() < label.size() ? std::optional(ColumnMeaning{name}) : std::nullopt;
+  };
+  return meaning_with_unit(label, before_unit).value_or(ColumnMeaning{name});
+}
+
 bool resembles_velocity_component(std::string_view label) {
   if (label.size() > LONGEST_LABEL) return false;
   const std::vector<std::string> words = words_of_label(label);
@@ -268,7 +319,7 @@ bool states_other_unit(std::string_view comment, std::string_view name) {
     // A velocity is most likely in the lengths' unit too.
     if (per_unit_of(name, word).value_or(per_unit_among(units_of(name), word).value_or(1)) != 1) return true;
     has_known_unit = has_known_unit || word == "si" || per_unit_of_speed(word) || per_unit_among(TIME_UNITS, word) ||
-                     per_unit_among(LENGTH_UNITS, word) || per_unit_among(ANGLE_UNITS, word);
+                     per_unit_among(LENGTH_UNITS, word) || per_unit_among(ANGLE_UNITS, word) || per_unit_of(name, word);
   }
   return is_about_units && !has_known_unit;
 }

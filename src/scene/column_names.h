@@ -1,4 +1,4 @@
-// The names and units by which tables of points and of motion, and the fields of point files, are known.
+// The names and units by which tables of points, motion and acceleration, and the fields of point files, are known.
 #pragma once
 
 #include <array>
@@ -11,6 +11,7 @@ namespace octosph::scene {
 constexpr auto TIME_COLUMN = std::to_array<std::string_view>({"time"});
 constexpr auto POSITION_COLUMNS = std::to_array<std::string_view>({"x", "y", "z"});
 constexpr auto VELOCITY_COLUMNS = std::to_array<std::string_view>({"vx", "vy", "vz"});
+constexpr auto ACCELERATION_COLUMNS = std::to_array<std::string_view>({"ax", "ay", "az"});
 constexpr auto ANGLE_COLUMNS = std::to_array<std::string_view>({"rx", "ry", "rz"});
 constexpr auto QUATERNION_COLUMNS = std::to_array<std::string_view>({"qw", "qx", "qy", "qz"});
 
@@ -18,7 +19,7 @@ constexpr auto QUATERNION_COLUMNS = std::to_array<std::string_view>({"qw", "qx",
 struct ColumnMeaning {
   std::string_view name;  ///< From the lists above.
 
-  /// How many of its unit make a second, a meter, a meter a second or a degree. Nothing if the unit is unknown.
+  /// How many of its unit make a second, a meter, a m/s, a m/s² or a degree. Nothing if the unit is unknown.
   std::optional<double> per_unit = 1;
 
   bool is_letter = false;  ///< A velocity named `u`, `v` or `w`, each of which has other uses too.
@@ -34,6 +35,12 @@ std::string_view column_name(std::string_view label);
 
 /// The same for the label of a whole velocity, such as `U` or `Velocity (mm/s)`. Its name is that of `vx`.
 std::optional<ColumnMeaning> velocity_meaning(std::string_view label);
+
+/// The same for a component of an acceleration, such as `Acc.x (g)` or `X [gal]`, which only its own tables know.
+std::optional<ColumnMeaning> acceleration_meaning(std::string_view label);
+
+/// What a label of any name means, if it is known to be that of the column `name`.
+ColumnMeaning meaning_as(std::string_view name, std::string_view label);
 
 /// Whether a label may be meant as a component of some velocity, as `fluid_velocity_x` or `UMean:1` may.
 bool resembles_velocity_component(std::string_view label);

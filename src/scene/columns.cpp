@@ -16,6 +16,19 @@ constexpr std::size_t LONGEST_SHOWN_HEADER = 200;
 
 }  // namespace
 
+bool is_bookkeeping(std::size_t index, std::string_view label) {
+  constexpr auto LABELS = std::to_array<std::string_view>({"#", "comment", "comments", "date", "description", "frame",
+                                                           "id", "index", "label", "no", "no.", "note", "notes", "nr",
+                                                           "remark", "remarks", "row", "sample", "step"});
+  const bool is_row_number = index == 0 && label.empty();  // As pandas and R write it.
+  return is_row_number || std::ranges::count(LABELS, lower_case(std::string(label))) > 0;
+}
+
+bool starts_like_a_number(std::string_view cell) {
+  const std::size_t first = cell.find_first_not_of("+-.,");
+  return first != std::string_view::npos && cell[first] >= '0' && cell[first] <= '9';
+}
+
 void Columns::add(std::size_t index, const ColumnMeaning& meaning) {
   const std::string_view label = table_->labels()[index];
   if (!meaning.per_unit) table_->fail(unknown_unit(label, meaning));
@@ -40,7 +53,7 @@ void Columns::require_all_or_none(std::span<const std::string_view> names, std::
 
 void Columns::require_clear_units() const {
   const std::vector<std::string_view>& labels = table_->labels();
-  for (const auto& names : {POSITION_COLUMNS, VELOCITY_COLUMNS, ANGLE_COLUMNS}) {
+  for (const auto& names : {POSITION_COLUMNS, VELOCITY_COLUMNS, ACCELERATION_COLUMNS, ANGLE_COLUMNS}) {
     std::vector<Source> parts;
     for (const auto& [name, source] : sources_) {
       if (std::ranges::count(names, name) > 0) parts.push_back(source);
@@ -66,6 +79,16 @@ void Columns::refuse_units_in(std::string_view comment) const {
         fmt::format("the comment {} may give a unit to the column {}, but only the header's units are applied; write "
                     "each after its column's name, as in \"x (mm)\", or remove the comment",
                     excerpt(comment), excerpt(table_->labels()[source.index])));
+  }
+}
+
+void Columns::refuse_units_in_titles(std::initializer_list<std::string_view> words) const {
+  for (std::string_view titles = table_->titles(); !titles.empty();) {
+    const std::string_view title = titles.substr(0, titles.find_first_of("\r\n"));
+    const std::string lower = lower_case(std::string(title));
+    if (std::ranges::any_of(words, [&](std::string_view word) { return lower.find(word) != std::string::npos; }))
+      refuse_units_in(title);
+    titles.remove_prefix(std::min(title.size() + 1, titles.size()));
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <map>
 #include <span>
 #include <string_view>
@@ -10,6 +11,11 @@
 #include "scene/csv_reader.h"
 
 namespace octosph::scene {
+
+/// Whether a column is that of a remark or a row number, which cannot be meant as data.
+bool is_bookkeeping(std::size_t index, std::string_view label);
+
+bool starts_like_a_number(std::string_view cell);
 
 /// The columns that are read from a table, under their plain names and in a scene's units.
 class Columns {
@@ -30,6 +36,9 @@ class Columns {
 
   /// Fails if `comment` may give a unit to a column that has none, since only the header's units are applied.
   void refuse_units_in(std::string_view comment) const;
+
+  /// The same for the titles that have one of these words in lower case. Any other title may say anything.
+  void refuse_units_in_titles(std::initializer_list<std::string_view> words) const;
 
   /// Moves the table to its next row, and checks the comments on the way.
   bool next_row();

@@ -10,6 +10,7 @@
 #include <cctype>
 
 #include "core/fields.h"
+#include "scene/acceleration_keys.h"
 #include "scene/keyframe_rules.h"
 #include "scene/limits.h"
 #include "scene/links.h"
@@ -25,6 +26,7 @@ namespace octosph::scene {
 namespace {
 
 constexpr Range CONTACT_ANGLE{.limits = Interval{0, 180}, .unit = "degrees"};
+constexpr Range FLOW_INDEX{.limits = Interval{0.05, 3}};
 constexpr Range FIELD_OF_VIEW{.limits = Interval{0, 180}, .excludes_limits = true, .unit = "degrees"};
 constexpr Range PIXELS{.limits = Interval{MIN_PICTURE_SIDE, MAX_PICTURE_SIDE}, .unit = "pixels"};
 constexpr Range DIMENSIONS{.limits = Interval{2, 3}, .refusal = "must be 2 or 3"};
@@ -105,7 +107,9 @@ void add_terrain(Keys& keys, Solid& solid) {
 
 void material_keys(Keys& keys, Material& material) {
   keys.add("density", material.density, POSITIVE, "The density, in kg/m³.");
-  keys.add("viscosity", material.viscosity, NOT_NEGATIVE, "The dynamic viscosity, in Pa s.");
+  keys.add("viscosity", material.viscosity, NOT_NEGATIVE, "The dynamic viscosity in Pa s, or the consistency.");
+  keys.add("yield_stress", material.yield_stress, NOT_NEGATIVE, "The shear stress under which it stays still, in Pa.");
+  keys.add("flow_index", material.flow_index, FLOW_INDEX, "Under 1 it thins as it is sheared, and over 1 it thickens.");
   keys.add("surface_tension", material.surface_tension, NOT_NEGATIVE, "The surface tension, in N/m.");
   keys.add("absorption", material.absorption, NOT_NEGATIVE, "Of red, green and blue, per m.").affects(Effect::output);
   keys.refuse("contact_angle", "belongs to a solid, not to a material");
@@ -183,6 +187,7 @@ void solid_keys(Keys& keys, Solid& solid) {
   keys.add("open", solid.open, bind_face, "The faces that are left out of a container.");
   keys.add("ground", solid.ground, "Leaves out the liquid that would start under this solid, as under terrain.");
   keys.add("slip", solid.slip, SLIP_NAMES, "How liquid slides along the wall.");
+  keys.add("roughness", solid.roughness, NOT_NEGATIVE, "The equivalent sand roughness, in meters.");
   keys.add("surface_velocity", solid.surface_velocity, "Drags liquid and bodies like a belt, in m/s.");
   keys.add("contact_angle", solid.contact_angle, CONTACT_ANGLE, "In degrees, for liquids with surface tension.");
   keys.add("friction", solid.friction, NOT_NEGATIVE, "The Coulomb friction against other solids.");
@@ -319,6 +324,8 @@ void scene_keys(Keys& keys, Scene& scene) {
   keys.add("duration", scene.duration, NOT_NEGATIVE, "The seconds to simulate.").affects(Effect::none).required();
   keys.add("dimensions", scene.dimensions, DIMENSIONS, "With 2, the flow lies in the x-y plane.");
   keys.add("gravity", scene.gravity, "The acceleration of gravity, in m/s².");
+  keys.add("acceleration", scene.acceleration, acceleration_keys,
+           "A record of the frame's acceleration, or of gravity.");
   keys.add("solver", scene.solver, solver_keys, "The time step and the accuracy of the pressure solve.");
   keys.add("bounds", scene.bounds, box_keys, "Liquid that leaves this box is removed.");
   keys.add("periodic", scene.periodic, periodic_keys, "The axes along which space repeats.").written_if(is_periodic);

@@ -32,6 +32,10 @@ inline bool is_repeat(const Keyframe& previous, const Keyframe& frame) {
          frame.orientation == previous.orientation;
 }
 
+inline bool is_same_sample(const AccelerationAt& previous, const AccelerationAt& sample) {
+  return sample.time == previous.time && sample.value == previous.value;
+}
+
 /// What is wrong with the time of `frame`, if anything.
 inline std::optional<std::string> problem_between(const Keyframe& previous, const Keyframe& frame) {
   if (auto problem = problem_with_order(frame.time, previous.time)) return problem;

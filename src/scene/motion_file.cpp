@@ -28,29 +28,15 @@ std::span<const std::string_view> usual_motion_names(std::size_t columns) {
   return std::span(MOTION_COLUMN_NAMES).first(std::max<std::size_t>(columns, 2));
 }
 
-/// Whether a label in lower case is that of a remark or a row number, which cannot be meant as motion.
-bool is_bookkeeping(std::string_view label) {
-  constexpr auto LABELS = std::to_array<std::string_view>({"#", "comment", "comments", "date", "description", "frame",
-                                                           "id", "index", "label", "no", "no.", "note", "notes", "nr",
-                                                           "remark", "remarks", "row", "sample", "step"});
-  return std::ranges::count(LABELS, label) > 0;
-}
-
-bool starts_like_a_number(std::string_view cell) {
-  const std::size_t first = cell.find_first_not_of("+-.,");
-  return first != std::string_view::npos && cell[first] >= '0' && cell[first] <= '9';
-}
-
 class MotionTable {
  public:
   explicit MotionTable(std::string_view text) : table_(text, CsvHeader{TIME_COLUMN, column_name, usual_motion_names}) {
     for (std::size_t index = 0; index < table_.labels().size(); ++index) {
       const std::string_view label = table_.labels()[index];
-      const bool is_row_number = index == 0 && label.empty();  // As pandas and R write it.
       const std::optional<ColumnMeaning> meaning = column_meaning(label);
       if (meaning && std::ranges::count(MOTION_COLUMN_NAMES, meaning->name) > 0) {
         columns_.add(index, *meaning);
-      } else if (!is_row_number && !is_bookkeeping(lower_case(std::string(label)))) {
+      } else if (!is_bookkeeping(index, label)) {
         unknown_.push_back(index);
       }
     }
@@ -60,12 +46,7 @@ class MotionTable {
     }
     columns_.require_all_or_none(QUATERNION_COLUMNS, "a quaternion");
     columns_.require_clear_units();
-    // A title may say anything, so it counts only if it speaks of units.
-    for (std::string_view titles = table_.titles(); !titles.empty();) {
-      const std::string_view title = titles.substr(0, titles.find_first_of("\r\n"));
-      if (lower_case(std::string(title)).find("units") != std::string::npos) columns_.refuse_units_in(title);
-      titles.remove_prefix(std::min(title.size() + 1, titles.size()));
-    }
+    columns_.refuse_units_in_titles({"units"});
   }
 
   std::vector<Keyframe> keyframes() {

@@ -47,6 +47,16 @@ Binding bind_file(std::filesystem::path& path, std::string_view copy_name) {
           .file = {.path = &path, .copy_name = std::string(copy_name)}};
 }
 
+Binding bind_table_file(std::filesystem::path& path, std::string_view copy_name) {
+  Binding binding = bind_file(path, copy_name);
+  binding.read = [&path, read = binding.read](const Value& json) {
+    read(json);
+    json.require(!path.empty(), "must not be empty");
+  };
+  return binding;
+}
+
+double magnitude(const AccelerationAt& sample) { return std::abs(sample.time) + length(sample.value); }
 double magnitude(Vec3 vector) { return length(vector); }
 double magnitude(const Keyframe& frame) {
   return std::abs(frame.time) + length(frame.translate) + length(frame.rotate) +
@@ -94,14 +104,9 @@ Binding bind_shape_file(std::filesystem::path& path) { return bind_file(path, "{
 
 Binding bind_terrain_file(std::filesystem::path& path) { return bind_file(path, "terrain_{index}{extension}"); }
 
-Binding bind_motion_file(std::filesystem::path& path) {
-  Binding binding = bind_file(path, "motion_{index}.csv");
-  binding.read = [&path, read = binding.read](const Value& json) {
-    read(json);
-    json.require(!path.empty(), "must not be empty");
-  };
-  return binding;
-}
+Binding bind_motion_file(std::filesystem::path& path) { return bind_table_file(path, "motion_{index}.csv"); }
+
+Binding bind_acceleration_file(std::filesystem::path& path) { return bind_table_file(path, "acceleration.csv"); }
 
 Binding bind_points(Points& points, void (*keys)(Keys&, Points&)) {
   const Binding file = bind_shape_file(points.file);
@@ -117,6 +122,10 @@ Binding bind_vectors(std::vector<Vec3>& vectors) { return bind_long_list(vectors
 
 Binding bind_keyframes(std::vector<Keyframe>& frames, void (*keys)(Keys&, Keyframe&)) {
   return bind_long_list(frames, keys);
+}
+
+Binding bind_keyframes(std::vector<AccelerationAt>& samples, void (*keys)(Keys&, AccelerationAt&)) {
+  return bind_long_list(samples, keys);
 }
 
 Binding bind_scale(Vec3& scale) {

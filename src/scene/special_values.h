@@ -14,6 +14,7 @@ Binding bind_ignored_text();
 Binding bind_shape_file(std::filesystem::path& path);
 Binding bind_terrain_file(std::filesystem::path& path);
 Binding bind_motion_file(std::filesystem::path& path);
+Binding bind_acceleration_file(std::filesystem::path& path);
 
 /// A file's name, or an object with these `keys`.
 Binding bind_points(Points& points, void (*keys)(Keys&, Points&));
@@ -21,6 +22,7 @@ Binding bind_points(Points& points, void (*keys)(Keys&, Points&));
 /// Lists that may be very long.
 Binding bind_vectors(std::vector<Vec3>& vectors);
 Binding bind_keyframes(std::vector<Keyframe>& frames, void (*keys)(Keys&, Keyframe&));
+Binding bind_keyframes(std::vector<AccelerationAt>& samples, void (*keys)(Keys&, AccelerationAt&));
 
 /// One number or three.
 Binding bind_scale(Vec3& scale);

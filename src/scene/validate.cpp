@@ -8,6 +8,7 @@
 
 #include "core/coordinates.h"
 #include "octosph/scene.h"
+#include "scene/acceleration_keys.h"
 #include "scene/keyframe_rules.h"
 #include "scene/limits.h"
 #include "scene/links.h"
@@ -107,6 +108,8 @@ void check_solid(const Location& at, const Solid& solid) {
              R"(must be "ground", and cannot be a container)");
   at.require(solid.slip != Slip::free || length(solid.surface_velocity) == 0, "surface_velocity",
              R"(cannot drag liquid that slips freely; leave out "slip": "free")");
+  at.require(solid.slip != Slip::free || solid.roughness == 0, "roughness",
+             R"(cannot drag liquid that slips freely; leave out "slip": "free")");
   if (!solid.open.empty()) check_open_faces(at / "open", solid);
   if (solid.is_free()) {
     at.require(!solid.ground, "ground", R"(cannot be a free body; leave out its "density" or "mass")");
@@ -204,6 +207,7 @@ void check_settings(const Location& root, const Scene& scene) {
                "must not exceed solver.max_step");
   root.require(solver.max_iterations >= solver.min_iterations, "solver.max_iterations",
                fmt::format("must be at least solver.min_iterations, which is {}", solver.min_iterations));
+  if (scene.acceleration) check_acceleration(root / "acceleration", *scene.acceleration);
   if (scene.bounds) check_box(root / "bounds", *scene.bounds);
   for (int axis = 0; axis < scene.dimensions; ++axis) {
     const auto& period = scene.periodic[axis];

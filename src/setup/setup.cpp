@@ -44,6 +44,9 @@ constexpr double MOST_DIFFUSION_NUMBER = 500;
 // The scratch that surface tension borrows, beyond what the pressure solve does.
 constexpr std::size_t TENSION_RECORDS = 4;
 
+// Likewise for a liquid that is not Newtonian.
+constexpr std::size_t RHEOLOGY_RECORDS = 2;
+
 // Bytes a particle that CUDA's 16-bit lists save.
 constexpr std::uint64_t NARROW_SAVING = 64;
 
@@ -93,6 +96,22 @@ std::vector<sph::Liquid> liquids_of(const Scene& scene, const sph::Units& units,
                       .surface_tension = float(material.surface_tension / (units.pressure(1) * units.spacing()))};
   }
   return liquids;
+}
+
+// A liquid that is not Newtonian starts with its viscosity at the rate of a fall. So it flows at once if it must, and
+// otherwise stiffens within a few steps.
+void add_flow_curves(const Scene& scene, std::span<const uint> used, sph::Problem& problem) {
+  std::vector<sph::FlowCurve> curves(scene.materials.size(), {.yield_stress = 0, .consistency = 0, .flow_index = 1});
+  for (const uint index : used) {
+    const Material& material = scene.materials[index];
+    float& viscosity = problem.liquids[index].viscosity;
+    const sph::FlowCurve curve{.yield_stress = float(material.yield_stress / problem.units.pressure(1)),
+                               .consistency = viscosity,
+                               .flow_index = float(material.flow_index)};
+    if (!is_newtonian(curve)) viscosity = apparent_viscosity(curve, float(std::sqrt(problem.gravity_scale)));
+    curves[index] = curve;
+  }
+  if (!std::ranges::all_of(curves, sph::is_newtonian)) problem.flow_curves = std::move(curves);
 }
 
 sph::Bounds bounds_of(const Scene& scene, const Coordinates& coordinates) {
@@ -234,8 +253,9 @@ std::uint64_t memory_for(const Scene& scene, const sph::Problem& problem, std::u
                          TreeBuilder builder) {
   // With sinks or bounds there is no telling how many will stay.
   if (scene.sinks.empty() && !scene.bounds) particles += scene::expected_emission(scene);
-  const std::size_t more_records =
-      problem.particles.columns - sph::column_count(0) + (sph::highest_tension_of(problem) > 0 ? TENSION_RECORDS : 0);
+  const std::size_t more_records = problem.particles.columns - sph::column_count(0) +
+                                   (sph::highest_tension_of(problem) > 0 ? TENSION_RECORDS : 0) +
+                                   (problem.flow_curves.empty() ? 0 : RHEOLOGY_RECORDS);
   return particles * (device_bytes_per_particle(builder) + more_records * sizeof(uint4)) +
          problem.solids.size() * sizeof(uint4);
 }
@@ -327,12 +347,15 @@ Setup set_up(const Scene& given, const DeviceInfo& device, TreeBuilder builder,
 
   problem.gravity = coordinates.in_spacings(scene.gravity);
   problem.gravity_scale = length(problem.gravity) > 0 ? length(problem.gravity) : EARTH_GRAVITY / scene.spacing;
+  if (scene.acceleration) problem.gravity_record.emplace(scene);
   for (const Solid& solid : scene.solids) {
+    problem.has_rough_wall = problem.has_rough_wall || solid.roughness > 0;
     problem.surface_speed = std::max(problem.surface_speed, length(solid.surface_velocity) / scene.spacing);
   }
   problem.bounds = bounds_of(scene, coordinates);
   problem.settings = settings_of(scene, report);
   problem.liquids = liquids_of(scene, problem.units, used);
+  add_flow_curves(scene, used, problem);
   problem.diffusivities = diffusivities_of(scene, problem);
   problem.measures = measures_of(scene, layout, report);
   add_walls(scene, layout, problem);

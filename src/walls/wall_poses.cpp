@@ -107,7 +107,7 @@ void move_wall(std::span<uint4> head, uint solid, const Coordinates& coordinates
   records[SOLID_CELL] = cell_bits(anchor.cell, records[SOLID_CELL].w);
   records[SOLID_FRACTION] = vector_record(anchor.fraction, records[SOLID_FRACTION].w);
   records[SOLID_VELOCITY] = vector_record(coordinates.in_spacings(velocity), records[SOLID_VELOCITY].w | SOLID_MOVES);
-  records[SOLID_SPIN] = vector_record(float3_of(spin), 0);
+  records[SOLID_SPIN] = vector_record(float3_of(spin), records[SOLID_SPIN].w);
   records[SOLID_TURN] = vector_record({float(turn.x), float(turn.y), float(turn.z)}, asuint(float(turn.w)));
 }
 

@@ -2,7 +2,7 @@
 //
 //   header  (number of solids, first of the index, its end)
 //   solids  (anchor's cell, first node) (anchor's fraction, end of its nodes) (half its size, wetting)
-//           (surface velocity, slip) (velocity, traits) (spin) (turn, as a quaternion)
+//           (surface velocity, slip) (velocity, traits) (spin, roughness) (turn, as a quaternion)
 //   index   (box's first cell, entry) (box's last cell, skip)
 //
 // The index is a hierarchy of boxes around the solids, in the order that walls/walls.h describes for nodes. An entry
@@ -42,6 +42,7 @@ struct WallSurface {
   float3 velocity;  // Besides the solid's own.
   uint slip;
   float wetting;  // The cosine of the contact angle.
+  float roughness;
 };
 
 FUNCTION uint first_record_of(uint solid) { return WALL_HEADER_RECORDS + solid * WALL_SOLID_RECORDS; }
@@ -56,6 +57,7 @@ FUNCTION WallSurface wall_surface(READS(uint4) walls, uint solid) {
   surface.velocity = vector_in(bits);
   surface.slip = bits.w;
   surface.wetting = asfloat(solid_record(walls, solid, SOLID_SIZE).w);
+  surface.roughness = asfloat(solid_record(walls, solid, SOLID_SPIN).w);
   return surface;
 }
 

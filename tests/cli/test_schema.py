@@ -97,7 +97,7 @@ def test_a_written_scene_passes_and_drops_the_schema_key(schema: Any) -> None:
         {"fluids": [BOX | {"sphere": {"center": [0, 0, 0], "radius": 1}}]},
         {"fluids": [BOX | {"scale": 0}]},
         {"solids": [{"points": "a.vtu"}]},
-        {"solids": [BOX | {"roughness": 1}]},
+        {"solids": [BOX | {"porosity": 1}]},
         {"solids": [BOX | {"slip": "sticky"}]},
         {"solids": [BOX | {"contact_angle": 181}]},
         {"solids": [BOX | {"container": True, "open": ["top"]}]},

@@ -74,9 +74,9 @@ TEST(Identity, NamesAChangedFileAndAChangedOrder) {
 
 TEST(Identity, NamesAKeyThatOnlyANewerVersionKnows) {
   Json newer = Json::parse(identity_with());
-  newer["solids"][0]["roughness"] = 1;
+  newer["solids"][0]["porosity"] = 1;
   EXPECT_EQ(difference(newer.dump(), identity_with()),
-            "the earlier scene cannot be read: solids.0.roughness: unknown key");
+            "the earlier scene cannot be read: solids.0.porosity: unknown key");
 }
 
 }  // namespace

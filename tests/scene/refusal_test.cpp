@@ -176,7 +176,7 @@ TEST(SceneRefusal, AHintIsGivenOnlyForANearKey) {
                                   {"fluids.0.bxo", "box"}}) {
     EXPECT_EQ(message_for(key + std::string("=1")), key + std::string(": unknown key; did you mean \"") + hint + "\"?");
   }
-  EXPECT_EQ(message_for("solids.0.roughness=1"), "solids.0.roughness: unknown key");
+  EXPECT_EQ(message_for("solids.0.porosity=1"), "solids.0.porosity: unknown key");
   for (const std::string key :
        {"color", "fluids.0.mass", "solids.0.restitution", "solids.0.point", "output.format", "output.frame_rate"}) {
     const std::string message = message_for(key + "=1");

@@ -10,3 +10,4 @@ octosph_test(water SLOW
     surface_tension_test.cpp
   LINK octosph_simulation octosph_search)
 octosph_test(waves SLOW SOURCES waves_test.cpp LINK octosph_simulation octosph_search)
+octosph_test(mud SLOW SOURCES acceleration_test.cpp mud_test.cpp LINK octosph_simulation)

@@ -55,6 +55,8 @@ class Boundary {
   /// For a force that acts from further off than the walls' pressure does.
   void extend_reach(float gap) { contact_reach_ = max(contact_reach_, gap); }
 
+  void set_gravity(float3 gravity) { laws_.gravity = gravity; }
+
   /// At the particles' new positions. It leaves each contact's collision impulse in `given_forces`.
   void find(const Step& step);
 

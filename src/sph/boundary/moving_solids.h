@@ -46,6 +46,7 @@ class MovingSolids {
   void drive(uint solid, const Pose& pose, double now, double arrival) { mechanics_.drive(solid, pose, now, arrival); }
   void apply_load(uint solid, const Twist& load) { mechanics_.apply_load(solid, load); }
   [[nodiscard]] const bodies::Links* links() const { return mechanics_.links(); }
+  void set_gravity(Vec3 gravity) { mechanics_.set_gravity(gravity); }
   void propose(const bodies::StepSpan& span);
   void move(const bodies::StepSpan& span);
 

@@ -3,6 +3,7 @@
 #define OCTOSPH_SPH_BOUNDARY_WALL_FRICTION_H
 
 #include "sph/boundary/boundary_contact.h"
+#include "sph/boundary/logarithmic_law.h"
 #include "sph/surface/surroundings.h"
 #include "sph/viscosity/viscosity.h"
 
@@ -78,10 +79,16 @@ FUNCTION WallContacts holding_contacts(READS(uint4) solids, Space space, Boundar
 }
 
 // The viscosity that gives the wall's stress, were the speed to rise evenly over the gap.
-FUNCTION float wall_viscosity(uint slip, SlidingParticle particle, float speed, float gap, float damping, float dt) {
+FUNCTION float wall_viscosity(WallSurface surface, SlidingParticle particle, float speed, float gap, float damping,
+                              float dt) {
   float inertia = speed * gap / particle.inverse_mass;
   float wanted = TURBULENT_STRESS * sqrt(inertia * sqrt(inertia) * sqrt(particle.viscosity));
-  if (slip == SLIP_NONE) wanted = max(wanted, (damping + NO_SLIP_BY_SPEED * speed) / particle.inverse_mass);
+  if (surface.roughness > 0.0f) {
+    float friction =
+        friction_velocity(speed, gap, surface.roughness, particle.viscosity * particle.inverse_mass, damping);
+    wanted = friction * friction * gap / ((speed + 1e-10f) * particle.inverse_mass);
+  }
+  if (surface.slip == SLIP_NONE) wanted = max(wanted, (damping + NO_SLIP_BY_SPEED * speed) / particle.inverse_mass);
   return stable_viscosity(wanted, dt);
 }
 
@@ -107,7 +114,7 @@ FUNCTION float3 contact_friction(READS(uint4) solids, READS(BodyState) body_stat
   WallSurface surface = wall_surface(solids, wall.solid);
   if (surface.slip == SLIP_FREE) return force;
   float3 sliding = sliding_on(wall, surface, past);
-  float wanted = wall_viscosity(surface.slip, particle, length(sliding), max(wall.gap, STANDOFF), boundary.damping, dt);
+  float wanted = wall_viscosity(surface, particle, length(sliding), max(wall.gap, STANDOFF), boundary.damping, dt);
   float viscosity = explicit_viscosity_of(wanted, particle.viscosity, boundary.explicit_viscosity);
   return force - wall_drag(viscosity, wall, gradient) * sliding;
 }

@@ -118,6 +118,7 @@ void PressureSolver::apply_last_pressure(const Step& step, PressureSolution& sol
                                    .predictions = solution.predictions.data(),
                                    .rates = rates_.data(),
                                    .additions = additions_.data()});
+  viscosity_.limit_additions(rates_.data(), additions_.data());
   accelerate(step, solution, -step.dt);
   starts = std::move(solution.predictions);
 }

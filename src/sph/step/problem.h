@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "bodies/bodies.h"
+#include "bodies/gravity_record.h"
 #include "sph/boundary/surface_loads.h"
 #include "sph/openings/section.h"
 #include "sph/particles/particles.h"
@@ -11,6 +13,7 @@
 #include "sph/probes/measures.h"
 #include "sph/sources/emitters.h"
 #include "sph/step/advect.h"
+#include "sph/viscosity/herschel_bulkley.h"
 #include "sph/viscosity/viscosity.h"
 #include "sph/waves/wave_parts.h"
 
@@ -21,12 +24,14 @@ struct Problem {
   Units units;
   bodies::Bodies bodies;
   float3 gravity{};
-  double gravity_scale = 0;  ///< Its size, or the Earth's where there is none.
-  double surface_speed = 0;  ///< The fastest belt's.
+  double gravity_scale = 0;                               ///< Its size, or the Earth's where there is none.
+  std::optional<bodies::GravityRecord> gravity_record{};  ///< In SI units.
+  double surface_speed = 0;                               ///< The fastest belt's.
   Bounds bounds{};
   SolverSettings settings{};
   std::vector<Liquid> liquids{};
-  std::vector<float> diffusivities{};  ///< One for each scalar.
+  std::vector<FlowCurve> flow_curves{};  ///< One for each of those, or none if all are Newtonian.
+  std::vector<float> diffusivities{};    ///< One for each scalar.
   /// The scene's solids, then each nozzle's housing, then each one's piston.
   std::vector<uint4> solids{};
   std::vector<uint4> sinks{};           ///< Laid out like solids, or empty.
@@ -42,6 +47,7 @@ struct Problem {
   std::vector<DampedZone> absorbers{};
   float cavitation_pressure = 0;
   bool has_thin_mesh = false;
+  bool has_rough_wall = false;
   bool is_lattice = false;  ///< If so, it is relaxed before time begins.
 };
 

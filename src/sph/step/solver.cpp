@@ -48,13 +48,14 @@ Solver::Solver(Device& device, Problem problem, TreeBuilder builder)
       constants_{.gravity = problem.gravity,
                  .tension = highest_tension_of(problem),
                  .cavitation_pressure = problem.cavitation_pressure},
+      gravity_record_(std::move(problem.gravity_record)),
       settings_(problem.settings),
       particles_(device, units_.coordinates, problem.particles, problem.liquids, builder),
       emitters_(std::move(problem.nozzles), units_),
       solids_(device, units_, problem.solids, std::move(problem.bodies), emitters_),
       boundary_(particles_, solids_, problem.measured_solids, wall_laws_of(problem)),
       surveyor_(particles_, boundary_, own_acceleration_of(problem)),
-      viscosity_(particles_, boundary_, problem.liquids),
+      viscosity_(particles_, boundary_, problem.liquids, problem.flow_curves),
       pressure_(particles_, boundary_, viscosity_, compartments_, problem.settings, problem.surface_points),
       advection_(particles_, boundary_, problem),
       stages_(stages_for({.problem = problem, .particles = particles_, .boundary = boundary_})),
@@ -65,13 +66,15 @@ Solver::Solver(Device& device, Problem problem, TreeBuilder builder)
       flows_(problem.measures, units_, particles_, boundary_) {
   for (const SampleLattice& lattice : problem.measures.lattices)
     field_samplers_.emplace_back(lattice, units_, particles_, boundary_);
+  if (gravity_record_) set_gravity(gravity_record_->at(0));
   start(problem);
   measure_standing_loads();
   flows_.measure_standing();
 }
 
 StepResult Solver::step(double now, double end, double share, bool is_retry) {
-  control_.shorten(limits_of_solids(now));
+  control_.shorten(coming_limits(now));
+  if (gravity_record_) set_gravity(gravity_record_->mean(now, end - now));
   const bodies::StepSpan span{.start = now, .dt = control_.dt(), .share = share};
   const Step step = step_of(span.dt, share);
   const double seconds = share * span.dt;
@@ -98,6 +101,7 @@ StepResult Solver::step(double now, double end, double share, bool is_retry) {
   loads_.add_pressure(solution.pressures.data(), step.gravity, is_sealed(), solution.imbalance, seconds);
   loads_.add_viscosity(viscosity_.loads(), seconds);
   pressure_.accept(step, solution);
+  viscosity_.accept();
   if (solids_.any_moves()) compartments_.admit_air();
 
   // Move the solids and the liquid.
@@ -179,7 +183,8 @@ void Solver::measure_standing_loads() {
 }
 
 void Solver::choose_next_step(const Attempt& attempt, const FlowMeasures& flow) {
-  control_.after_step({.closing_speed = flow.closing_speed}, watchdog_.falls_short(attempt));
+  control_.after_step({.closing_speed = flow.closing_speed, .is_newtonian = viscosity_.is_newtonian()},
+                      watchdog_.falls_short(attempt));
   control_.expect_speed(solids_.top_speed_of(Body::Kind::driven));
   watchdog_.after_step(attempt, flow.highest_density, control_.share_of_expected());
   watchdog_.foresee(flow.closing_speed * control_.dt());
@@ -253,6 +258,22 @@ StepLimits Solver::limits_of_solids(double now) const {
           .vibration_step = are_wet || solids_.any_free() ? solids_.vibration_step(now, control_.dt()) : HUGE_VAL};
 }
 
+StepLimits Solver::coming_limits(double now) const {
+  StepLimits limits = limits_of_solids(now);
+  if (!gravity_record_) return limits;
+  limits.vibration_step = std::min(limits.vibration_step, gravity_record_->vibration_step(now, control_.dt()));
+  limits.gravity = gravity_record_->strongest(now, control_.dt()) / units_.spacing();
+  return limits;
+}
+
+// In SI units. Nothing else changes it. The damping and the other scales of the model stay those of the scene's own.
+void Solver::set_gravity(Vec3 gravity) {
+  gravity_ = gravity;
+  constants_.gravity = units_.coordinates.in_spacings(gravity);
+  boundary_.set_gravity(constants_.gravity);
+  solids_.set_gravity(gravity);
+}
+
 Trouble Solver::trouble() const { return compartments_.are_overfull() ? Trouble::no_room : watchdog_.trouble(); }
 
 void Solver::drive(uint solid, const Pose& pose, double now, double arrival) {
@@ -287,6 +308,10 @@ void Solver::serialize(checkpoint::Archive& archive) {
   archive("step.last", last_dt);
   bool has_states = !archive.restores();
   archive.optional()("particles.have_states", has_states);
+  if (gravity_record_) {
+    archive("step.gravity", gravity_);
+    set_gravity(gravity_);
+  }
   control_.serialize(archive);
   watchdog_.serialize(archive);
   solids_.serialize(archive);

@@ -35,7 +35,7 @@ class Solver {
   /// From `now` to `end`, which is `share` of `next_step`.
   StepResult step(double now, double end, double share, bool is_retry);
 
-  [[nodiscard]] double next_step(double now) const { return control_.shortened(limits_of_solids(now)); }
+  [[nodiscard]] double next_step(double now) const { return control_.shortened(coming_limits(now)); }
   [[nodiscard]] Trouble trouble() const;
 
   /// As `Bodies::drive`.
@@ -73,6 +73,7 @@ class Solver {
   [[nodiscard]] bool is_sealed() const { return compartments_.hold_all(); }
 
  private:
+  void set_gravity(Vec3 gravity);
   void start(const Problem& problem);
   void find_air_and_compartments(double dt);
   void relax_lattice();
@@ -84,9 +85,12 @@ class Solver {
   FlowMeasures survey_afresh(double dt);
   [[nodiscard]] Step step_of(double dt, double share = 1, uint phase = RUNNING) const;
   [[nodiscard]] StepLimits limits_of_solids(double now) const;
+  [[nodiscard]] StepLimits coming_limits(double now) const;
 
   Units units_;
   Step constants_;  // What all steps have in common.
+  std::optional<bodies::GravityRecord> gravity_record_;
+  Vec3 gravity_;  // As it was last set.
   SolverSettings settings_;
   Particles particles_;
   Emitters emitters_;

@@ -6,6 +6,10 @@ namespace {
 // A step is at most this many spacings over the closing speed, and over the root of gravity.
 constexpr double SPEED_STEP = 1.0 / 3;
 
+// A liquid that is not Newtonian magnifies the errors of a step, which grow with its strain. So it has this in the
+// place of that first number, but not for a step under the gentle one.
+constexpr double NON_NEWTONIAN_STEP = 0.005;
+
 constexpr double GRAVITY_STEP = 0.2;
 constexpr double FIRST_STEP_SHARE = 0.25;
 constexpr double STEP_GROWTH = 1.1;
@@ -18,6 +22,11 @@ constexpr double MOST_OVER_LIMIT = 2;
 // A push moves liquid by at most this many spacings in a fixed step, or else in this share of the gentle one.
 constexpr double PUSHED_MOVE = 0.4;
 constexpr double SHORTEST_PUSHED_STEP = 0.16;  // That makes the top speed 50 roots of g d.
+
+// What the scene itself calls for.
+double given_step(const StepLimits& limits) {
+  return std::min(limits.vibration_step, GRAVITY_STEP / std::sqrt(limits.gravity));
+}
 
 }  // namespace
 
@@ -49,7 +58,7 @@ void StepControl::after_step(const StepLimits& limits, bool missed) {
 }
 
 void StepControl::shorten(const StepLimits& limits) {
-  expect_speed(std::max(limits.closing_speed, SPEED_STEP / limits.vibration_step));
+  expect_speed(std::max(limits.closing_speed, SPEED_STEP / given_step(limits)));
   dt_ = shortened(limits);
 }
 
@@ -75,7 +84,9 @@ void StepControl::serialize(checkpoint::Archive& archive) {
 }
 
 double StepControl::allowed_step(const StepLimits& limits) const {
-  return std::min({longest_step_, limits.longest, limits.vibration_step, SPEED_STEP / limits.closing_speed});
+  const double accurate =
+      limits.is_newtonian || is_fixed_ ? HUGE_VAL : std::max(NON_NEWTONIAN_STEP / limits.closing_speed, gentle_step_);
+  return std::min({longest_step_, accurate, limits.longest, given_step(limits), SPEED_STEP / limits.closing_speed});
 }
 
 }  // namespace octosph::sph

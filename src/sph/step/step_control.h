@@ -15,6 +15,8 @@ struct StepLimits {
 
   double longest = HUGE_VAL;
   double vibration_step = HUGE_VAL;  ///< Unlike `longest`, it is no sign of trouble however short it is.
+  double gravity = 0;                ///< Its greatest size within the step, if it changes with time.
+  bool is_newtonian = true;
 };
 
 class StepControl {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sph/particles/copy_records.h"
 #include "sph/viscosity/shear_descend.h"
 #include "sph/viscosity/shear_force.h"
 #include "sph/viscosity/shear_spin.h"
@@ -17,6 +18,9 @@ constexpr double GRAVITY_SHARE = 1e-3;
 constexpr double FIRST_SHARE = 0.1;
 
 constexpr int MAX_CG_ITERATIONS = 3000;
+
+// Of Picard's, in one step. The next step goes on from there.
+constexpr int MOST_VISCOUS_SOLVES = 6;
 
 // Sums may be added in fixed point, so each is scaled to about this, and a curvature to at most about this.
 constexpr double SUM_SIZE = 1e3;
@@ -33,20 +37,29 @@ double explicit_step_of(std::span<const Liquid> liquids, double body_compliance)
   return VISCOUS_STEP / fastest;
 }
 
+// A particle's weights sum to about this, for each unit of viscosity.
+constexpr float SHEAR_DIAGONAL = 8;
+
+// The residual's square, and its product with the preconditioned one.
+struct Squares {
+  double plain = 0;
+  double weighted = 0;
+};
+
 // Conjugate gradients on the equations of sph/viscosity/shear.h. Free bodies are unknowns too.
 class ConjugateGradients {
  public:
   ConjugateGradients(Particles& particles, Boundary& boundary, Buffer<BodyState>& body_directions, float dt,
-                     Velocity* predictions)
+                     bool is_preconditioned, Velocity* predictions)
       : particles_(particles),
         boundary_(boundary),
         body_directions_(body_directions),
         dt_(dt),
+        stiffness_(is_preconditioned ? SHEAR_DIAGONAL * dt : 0),
         predictions_(predictions) {}
 
-  // Takes the last step's velocities as the guess. Returns the squared residual.
-  double start() {
-    aim(particles_.of(VELOCITIES), particles_.of(VELOCITIES), 0);
+  Squares start(const Velocity* guess) {
+    aim(guess, guess, 0);
     find_left_sides(states_, 1, 0);
     if (boundary_.solids.any_free() && boundary_.count() > 0) {
       on_host_ = with_reactions(states_);
@@ -56,11 +69,13 @@ class ConjugateGradients {
     } else {
       body_directions_.assign(std::vector<BodyState>(states_.capacity()));
     }
-    return descend(0, 1 / std::max<double>(descend_particles(true, 1, 0).float_maximum(0), NO_RESIDUAL));
+    const Totals first = descend_particles(true, 1, {});
+    const auto scale = [&](int slot) { return 1 / std::max<double>(first.float_maximum(slot), NO_RESIDUAL); };
+    return descend(0, {scale(0), scale(1)});
   }
 
   void turn(double kept) {
-    aim(residuals_.data(), directions_.data(), kept);
+    aim(residuals_.data(), directions_.data(), kept, stiffness_);
     for (BodyRow& row : rows_) row.direction = row.residual + kept * row.direction;
     moves_ = answers_to(&BodyRow::direction);
     for (std::size_t solid = 0; solid < rows_.size(); ++solid) set_twist(on_host_[solid], moves_[solid]);
@@ -81,17 +96,20 @@ class ConjugateGradients {
     return sum;
   }
 
-  // Returns the squared residual.
-  double descend(double step_size, double scale) {
-    double sum = descend_particles(false, step_size, scale).sum[0] / scale;
+  Squares descend(double step_size, Squares scale) {
+    const Totals totals = descend_particles(false, step_size, scale);
+    Squares sums{totals.sum[0] / scale.plain, totals.sum[1] / scale.weighted};
     for (std::size_t solid = 0; solid < moves_.size(); ++solid) {
       BodyRow& row = rows_[solid];
       row.twist = row.twist + step_size * moves_[solid];
       row.residual = row.residual - step_size * row.left_side;
     }
     const std::vector<Twist> answers = answers_to(&BodyRow::residual);
-    for (std::size_t solid = 0; solid < rows_.size(); ++solid) sum += dot(answers[solid], rows_[solid].residual);
-    return sum;
+    for (std::size_t solid = 0; solid < rows_.size(); ++solid) {
+      const double squared = dot(answers[solid], rows_[solid].residual);
+      sums = {sums.plain + squared, sums.weighted + squared};
+    }
+    return sums;
   }
 
   // Gives the free bodies their twists. Returns the load on each solid.
@@ -125,10 +143,14 @@ class ConjugateGradients {
     return boundary_.solids.answers_to(impulses);
   }
 
-  void aim(const Velocity* fresh, const Velocity* last, double kept) {
+  void aim(const Velocity* fresh, const Velocity* last, double kept, float stiffness = 0) {
     Scratch<Velocity> next = particles_.borrow<Velocity>();
-    particles_.run(
-        ShearTurn{.kept = float(kept), .residuals = fresh, .last_directions = last, .directions = next.data()});
+    particles_.run(ShearTurn{.kept = float(kept),
+                             .stiffness = stiffness,
+                             .residuals = fresh,
+                             .last_directions = last,
+                             .viscosities = predictions_,
+                             .directions = next.data()});
     directions_ = std::move(next);
   }
 
@@ -148,10 +170,12 @@ class ConjugateGradients {
                              .contact_forces = boundary_.given_forces().data()});
   }
 
-  Totals descend_particles(bool is_first, double step_size, double scale) {
+  Totals descend_particles(bool is_first, double step_size, Squares scale) {
     particles_.run(ShearDescend{.is_first = uint(is_first),
                                 .step_size = float(step_size),
-                                .sum_scale = float(scale),
+                                .stiffness = stiffness_,
+                                .sum_scale = float(scale.plain),
+                                .weighted_scale = float(scale.weighted),
                                 .directions = directions_.data(),
                                 .left_sides = left_sides_.data(),
                                 .predictions = predictions_,
@@ -169,6 +193,7 @@ class ConjugateGradients {
   Buffer<BodyState>& states_ = boundary_.solids.states();
   Buffer<BodyState>& body_directions_;
   float dt_;
+  float stiffness_;
   Velocity* predictions_;
   Scratch<Velocity> directions_;
   Scratch<Velocity> residuals_ = particles_.borrow<Velocity>();
@@ -187,7 +212,8 @@ double small_enough(const Step& step, uint count, double first_residual) {
 
 }  // namespace
 
-ImplicitViscosity::ImplicitViscosity(Particles& particles, Boundary& boundary, std::span<const Liquid> liquids)
+ImplicitViscosity::ImplicitViscosity(Particles& particles, Boundary& boundary, std::span<const Liquid> liquids,
+                                     std::span<const FlowCurve> curves)
     : particles_(particles),
       boundary_(boundary),
       explicit_step_(explicit_step_of(liquids, boundary.solids.compliance())) {
@@ -195,26 +221,56 @@ ImplicitViscosity::ImplicitViscosity(Particles& particles, Boundary& boundary, s
   const auto matters = [&](const Liquid& liquid) {
     return liquid.viscosity * liquid.inverse_mass > boundary.state().damping;
   };
-  is_always_implicit_ = std::ranges::any_of(liquids, matters);
+  is_always_implicit_ = !curves.empty() || std::ranges::any_of(liquids, matters);
+  if (!curves.empty()) rheology_.emplace(particles, boundary, curves);
 }
 
 bool ImplicitViscosity::solve(const Step& step, Velocity* predictions) {
   loads_.clear();
   if (!boundary_.is_viscosity_implicit || particles_.count() == 0) return true;
-  ConjugateGradients gradients(particles_, boundary_, body_directions_, step.dt, predictions);
-  double squared = gradients.start();
-  const double goal = small_enough(step, particles_.count(), squared);
+  if (rheology_) return solve_nonlinear(step, *rheology_, predictions);
+  return solve_linear(step, particles_.of(VELOCITIES), predictions);
+}
+
+// It solves again, from the same start, while the stresses show that the viscosities were too high.
+bool ImplicitViscosity::solve_nonlinear(const Step& step, Rheology& rheology, Velocity* predictions) {
+  const auto copy = [&](const Velocity* from, Velocity* to) {
+    particles_.run(
+        CopyRecords{.sources = reinterpret_cast<const uint4*>(from), .targets = reinterpret_cast<uint4*>(to)});
+  };
+  const Scratch<Velocity> right_sides = particles_.borrow<Velocity>();
+  copy(predictions, right_sides.data());
+  Buffer<BodyState>& states = boundary_.solids.states();
+  const std::vector<BodyState> bodies = states.read(boundary_.touches_free() ? states.capacity() : 0);
+  const Velocity* guess = particles_.of(VELOCITIES);
+  for (int solves = 1;; ++solves) {
+    rheology.renew_drags(predictions);
+    const bool has_converged = solve_linear(step, guess, predictions);
+    if (rheology.renew(predictions) || solves == MOST_VISCOUS_SOLVES) return has_converged;
+    guess = rheology.renewed();
+    copy(right_sides.data(), predictions);
+    rheology.give_viscosities(predictions);
+    if (!bodies.empty()) states.assign(bodies);
+  }
+}
+
+bool ImplicitViscosity::solve_linear(const Step& step, const Velocity* guess, Velocity* predictions) {
+  // A plug is thousands of times as viscous as the liquid beside it.
+  ConjugateGradients gradients(particles_, boundary_, body_directions_, step.dt, rheology_.has_value(), predictions);
+  Squares squares = gradients.start(guess);
+  const double goal = small_enough(step, particles_.count(), squares.plain);
   const double stiffness = std::max(step.dt / explicit_step_, 1.0);
   double kept = 0;
-  for (int done = 0; squared > goal && done < MAX_CG_ITERATIONS; ++done) {
+  for (int done = 0; squares.plain > goal && done < MAX_CG_ITERATIONS; ++done) {
     gradients.turn(kept);
-    const double curvature = gradients.curvature(CURVATURE_SIZE / (squared * stiffness));
+    const double curvature = gradients.curvature(CURVATURE_SIZE / (squares.weighted * stiffness));
     if (!(curvature > 0)) break;
-    const double next = gradients.descend(squared / curvature, SUM_SIZE / squared);
-    kept = next / std::exchange(squared, next);
+    const Squares next = gradients.descend(
+        squares.weighted / curvature, {SUM_SIZE / squares.plain, SUM_SIZE / std::max(squares.weighted, NO_RESIDUAL)});
+    kept = next.weighted / std::exchange(squares, next).weighted;
   }
   loads_ = gradients.finish();
-  return squared <= goal;
+  return squares.plain <= goal;
 }
 
 void ImplicitViscosity::serialize(checkpoint::Archive& archive) {

@@ -1,4 +1,4 @@
-// An iteration of conjugate gradients along the direction. The first takes the last step's velocities as its guess.
+// An iteration of conjugate gradients along the direction. The first takes the direction as its guess.
 #pragma once
 
 #include "sph/viscosity/shear.h"
@@ -8,12 +8,14 @@ BEGIN_SHARED(sph)
 PASS(ShearDescend)
   uint is_first;
   float step_size;
+  float stiffness;
   float sum_scale;
+  float weighted_scale;
   READS(Velocity) directions;
   READS(LeftSide) left_sides;
   WRITES(Velocity) predictions;  // At first the right sides.
   WRITES(Velocity) residuals;
-  REDUCES(1, 1)  // Mass times the squared residual.
+  REDUCES(2, 2)  // Mass times the squared residual, and that times the preconditioner.
 
   FUNCTION void run(uint i, REDUCTION reduction) {
     Velocity prediction = predictions[i];
@@ -32,6 +34,9 @@ PASS(ShearDescend)
     float squared = dot(residual, residual) / left_side.inverse_mass;
     reduction.sum[0] = sum_scale * squared;
     reduction.maximum[0] = asint(squared);
+    float weighted = squared * preconditioner_of(gather(directions, i), stiffness);
+    reduction.sum[1] = weighted_scale * weighted;
+    reduction.maximum[1] = asint(weighted);
   }
 END_PASS
 

@@ -39,22 +39,16 @@ PAIR_PASS(ShearForce)
   }
 
   INLINED void add(INOUT(Pairs) pairs, lane j) {
-    WIDE(Velocity) velocity = gather(directions, j);
-    WIDE(Spin) spin = gather(spins, j);
     real3 offset = local_offset(space, pairs.local, gather(locals, j));
-    real3 turning = cross(0.5f * (pairs.spin.value + spin.value), offset);
-    pairs.force +=
-        shear_weight(space, offset, pairs.velocity, velocity) * (velocity.value - pairs.velocity.value + turning);
+    pairs.force += pair_shear(space, offset, pairs.velocity, pairs.spin, gather(directions, j), gather(spins, j));
   }
 
   INLINED void finish(uint i, Pairs pairs, REDUCTION reduction) {
     float3 velocity = pairs.velocity.value;
     for (uint index = first_contacts[i]; is_contact_of(boundary, listed, index, i); index++) {
       BoundaryContact entry = listed[index];
-      float3 force =
-          (SHEAR_WEIGHT * entry.drag) * (cross(pairs.spin.value, offset_of(entry)) -
-                                         past_wall(solids, body_states, entry, velocity, belt_share, boundary.dt));
-
+      float3 past = past_wall(solids, body_states, entry, velocity, belt_share, boundary.dt);
+      float3 force = wall_shear(entry, pairs.spin.value, past);
       contact_forces[index].value = force;
       pairs.force += force;
     }

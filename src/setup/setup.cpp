@@ -104,11 +104,11 @@ void add_flow_curves(const Scene& scene, std::span<const uint> used, sph::Proble
   std::vector<sph::FlowCurve> curves(scene.materials.size(), {.yield_stress = 0, .consistency = 0, .flow_index = 1});
   for (const uint index : used) {
     const Material& material = scene.materials[index];
-    float& viscosity = problem.liquids[index].viscosity;
     const sph::FlowCurve curve{.yield_stress = float(material.yield_stress / problem.units.pressure(1)),
-                               .consistency = viscosity,
+                               .consistency = float(material.viscosity / problem.units.pressure(1)),
                                .flow_index = float(material.flow_index)};
-    if (!is_newtonian(curve)) viscosity = apparent_viscosity(curve, float(std::sqrt(problem.gravity_scale)));
+    if (!is_newtonian(curve))
+      problem.liquids[index].viscosity = apparent_viscosity(curve, float(std::sqrt(problem.gravity_scale)));
     curves[index] = curve;
   }
   if (!std::ranges::all_of(curves, sph::is_newtonian)) problem.flow_curves = std::move(curves);

@@ -13,7 +13,7 @@ def offsets_at(times: Array) -> Array:
     """Along x, a sway near the slosh and a quicker one. Along y, a bounce. All start smoothly."""
     along = 0.008 * np.sin(2 * np.pi * times / 0.9) + 0.002 * np.sin(2 * np.pi * times / 0.27)
     up = 0.004 * np.sin(2 * np.pi * times / 0.35)
-    return np.array([along, up]) * (1 - np.exp(-((times / 0.4) ** 4)))
+    return np.asarray(np.array([along, up]) * (1 - np.exp(-((times / 0.4) ** 4))))
 
 
 def measure(harness: Harness) -> list[Figure]:

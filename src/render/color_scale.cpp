@@ -70,14 +70,16 @@ const std::vector<float>& scalar_to_draw(const Frame& frame, const std::string& 
   throw InputError(fmt::format("output.color: the frame has no field \"{}\"{}", name, others));
 }
 
-// Mixing stays within the values of the first frame and of the emitters. Where those are all alike, there is room on
+// Mixing stays within the values of the first frame and of what enters. Where those are all alike, there is room on
 // both sides, unless the value looks like a share.
 Interval scalar_range(const Scene& scene, const Frame& first) {
   std::vector<float> values = scalar_to_draw(first, scene.output.color_scalar);
-  for (const Emitter& emitter : scene.emitters) {
-    const auto given = emitter.tracers.find(scene.output.color_scalar);
-    values.push_back(given != emitter.tracers.end() ? float(given->second) : 0);
-  }
+  const auto add_source = [&](const auto& source) {
+    const auto given = source.tracers.find(scene.output.color_scalar);
+    values.push_back(given != source.tracers.end() ? float(given->second) : 0);
+  };
+  for (const Emitter& emitter : scene.emitters) add_source(emitter);
+  for (const Opening& opening : scene.openings) add_source(opening);
   Interval range{HUGE_VAL, -HUGE_VAL};
   for (const double value : values) {
     if (std::isfinite(value)) range = {std::min(range.min, value), std::max(range.max, value)};

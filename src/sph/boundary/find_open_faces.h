@@ -41,7 +41,7 @@ PAIR_PASS(FindOpenFaces)
   FUNCTION float value_of(OpeningPlane plane, float3 offset) {
     if (plane.holds_pressure == 0u) return plane.value * profile_at(plane, offset);
     if (phase == RELAXING) return 0.0f;
-    return max(hydrostatic_pressure_at(plane, offset - LAYER_DEPTH * plane.normal), plane.least_pressure);
+    return max(hydrostatic_pressure_at(plane, offset - float(LAYER_DEPTH) * plane.normal), plane.least_pressure);
   }
 
   // That of the opening which gives it most.

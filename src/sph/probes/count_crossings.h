@@ -52,7 +52,7 @@ PASS(CountCrossings)
       offset = lever_from(space, center_of(section), moved(space, position, (ahead / (last_ahead - ahead)) * way));
     }
     float3 depths = depths_in(section, offset);
-    float share = share_inside(solids, space, position, velocity, float3(depths.x, depths.y, SUPPORT));
+    float share = share_inside(solids, space, position, velocity, float3(depths.x, depths.y, float(SUPPORT)));
     // It does not know yet whether it touches air.
     if (is_new) share = min(depths.x, depths.y) > 0.0f ? 1.0f : 0.0f;
 

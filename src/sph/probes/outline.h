@@ -51,7 +51,8 @@ FUNCTION float3 depths_in(Outline outline, float3 offset) {
   if (outline.kind == CYLINDER_OUTLINE) own.z = 0.0f;
   float radius = max(length(own), 1e-6f);
   float slope = length(own.x * outline.x_row + own.y * outline.y_row + own.z * outline.z_row) / radius;
-  return float3((1.0f - radius) / (slope + 1e-12f), SUPPORT, outline.kind == CYLINDER_OUTLINE ? depths.z : SUPPORT);
+  return float3((1.0f - radius) / (slope + 1e-12f), float(SUPPORT),
+                outline.kind == CYLINDER_OUTLINE ? depths.z : float(SUPPORT));
 }
 
 // A face that cuts through liquid divides the particles on it, or a lattice would count by whole layers. But there is

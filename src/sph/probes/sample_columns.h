@@ -52,7 +52,7 @@ PASS(SampleColumns)
   FUNCTION void run(uint i, REDUCTION reduction) {
     Position middle = positions[i];
     float3 in_cell = middle.fraction * space.cell_size;
-    float3 reach = COLUMN_REACH * whole_axes + (0.5f * width + FOOTPRINT);
+    float3 reach = float(COLUMN_REACH) * whole_axes + (0.5f * width + FOOTPRINT);
     float volume = 0.0f;
     float3 flow = float3(0.0f, 0.0f, 0.0f);
     Walk walk = walk_around_box(middle.cell, in_cell - reach, in_cell + reach, 1e-3f);

@@ -22,7 +22,7 @@ PASS(SumVolume)
   FUNCTION float3 depths_in_mesh(float3 offset) {
     Position position = moved(mesh_space, ZERO(Position), in_outline_axes(outline, offset));
     WallPoint face = nearest_wall(mesh, mesh_space, position, PARTICLE_REACH);
-    return float3(is_inside_any(mesh, mesh_space, position) ? face.gap : -face.gap, SUPPORT, SUPPORT);
+    return float3(is_inside_any(mesh, mesh_space, position) ? face.gap : -face.gap, float(SUPPORT), float(SUPPORT));
   }
 
   FUNCTION void run(uint i, REDUCTION reduction) {

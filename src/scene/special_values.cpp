@@ -163,6 +163,7 @@ Binding bind_series(Series& series) {
     location.require(std::ranges::adjacent_find(series, is_out_of_order) == series.end(), "its times must increase");
   };
   binding.is_present = !series.empty();
+  if (series.empty()) binding.write = nullptr;  // So the schema gives no default.
   return binding;
 }
 

@@ -13,6 +13,8 @@ import octosph
 
 D = 0.05
 
+PLAIN = {"surface_tension": 0, "yield_stress": 0, "flow_index": 1}
+
 
 def test_a_block_has_their_count_and_volume():
     sim, _ = start(save(FluidBlocks=[{"end": [1, 1, 1]}], RigidBodies=[]))
@@ -49,7 +51,7 @@ def test_a_mesh_is_filled_and_placed(mode, cell):
     ],
 )
 def test_every_dialect_gives_the_same_liquid(dialect):
-    assert imported(**dialect)["materials"] == {"water": {"density": 1000, "viscosity": 2000, "surface_tension": 0}}
+    assert imported(**dialect)["materials"] == {"water": {"density": 1000, "viscosity": 2000, **PLAIN}}
 
 
 def test_an_absent_key_means_their_default():
@@ -65,7 +67,7 @@ def test_materials_with_one_id_are_applied_in_turn():
     nameless = {"density0": 1}
     scene = imported(Materials=[nameless, first, last, nameless], Emitters=[{}])
     assert scene == imported(Materials=[merged], Emitters=[{}])
-    assert scene["materials"]["water"] == {"density": 800, "viscosity": 400, "surface_tension": 0}
+    assert scene["materials"]["water"] == {"density": 800, "viscosity": 400, **PLAIN}
     assert "Materials.1: its keys override" in start(save(Materials=[first, last]))[1]
 
 

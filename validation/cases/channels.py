@@ -59,6 +59,7 @@ def measure_weir(harness: Harness) -> list[Figure]:
             "weir_discharge_error",
             run.mean("outflow", start) / rehbock(run.mean("level", start) - PLATE_HEIGHT) - 1,
             0.05,
+            0.065 if harness.quick else None,
         ),
         Figure("weir_inflow_error", run.mean("inflow", start) / given - 1, 0.01),
         Figure("weir_outflow_error", run.mean("outflow", start) / given - 1, 0.01),

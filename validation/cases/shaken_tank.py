@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from validation.harness import SCENES, Array, Figure, Harness, root_mean_square
+from validation.harness import SCENES, Array, Figure, Harness, read_scene, root_mean_square
 from validation.plots import MEASURED, SIMULATED, panels
 
 STANDARD_GRAVITY = 9.80665
-TANK = {"name": "tank", "box": {"min": [0, 0, 0], "max": [0.4, 0.4, 0.08]}, "container": True}
+TANK = read_scene(SCENES / "shaken_tank.json")["solids"][0]
 
 
 def offsets_at(times: Array) -> Array:
@@ -29,9 +29,7 @@ def measure(harness: Harness) -> list[Figure]:
     driven = harness.simulate(
         "shaken_by_motion", scene, spacing | {"solids": [TANK | {"motion": {"file": str(motion)}}]}
     )
-    shaken = harness.simulate(
-        "shaken_by_record", scene, spacing | {"solids": [TANK], "acceleration": {"file": str(record)}}
-    )
+    shaken = harness.simulate("shaken_by_record", scene, spacing | {"acceleration": {"file": str(record)}})
     # A driven solid has its mean speed over each step, so its changes of speed come half a step late.
     lag = driven.scene["duration"] / driven.summary["steps"] / 2
     read_at = shaken.probes["time"][:-2]

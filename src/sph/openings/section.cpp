@@ -12,9 +12,7 @@ namespace {
 constexpr double BACKLOG_WAY = 30;
 constexpr double LEAST_BACKLOG_RATE = 0.005;  // Over the root of gravity.
 
-// The squares of the Froude numbers, by the whole head, between which inflow comes to lose its velocity head. The
-// second is that of critical flow from a reservoir.
-constexpr double SLOW_INFLOW = 0.25;
+// Critical flow from a reservoir has this share of its depth, and a squared speed of this share of its head.
 constexpr double CRITICAL_INFLOW = 2.0 / 3;
 
 // Liquid that took the speed ahead of it would keep up any jet. So it enters evenly, unless viscosity shapes the flow:
@@ -96,12 +94,12 @@ double mean_speed(std::span<const SiteReading> readings) {
   return discharge / std::max(area, 1.0);
 }
 
-// At a fixed pressure, nothing would stop liquid that runs in freely from running ever faster. So fast inflow takes its
-// speed from that pressure, as it would from a reservoir. `head` is the highest pressure, for a mass of 1.
+// At a fixed pressure, nothing would stop liquid that runs in freely from running ever faster. So the pressure falls as
+// far as keeps the discharge to the most that a reservoir gives, and from critical flow on by the whole velocity head.
+// `head` is the highest pressure, for a mass of 1.
 double velocity_head(double speed, double head) {
-  const double squared = speed * speed;
-  if (squared >= CRITICAL_INFLOW * head) return squared / 2;
-  return squared / 2 * std::max(squared / head - SLOW_INFLOW, 0.0) / (CRITICAL_INFLOW - SLOW_INFLOW);
+  if (speed * speed >= CRITICAL_INFLOW * head) return speed * speed / 2;
+  return head * std::max(1 - CRITICAL_INFLOW * std::sqrt(CRITICAL_INFLOW * head) / speed, 0.0);
 }
 
 SectionFlow given_pressure(const Section& section, double value, std::span<const SiteReading> readings,
@@ -128,8 +126,8 @@ SectionFlow given_pressure(const Section& section, double value, std::span<const
   for (std::size_t site = 0; site < readings.size(); ++site) {
     const SiteReading& reading = readings[site];
     const double pressure = flow.value + dot(flow.slope, section.sites[site]);
-    const double torricelli = std::min(std::sqrt(2 * std::max(pressure - weight / 2, 0.0) / section.mass), fastest);
-    flow.speeds.push_back(std::lerp(torricelli, reading.speed, reading.contact));
+    const double torricelli = std::sqrt(2 * std::max(pressure - weight / 2, 0.0) / section.mass);
+    flow.speeds.push_back(std::min(std::lerp(torricelli, reading.speed, reading.contact), fastest));
     if (section.condition == Section::Condition::level)
       flow.shares.push_back(share_under(pressure / weight, 0));
     else

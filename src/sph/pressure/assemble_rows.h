@@ -10,8 +10,9 @@
 
 BEGIN_SHARED(sph)
 
-// A particle whose pairs and air give less than this, as in a crack, gets the rest as a leak.
-CONSTANT float LEAST_DIAGONAL = 1.0f;
+// A particle whose pairs and air give less than this, as in a crack, gets the rest as a leak. In a plane, one in the
+// mouth of a wedge has only a neighbor or two.
+FUNCTION float least_diagonal(Space space) { return by_dimensions(space, 1.0f, 0.3f); }
 
 // The divergence is noisy in strained liquid, and more so beside a hole. A long pipe would answer that noise with a
 // pressure far above its own. So such liquid is slightly compressible. Calm liquid is not, or a deep column would
@@ -138,11 +139,13 @@ PAIR_PASS(AssembleRows)
     inflow += open_leak * wall.inverse_mass * (face.value - pressure);
 
     float conductance = pairs.conductance / wall.inverse_mass;
-    float leak = max(leak_of(outer_area, around), LEAST_DIAGONAL - conductance);
+    float leak = max(leak_of(outer_area, around), least_diagonal(space) - conductance);
     if (pressure <= step.cavitation_pressure) leak = max(leak, float(CAVITATION_LEAK));
 
     // The leak of a particle that no air reaches must not let its suction go.
-    if (around.exposure == 0.0f && outer_pressure == 0.0f) outer_pressure = min(pressure, 0.0f);
+    // In a plane it must not drain its neighbors' pressure either.
+    if (around.exposure == 0.0f && outer_pressure == 0.0f)
+      outer_pressure = space.planar * conductance > 0.05f ? pressure : min(pressure, 0.0f);
     float residual = inflow - leak * wall.inverse_mass * (pressure - outer_pressure) +
                      rate_of(i, pairs, moment, wall, around, capillary) / step.dt;
     if (is_incremental != 0u) {

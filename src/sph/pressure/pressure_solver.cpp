@@ -19,7 +19,6 @@ constexpr std::size_t MOST_POINTS_ON_A_BODY = 4'000'000;
 
 // A body is a piston if a compartment presses on this share of its area from one side, and it can give way to that.
 constexpr double PISTON_AREA = 0.03;
-constexpr double LEAST_PISTON = 2.6;  // A surface point or two may be dry by chance.
 constexpr double LEAST_YIELDING = 1e-6;
 
 std::vector<uint> free_solids(std::span<const Body> bodies) {
@@ -170,7 +169,7 @@ bool PressureSolver::has_piston(uint compartment) {
   const std::vector<Twist> loads = on_free_.integrals(pressures.data(), {}, true, blank_states_.data());
   for (uint solid = 0; solid < loads.size(); ++solid) {
     const Twist area{loads[solid].linear, {}};
-    if (length(area.linear) > std::max(PISTON_AREA * on_free_.area_of(solid), LEAST_PISTON) &&
+    if (length(area.linear) > PISTON_AREA * on_free_.area_of(solid) &&
         dot(area, response_of(boundary_.solids.uploaded()[solid]) * area) > LEAST_YIELDING)
       return true;
   }

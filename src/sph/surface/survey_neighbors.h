@@ -20,10 +20,6 @@ CONSTANT float MOST_FILL_BY_WALLS = 1.02f;
 
 CONSTANT float LEAST_ROOM = 0.45f;
 
-// In a plane, one missing particle in the mouth of a wedge takes much of the little room there. So air is found only
-// where the mean fill is under this, as it is on a flat surface, even next to a wall.
-CONSTANT float PLANAR_SURFACE_FILL = 0.89f;
-
 // A step may deform the liquid more than it may bring two particles together.
 CONSTANT float CLOSING_BY_SHEAR = 0.667f;
 
@@ -101,8 +97,8 @@ PAIR_PASS(SurveyNeighbors)
     return (flow_over(pairs, pairs.unbalance) - pairs.slip) * (2.0f / full_conductance(space));
   }
 
-  FUNCTION bool finds_air(Outlook outlook, float mean_fill, float pressure, float clearance) {
-    if (air_rule == AIR_NOWHERE || (space.planar != 0.0f && mean_fill > PLANAR_SURFACE_FILL)) return false;
+  FUNCTION bool finds_air(Outlook outlook, float pressure, float clearance) {
+    if (air_rule == AIR_NOWHERE) return false;
     return (air_rule == AIR_IN_ANY_ROOM && clearance > WIDEST_LATTICE_GAP) ||
            opens_by_itself(outlook, pressure < -own_acceleration, solids_move != 0u);
   }
@@ -139,7 +135,7 @@ PAIR_PASS(SurveyNeighbors)
     bool meets_air = pairs.air > 0.0f || last <= SURFACE || wall_has_let_go;
     bool meets_vapor = (last == VAPOR || pairs.vapor > 0.0f) && exposure > 0.0f;
     bool is_vapor = !meets_air && (meets_vapor || pressure < 0.8f * step.cavitation_pressure);
-    if (!meets_air && !is_vapor && !finds_air(outlook, mean_fill, pressure, own.clearance)) exposure = 0.0f;
+    if (!meets_air && !is_vapor && !finds_air(outlook, pressure, own.clearance)) exposure = 0.0f;
     uint touches = is_vapor ? VAPOR : exposure >= AIRY_EXPOSURE ? AIR : pairs.air > 0.5f ? SURFACE : LIQUID;
     if (fill < STRAY_FILL && abs(pressure) < own_acceleration && air_rule != AIR_NOWHERE)
       exposure = exposure_of(outlook);

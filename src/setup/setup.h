@@ -23,7 +23,7 @@ struct Setup {
 };
 
 /// Throws InputError for a scene that is invalid, or too large for `device`.
-Setup set_up(const Scene& scene, const DeviceInfo& device, TreeBuilder builder,
+Setup set_up(const Scene& given, const DeviceInfo& device, TreeBuilder builder,
              std::span<const std::string> later_materials = {}, const Start& start = {});
 
 /// The most that the memory and the device's buffers hold.

@@ -18,6 +18,24 @@ double mean_pressure(const Frame& frame) {
   return mean_over(frame, [&](std::size_t i) { return double(frame.pressures[i]); });
 }
 
+TEST_P(Sealed, ALightRodRisesAsItsAddedMassAllows) {
+  constexpr double SPACING = 0.008;
+  for (const int dimensions : {2, 3}) {
+    Scene scene = full({Cylinder{{0, 0, -1}, {0, 0, 1}, 0.2}});
+    scene.spacing = SPACING;
+    scene.dimensions = dimensions;
+    scene.gravity = {0, -2, 0};
+    scene.periodic[2] = {0, 4 * SPACING};
+    scene.solids.push_back(
+        {.name = "rod", .shape = {Cylinder{{0.01, 0, 0}, {0.01, 0, 4 * SPACING}, 0.04}}, .density = 100});
+    Simulation simulation(scene, options());
+    simulation.advance(0.16);
+    // Stokes' added mass, for a rod in a drum five times as wide. Drag can only slow it.
+    const double rise = 2 * (1000 - 100) / (100 + 1000 * 26.0 / 24) * 0.16 * 0.16 / 2;
+    EXPECT_NEAR(simulation.pose("rod").position.y / rise, 0.9, 0.1) << dimensions;
+  }
+}
+
 TEST_P(Sealed, PressureIsHydrostaticAboutAMeanOfZero) {
   const Vec3 middle{0.12, 0.15, 0.12};
   for (const Shape& shape : {Shape{Box{{}, 2.0 * middle}}, Shape{Sphere{middle, 0.15}},

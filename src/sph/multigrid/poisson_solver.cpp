@@ -52,7 +52,7 @@ Descent descent_after(const Descent& last, double alignment, double curvature) {
 
 }  // namespace
 
-Convergence PoissonSolver::solve(const Step& step, Local* pressures, Row* rows) {
+Convergence PoissonSolver::solve(const Step& step, Local* pressures, Row* rows, std::span<const uint> closed) {
   Convergence convergence;
   const double count = particles_.count();
   if (count == 0) return convergence;
@@ -67,7 +67,7 @@ Convergence PoissonSolver::solve(const Step& step, Local* pressures, Row* rows) 
   Descent descent;
   double largest_move = 0;
   while (true) {
-    const Totals sums = correct(step, float(squared_dt / goal), pressures, rows);
+    const Totals sums = correct(step, float(squared_dt / goal), pressures, rows, closed);
     descent = descent_after(descent, sums.sum[0] / count, sums.sum[1] / count);
     particles_.run(Descend{.kept = float(descent.kept),
                            .step_size = float(descent.step_size),
@@ -95,9 +95,15 @@ Convergence PoissonSolver::solve(const Step& step, Local* pressures, Row* rows) 
 }
 
 // Leaves the corrections in the place of the pressures, and returns the sums of ApplyLaplacian.
-Totals PoissonSolver::correct(const Step& step, float sum_scale, Local* pressures, const Row* rows) {
+Totals PoissonSolver::correct(const Step& step, float sum_scale, Local* pressures, Row* rows,
+                              std::span<const uint> closed) {
+  // The contacts' areas do not quite close around a body, so a uniform pressure would move it. The solve must not use
+  // that.
+  if (!bodies_yield(step)) closed = {};
+  for (const uint number : closed) compartments_.center_residuals(number, step.dt, rows, words(PRODUCTS), false);
   multigrid_.solve();
   multigrid_.run(Precondition{.pressures = pressures, .set_aside = words(SET_ASIDE)});
+  for (const uint number : closed) compartments_.center_pressures(number, step.dt, pressures);
   if (bodies_yield(step)) boundary_.accelerate(body_directions_, {.kind = PRESSURE_FORCE, .pressures = pressures});
   boundary_.run(ApplyLaplacian{.sum_scale = sum_scale,
                                .bodies_yield = uint(bodies_yield(step)),

@@ -5,6 +5,7 @@
 
 #include "octosph/scene.h"
 #include "sph/boundary/boundary.h"
+#include "sph/compartments/compartments.h"
 #include "sph/multigrid/multigrid.h"
 
 namespace octosph::sph {
@@ -17,21 +18,23 @@ struct Convergence {
 
 class PoissonSolver {
  public:
-  PoissonSolver(Particles& particles, Boundary& boundary, const SolverSettings& settings)
-      : particles_(particles), boundary_(boundary), settings_(settings) {}
+  PoissonSolver(Particles& particles, Boundary& boundary, Compartments& compartments, const SolverSettings& settings)
+      : particles_(particles), boundary_(boundary), compartments_(compartments), settings_(settings) {}
 
-  /// Changes the pressures, which hold the masses, until the rows' residuals are small.
-  Convergence solve(const Step& step, Local* pressures, Row* rows);
+  /// Changes the pressures, which hold the masses, until the rows' residuals are small. `closed` are the compartments
+  /// whose pressures have no level of their own.
+  Convergence solve(const Step& step, Local* pressures, Row* rows, std::span<const uint> closed);
 
  private:
   [[nodiscard]] bool bodies_yield(const Step& step) const { return step.phase == RUNNING && boundary_.touches_free(); }
-  Totals correct(const Step& step, float sum_scale, Local* pressures, const Row* rows);
+  Totals correct(const Step& step, float sum_scale, Local* pressures, Row* rows, std::span<const uint> closed);
   [[nodiscard]] float* words(int array) const {
     return reinterpret_cast<float*>(particles_.tree().spare_words()[array]);
   }
 
   Particles& particles_;
   Boundary& boundary_;
+  Compartments& compartments_;
   SolverSettings settings_;
   Multigrid multigrid_{particles_};
   Buffer<BodyState> body_directions_{particles_.device};

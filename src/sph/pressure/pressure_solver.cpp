@@ -46,7 +46,7 @@ PressureSolver::PressureSolver(Particles& particles, Boundary& boundary, Implici
       boundary_(boundary),
       viscosity_(viscosity),
       compartments_(compartments),
-      poisson_(particles, boundary, settings),
+      poisson_(particles, boundary, compartments, settings),
       on_free_(particles, boundary, free_solids(boundary.solids.bodies()), surface_points, MOST_POINTS_ON_A_BODY) {
   additions_.reserve(1);  // A buffer that a pass may write has to exist.
 }
@@ -153,7 +153,7 @@ void PressureSolver::solve_rows(const Step& step, PressureSolution& solution) {
     compartments_.center_residuals(number, step.dt, rows_.data(), additions_.data(), is_incremental(step));
     closed.push_back(number);
   }
-  solution.convergence = poisson_.solve(step, solution.pressures.data(), rows_.data());
+  solution.convergence = poisson_.solve(step, solution.pressures.data(), rows_.data(), closed);
   for (const uint number : closed) compartments_.center_pressures(number, step.dt, solution.pressures.data());
   if (step.phase != RELAXING && (!closed.empty() || -solution.convergence.deepest_suction < step.cavitation_pressure))
     particles_.run(Cavitate{.cavitation_pressure = step.cavitation_pressure, .pressures = solution.pressures.data()});

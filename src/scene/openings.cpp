@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "scene/plane.h"
 #include "scene/special_values.h"
 
 namespace octosph::scene {
@@ -31,7 +32,8 @@ void check_condition(const Location& at, const Opening& opening) {
              fmt::format(R"(has "{}", but can hold only one condition; for a fast stream of a given )"
                          "depth, give its speed and make the opening that high",
                          fmt::join(given, R"(" and ")")));
-  at.require(opening.level.empty() || length(at.scene().gravity) > 0, "level",
+  const Scene& scene = at.scene();
+  at.require(opening.level.empty() || length(is_planar(scene) ? in_plane(scene.gravity) : scene.gravity) > 0, "level",
              R"(means nothing without gravity; give a "pressure")");
   at.require(opening.profile == Opening::Profile::uniform || (opening.level.empty() && opening.pressure.empty()),
              "profile", R"(is only for a "speed" or a "discharge")");

@@ -17,6 +17,8 @@ namespace {
 
 using Condition = sph::Section::Condition;
 
+constexpr double MOST_SITES = 4'000'000;
+
 // Whether a side has no ends, because it lies along z in a plane or goes around a period.
 bool is_endless(const Scene& scene, Vec3 along, double side) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -69,6 +71,13 @@ sph::Section section_of(const Scene& scene, std::size_t index, const sph::Proble
   const Coordinates& coordinates = problem.units.coordinates;
   Emitter outline = scene::outline_of(opening);
   if (scene::is_planar(scene)) outline = scene::in_plane(outline, scene);
+  const auto [width, height] = scene::nozzle_sides(outline);
+  const double columns = scene::is_planar(scene) ? 1 : std::max(width / scene.spacing, 1.0);
+  if (const double sites = columns * std::max(height / scene.spacing, 1.0); sites > MOST_SITES) {
+    throw scene::scene_error(
+        scene, fmt::format("openings.{}.{}", index, opening.size ? "size" : "radius"),
+        fmt::format("spans {:.3g} particles, past the limit of {:.0f}; lengths are in meters", sites, MOST_SITES));
+  }
   const std::string key = fmt::format("openings.{}.center", index);
   const sph::Nozzle nozzle = nozzle_of(scene, outline, key, problem.solids, coordinates);
   if (is_crowded(scene, outline, problem.solids, coordinates)) {

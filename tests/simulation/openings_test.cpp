@@ -140,7 +140,12 @@ TEST(OpeningInput, IsRefusedWithItsKeyAndCause) {
         opening.level.push_back({0, 1});
       },
       "openings.0.level: its times must increase");
-  expect_refusal([](Scene& scene, Opening&) { scene.gravity = {}; }, "openings.0.level: means nothing without gravity");
+  expect_refusal([](Scene&, Opening& opening) { opening.size = std::array{1.0, 1e6}; }, "openings.0.size: spans");
+  expect_refusal(
+      [](Scene& scene, Opening&) {
+        scene.gravity = {0, 0, -G};
+      },
+      "openings.0.level: means nothing without gravity");
   expect_refusal([](Scene&, Opening& opening) { opening.center.x = -D; },
                  "openings.0.center: a wall stands just before");
 }

@@ -38,6 +38,7 @@ PASS(CrossOpening)
     if (gap < -1.0f - length(velocity) * seconds) return;
     if (wall_between(solids, space, position, (LEAVING_GAP - gap) * opening.normal)) return;
     cells[i].id = REMOVED;
+    velocities[i].value = -opening.normal;  // A discharge probe follows it on, though a wall may have stopped it.
     reduction.sum[REMOVED_SUM] = 1.0f;
   }
 END_PASS

@@ -112,8 +112,8 @@ StepResult Solver::step(double now, double end, double share, bool is_retry) {
   solids_.move(span);
   result.finite = advection_.advect(step, std::move(solution));
   if (result.finite) {
-    flows_.after_move(seconds);
     openings_.release(seconds);
+    flows_.after_move(seconds);
     particles_.add(emitted);
   }
   particles_.sort();

@@ -49,7 +49,7 @@ void report_step(const Simulation& simulation, const Statistics& earlier, const 
 }
 
 void report_end(const Scene& scene, const Statistics& statistics, const RunOptions& options) {
-  if (statistics.particles_removed > 0 && scene.sinks.empty()) {
+  if (statistics.particles_removed > 0 && scene.sinks.empty() && scene.openings.empty()) {
     warn(options, fmt::format("{} particles left the bounds and were removed", statistics.particles_removed));
   }
   if (statistics.unconverged_steps > 0) {

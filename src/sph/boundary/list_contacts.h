@@ -58,8 +58,10 @@ PASS(ListContacts)
     WallPoint nearest =
         nearest_from(solids, space, contacts_near(solids, particle.position, own.clearance + PRECEDENCE_GAP));
     WallContacts contacts = contacts_from(solids, space, particle.position, nearest, collision.contacts % ONE_LISTED);
-    contacts = holding_contacts(solids, space, boundary, particle, own,
-                                unopened_contacts(openings, space, boundary, particle.position, contacts));
+    // Mesa's software driver crashes on this loop if it has no turns.
+    if (boundary.opening_count != 0u)
+      contacts = unopened_contacts(openings, space, boundary, particle.position, contacts);
+    contacts = holding_contacts(solids, space, boundary, particle, own, contacts);
     ContactGradients gradients = gradients_of(contacts);
     float3 impulse = collision.velocity_change / particle.inverse_mass;
     uint index = first_contacts[i];

@@ -14,13 +14,13 @@ CONSTANT float UNSEEN_WAY = 1.0f;
 
 PASS(CountCrossings)
   Space space;
-  BoundaryState boundary;
   Outline section;  // Its last row is the unit normal.
   Outline last_section;
   float3 section_velocity;
   uint is_standing;   // Before any step there is no move, and the first sum is the discharge by the velocities.
   uint first_new_id;  // Of those that have not been seen before.
   uint pair;          // Of the sums. It gets the crossings, and what the particles' lengths put ahead of the section.
+  float dt;
   READS(uint4) solids;
   READS(Cell) cells;
   READS(Local) locals;
@@ -37,7 +37,7 @@ PASS(CountCrossings)
     Position last = position_of(gather(last_cells, i), gather(last_locals, i));
     if (cell.id == REMOVED) position = moved(space, position, unseen);
     bool is_new = gather(last_cells, i).id >= first_new_id;
-    if (is_new) last = moved(space, last, -(unseen + boundary.dt * velocity.value));
+    if (is_new) last = moved(space, last, -(unseen + dt * velocity.value));
 
     float3 offset = lever_from(space, center_of(section), position);
     float3 last_offset = lever_from(space, center_of(last_section), last);

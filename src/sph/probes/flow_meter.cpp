@@ -82,6 +82,7 @@ std::vector<FlowMeter::Crossings> FlowMeter::count_crossings(bool is_standing) {
                                  .is_standing = uint(is_standing),
                                  .first_new_id = uint(seen_ids_),
                                  .pair = pair,
+                                 .dt = boundary_.state().dt,
                                  .last_cells = last_cells_.data(),
                                  .last_locals = last_locals_.data()},
                   last_count_);

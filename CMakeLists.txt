@@ -33,6 +33,7 @@ foreach(folder core checkpoint scene geometry formats walls fill import bodies t
   add_subdirectory(src/${folder})
 endforeach()
 add_library(octosph::octosph ALIAS octosph_run)
+add_subdirectory(apps/mpi)
 add_subdirectory(apps/viewer)
 add_subdirectory(apps/cli)
 if(OCTOSPH_PYTHON)

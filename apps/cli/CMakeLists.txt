@@ -16,7 +16,7 @@ octosph_configure(octosph)
 octosph_optimise_lightly(octosph)
 target_include_directories(octosph PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(octosph PRIVATE OCTOSPH_VERSION="${PROJECT_VERSION}")
-target_link_libraries(octosph PRIVATE octosph_run octosph_viewer CLI11::CLI11 fmt::fmt)
+target_link_libraries(octosph PRIVATE octosph_run octosph_mpi octosph_viewer CLI11::CLI11 fmt::fmt)
 
 # `octosph export` hands over to the Python package: this build's own, or else one that python3 finds.
 if(OCTOSPH_PYTHON AND NOT SKBUILD)

@@ -18,9 +18,11 @@
 #include "octosph/error.h"
 #include "progress_line.h"
 #include "run/output_names.h"
+#include "run/shared_run.h"
 #include "scene/names.h"
 #include "scene/nozzle.h"
 #include "scene/scene.h"
+#include "simulation/starting.h"
 
 #ifdef _WIN32
 #include <windows.h>
@@ -59,11 +61,11 @@ std::string format_bytes(std::uint64_t bytes) {
 
 void print_warning(const std::string& warning) { tell(fmt::format("warning: {}\n", warning)); }
 
-void print_start(const Scene& scene, const DeviceInfo& device, const SceneReport& report) {
+void print_start(const Scene& scene, const DeviceInfo& device, const SceneReport& report, int ranks = 1) {
   const std::string to_come =
       scene.emitters.empty() ? "" : fmt::format(", and about {} from emitters,", scene::expected_emission(scene));
-  tell(fmt::format("Simulating {} particles{} on the {} back end: {}\n", report.particles, to_come, device.backend,
-                   device.description));
+  tell(fmt::format("Simulating {} particles{} on the {} back end: {}{}\n", report.particles, to_come, device.backend,
+                   ranks > 1 ? fmt::format("{} ranks, the first with ", ranks) : "", device.description));
 }
 
 void print_emitters(const Scene& scene) {
@@ -185,7 +187,7 @@ ExitStatus render_run(const fs::path& run_folder, RenderOptions options) {
   return stop_requested ? ExitStatus::interrupted : ExitStatus::done;
 }
 
-ExitStatus run_scene(const Scene& scene, RunOptions options) {
+ExitStatus run_scene(Ranks& ranks, const Scene& scene, RunOptions options) {
 #ifdef SIGPIPE
   std::signal(SIGPIPE, SIG_IGN);  // The run outlives whatever reads its progress.
 #endif
@@ -193,8 +195,12 @@ ExitStatus run_scene(const Scene& scene, RunOptions options) {
   bool has_started = false;
   options.on_start = [&](const DeviceInfo& device, const SceneReport& report) {
     on_interrupt(request_stop);
+#ifdef SIGUSR1
+    // mpirun passes this one on, and kills the ranks a second after the others.
+    if (ranks.are_several()) std::signal(SIGUSR1, request_stop);
+#endif
     has_started = true;
-    print_start(scene, device, report);
+    if (ranks.is_first()) print_start(scene, device, report, ranks.count());
   };
   options.on_progress = [&](const Progress& progress) { line.update(progress); };
   options.on_warning = [&](const std::string& warning) {
@@ -205,7 +211,7 @@ ExitStatus run_scene(const Scene& scene, RunOptions options) {
   RunSummary summary;
   constexpr std::string_view REMEDY = "{}\nOnce that is mended, go on with --resume.";
   try {
-    summary = run(scene, options);
+    summary = runner::run_on(ranks, scene, options);
   } catch (const InstabilityError&) {
     throw;
   } catch (const std::bad_alloc&) {
@@ -217,6 +223,7 @@ ExitStatus run_scene(const Scene& scene, RunOptions options) {
   }
   line.end();
 
+  if (!ranks.is_first()) return ExitStatus::done;
   if (summary.resumed_from_seconds > 0) conclude("Resumed from {:.6g} s.\n", summary.resumed_from_seconds);
   conclude("{} {:.6g} s in {} steps, which took {}.\n", summary.interrupted ? "Interrupted after" : "Simulated",
            summary.simulated_seconds, summary.statistics.steps, format_duration(summary.wall_seconds));
@@ -230,7 +237,7 @@ ExitStatus run_scene(const Scene& scene, RunOptions options) {
   conclude("\n");
   print_plot_and_video(options.folder, summary.has_plot, summary.has_video);
   if (summary.interrupted && scene.output.checkpoints) conclude("Go on with --resume.\n");
-  return stop_requested ? ExitStatus::interrupted : ExitStatus::done;
+  return stop_requested || summary.interrupted ? ExitStatus::interrupted : ExitStatus::done;
 }
 
 void view_source(viewer::ViewOptions options) {
@@ -241,8 +248,9 @@ void view_source(viewer::ViewOptions options) {
   viewer::view(options);
 }
 
-void check_scene(const Scene& scene, const BackendOptions& options) {
-  const SceneReport report = check(scene, options);
+void check_scene(Ranks& ranks, const Scene& scene, const BackendOptions& options) {
+  const SceneReport report = simulation::check_on(ranks, scene, options);
+  if (!ranks.is_first()) return;
   fmt::print("{}: ready to run\nparticles: {}\n", scene.source.string(), report.particles);
   for (std::size_t i = 0; i < report.particles_by_fluid.size(); ++i) {
     fmt::print("  fluids.{} ({}): {}\n", i, scene.fluids[i].material, report.particles_by_fluid[i]);

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "core/ranks.h"
 #include "octosph/run.h"
 #include "viewer/view.h"
 
@@ -19,9 +20,9 @@ FrameRange parse_frame_range(const std::string& text);
 void handle_signals();
 
 ExitStatus render_run(const std::filesystem::path& run_folder, RenderOptions options);
-ExitStatus run_scene(const Scene& scene, RunOptions options);
+ExitStatus run_scene(Ranks& ranks, const Scene& scene, RunOptions options);
 void view_source(viewer::ViewOptions options);
-void check_scene(const Scene& scene, const BackendOptions& options);
+void check_scene(Ranks& ranks, const Scene& scene, const BackendOptions& options);
 void import_file(const std::filesystem::path& from, const std::filesystem::path& to, bool overwrite);
 void list_examples();
 void write_example(std::string name);

@@ -10,6 +10,7 @@
 #include "commands.h"
 #include "core/file.h"
 #include "export_command.h"
+#include "mpi/launch.h"
 #include "octosph/error.h"
 
 namespace octosph::cli {
@@ -84,7 +85,23 @@ struct RenderArguments {
   }
 };
 
-ExitStatus dispatch(int argc, char** argv) {
+// Returns the ranks that share the command, and leaves the options those of this one.
+Ranks& join_ranks(std::unique_ptr<mpi::Launch>& launch, BackendOptions& backend) {
+  if (!mpi::is_launched()) return Ranks::alone();
+  launch = mpi::join_launch();
+  if (!launch) {
+    throw InputError(
+        "this program was built without MPI, so its ranks would only be copies; start it without mpirun, or build it "
+        "with ./run build");
+  }
+  backend = launch->own_share_of(backend);
+  return *launch;
+}
+
+// What the ranks cannot share is left to the first.
+bool is_spare_rank() { return mpi::is_launched() && mpi::launched_rank() != 0; }
+
+ExitStatus dispatch(int argc, char** argv, std::unique_ptr<mpi::Launch>& launch) {
   CLI::App app("OctoSPH simulates liquids with smoothed particle hydrodynamics.", "octosph");
   app.set_version_flag("--version", "octosph " OCTOSPH_VERSION);
   app.require_subcommand(0, 1);
@@ -127,18 +144,25 @@ ExitStatus dispatch(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
+    if (is_spare_rank()) return ExitStatus::done;
     return app.exit(error) == 0 ? ExitStatus::done : ExitStatus::bad_input;
   }
 
   if (run->parsed()) {
-    return run_scene(scene.load(),
+    Ranks& ranks = join_ranks(launch, scene.backend);
+    return run_scene(ranks, scene.load(),
                      {.folder = as_path(folder), .overwrite = overwrite, .backend = scene.backend, .resume = resume});
   }
+  if (check->parsed()) {
+    Ranks& ranks = join_ranks(launch, scene.backend);
+    check_scene(ranks, scene.load(), scene.backend);
+    return ExitStatus::done;
+  }
+  if (is_spare_rank()) return ExitStatus::done;
   if (render->parsed()) return render_run(as_path(drawing.run_folder), drawing.options);
   if (to_usd->parsed()) export_through_python({argv + 2, argv + argc});
-  if (check->parsed()) {
-    check_scene(scene.load(), scene.backend);
-  } else if (view->parsed()) {
+  if (view->parsed()) {
+    if (mpi::is_launched()) throw InputError("the window does not run on several ranks; start it without mpirun");
     view_source({as_path(scene.file), scene.overrides, scene.backend, close_at_end});
   } else if (import->parsed()) {
     import_file(as_path(scene.file), as_path(target), overwrite);
@@ -155,7 +179,9 @@ ExitStatus dispatch(int argc, char** argv) {
   return ExitStatus::done;
 }
 
-int fail(ExitStatus status, const char* message) {
+int fail(mpi::Launch* launch, ExitStatus status, const char* message) {
+  if (launch != nullptr) launch->fail(int(status), message);
+  if (is_spare_rank()) return int(ExitStatus::done);  // Or mpirun might kill the first before it has told.
   std::fprintf(stderr, "error: %s\n", message);
   return int(status);
 }
@@ -170,13 +196,16 @@ int main(int argc, char** argv) {
   octosph::backend::shrink_stacks_under_limit();
   print_as_utf8();
   handle_signals();
+  std::unique_ptr<octosph::mpi::Launch> launch;
   try {
-    return int(dispatch(argc, argv));
+    const ExitStatus status = dispatch(argc, argv, launch);
+    if (launch) launch->finish();
+    return int(status);
   } catch (const octosph::InputError& error) {
-    return fail(ExitStatus::bad_input, error.what());
+    return fail(launch.get(), ExitStatus::bad_input, error.what());
   } catch (const std::bad_alloc&) {
-    return fail(ExitStatus::failure, octosph::backend::out_of_memory().c_str());
+    return fail(launch.get(), ExitStatus::failure, octosph::backend::out_of_memory().c_str());
   } catch (const std::exception& error) {
-    return fail(ExitStatus::failure, error.what());
+    return fail(launch.get(), ExitStatus::failure, error.what());
   }
 }

@@ -12,6 +12,7 @@
 #include "run/checkpoints.h"
 #include "run/output_folder.h"
 #include "run/recorder.h"
+#include "run/shared_run.h"
 #include "run/summary.h"
 #include "run/video.h"
 #include "scene/identity.h"
@@ -217,7 +218,11 @@ class Run {
 }  // namespace octosph::runner
 
 octosph::RunSummary octosph::run(const Scene& scene, const RunOptions& options) {
-  using namespace runner;
+  return runner::run_on(Ranks::alone(), scene, options);
+}
+
+octosph::RunSummary octosph::runner::run_on(Ranks& ranks, const Scene& scene, const RunOptions& options) {
+  if (ranks.are_several()) throw InputError("a run cannot be shared among ranks yet");
   const auto start = Clock::now();
   OutputFolder folder(options.folder, scene, fate_of_earlier_run(options));
   Manifest& manifest = folder.manifest();

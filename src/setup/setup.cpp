@@ -328,6 +328,7 @@ Setup set_up(const Scene& given, const DeviceInfo& device, TreeBuilder builder,
   sph::Problem problem{
       conditions_of(scene, units, used, scene.gravity, scene.materials), units,
       fill::blaming_units(layout.warnings, [&] { return bodies::Bodies(scene, layout.surfaces, layout.particles); })};
+  problem.ranks = start.ranks;
   problem.bodies.let_deform(bodies::deforming_meshes(scene, layout.surfaces));
   SceneReport report = report_of(layout, problem.bodies);
   report.warnings.insert(report.warnings.begin(), scene.import_notes.begin(), scene.import_notes.end());

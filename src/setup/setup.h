@@ -12,8 +12,9 @@ namespace octosph::setup {
 /// What a checkpoint or a batch settles of the start of a run.
 struct Start {
   fill::Rules rules = fill::Rules::current;
-  std::optional<Vec3> origin{};  ///< Of the cells. Without it, it follows from where the liquid starts.
-  uint worlds = 0;               ///< Of a batch, and otherwise 0.
+  std::optional<Vec3> origin{};    ///< Of the cells. Without it, it follows from where the liquid starts.
+  uint worlds = 0;                 ///< Of a batch, and otherwise 0.
+  Ranks* ranks = &Ranks::alone();  ///< Each gets some of the particles, and all else.
 };
 
 struct Setup {

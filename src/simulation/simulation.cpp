@@ -49,6 +49,7 @@ sph::Solver& solver_of(const Simulation& simulation) { return simulation.state_-
 Simulation start_simulation(const Scene& scene, const BackendOptions& options, const simulation::Choices& choices) {
   setup::Start start = choices.checkpoint != nullptr ? simulation::start_in(*choices.checkpoint) : setup::Start{};
   start.worlds = choices.worlds;
+  start.ranks = choices.ranks;
   setup::Setup setup =
       setup::set_up(scene, backend::describe_device(options), options.tree, choices.later_materials, start);
   setup.problem.measured_solids = measured_solids(scene, setup.problem.worlds.count(), choices.measures_all_named);
@@ -57,8 +58,12 @@ Simulation start_simulation(const Scene& scene, const BackendOptions& options, c
   return Simulation(std::make_unique<Simulation::State>(scene, std::move(setup), options));
 }
 
+SceneReport simulation::check_on(Ranks& ranks, const Scene& scene, const BackendOptions& options) {
+  return setup::set_up(scene, backend::describe_device(options), options.tree, {}, {.ranks = &ranks}).report;
+}
+
 SceneReport check(const Scene& scene, const BackendOptions& options) {
-  return setup::set_up(scene, backend::describe_device(options), options.tree).report;
+  return simulation::check_on(Ranks::alone(), scene, options);
 }
 
 Simulation::Simulation(const Scene& scene, const BackendOptions& options) : Simulation(scene, options, {}) {}

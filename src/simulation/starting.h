@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checkpoint/checkpoint.h"
+#include "core/ranks.h"
 #include "octosph/simulation.h"
 
 namespace octosph::simulation {
@@ -12,8 +13,12 @@ struct Choices {
   bool measures_all_named = false;
   /// If given, the simulation is set up as this checkpoint's own run was, for `serialize` to restore into.
   const checkpoint::Checkpoint* checkpoint = nullptr;
-  std::uint32_t worlds = 0;  ///< Of a batch, and otherwise 0.
+  std::uint32_t worlds = 0;        ///< Of a batch, and otherwise 0.
+  Ranks* ranks = &Ranks::alone();  ///< That share the particles. All of them then make the same calls.
 };
+
+/// As `octosph::check`.
+SceneReport check_on(Ranks& ranks, const Scene& scene, const BackendOptions& options);
 
 }  // namespace octosph::simulation
 

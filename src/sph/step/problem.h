@@ -5,6 +5,7 @@
 
 #include "bodies/bodies.h"
 #include "bodies/gravity_record.h"
+#include "core/ranks.h"
 #include "sph/boundary/surface_loads.h"
 #include "sph/openings/section.h"
 #include "sph/particles/particles.h"
@@ -42,6 +43,7 @@ struct Problem : Conditions {
   std::vector<PaddleGauge> paddle_gauges{};
   std::vector<DampedZone> absorbers{};
   Worlds worlds{};
+  Ranks* ranks = &Ranks::alone();
   float cavitation_pressure = 0;
   bool has_thin_mesh = false;
   bool is_turbulent = false;  ///< If so, there is an eddy viscosity, and walls drag by the logarithmic law.

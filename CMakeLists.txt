@@ -28,7 +28,7 @@ include(cmake/cuda.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/passes.cmake)
 
-foreach(folder core checkpoint scene geometry formats walls fill import bodies tree backend search sph setup render
+foreach(folder core checkpoint scene geometry formats walls fill import bodies tree backend search domain sph setup render
     simulation run)
   add_subdirectory(src/${folder})
 endforeach()
@@ -47,7 +47,7 @@ if(OCTOSPH_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)
   include(GoogleTest)
-  foreach(folder core scene geometry formats walls fill bodies tree render picture simulation run viewer d3d11)
+  foreach(folder core scene geometry formats walls fill bodies tree render picture simulation run viewer d3d11 ranks)
     add_subdirectory(tests/${folder})
   endforeach()
   add_subdirectory(bench)

@@ -31,6 +31,13 @@ struct Lists {
   uint4* batches = nullptr;
   uint* first_rows = nullptr;
   uint* counts = nullptr;
+  /// If given, 1 or 0 for each chunk. A pair pass then runs only for those that have `takes_borders`.
+  const uint* borders = nullptr;
+  uint takes_borders = 0;
+
+  [[nodiscard]] FUNCTION bool take_chunk(uint chunk) const {
+    return borders == nullptr || borders[chunk] == takes_borders;
+  }
 };
 
 /// Reductions, combined.
@@ -67,6 +74,9 @@ class Device {
 
   /// Waits for all work on memory that can be shared, that of other libraries included.
   virtual void synchronize_shared() {}
+
+  /// While the result lives, other libraries may reach any buffer from this thread.
+  [[nodiscard]] virtual std::shared_ptr<void> hold_context() const { return nullptr; }
 
   /// Runs a pass for indices 0 to count - 1. A pair pass needs `lists`.
   template <class Pass>

@@ -128,6 +128,12 @@ class Ranks {
   /// Replaces each with its sum over the ranks.
   virtual void add_up(std::span<double> /*values*/) {}
 
+  /// The same for structs of doubles.
+  template <class T>
+  void add_up_members(std::span<T> values) {
+    add_up({reinterpret_cast<double*>(values.data()), values.size_bytes() / sizeof(double)});
+  }
+
   /// For values that are zero on all ranks but one.
   virtual void merge_bits(std::span<std::byte> /*bytes*/) {}
 

@@ -20,6 +20,8 @@ FUNCTION uint4 vector_record(float3 v, uint w) { return uint4(asuint(v.x), asuin
 
 FUNCTION int3 cell_in(uint4 cell) { return int3(int(cell.x), int(cell.y), int(cell.z)); }
 
+FUNCTION bool are_other_cells(uint4 a, uint4 b) { return ((a.x ^ b.x) | (a.y ^ b.y) | (a.z ^ b.z)) != 0u; }
+
 FUNCTION uint4 cell_record(Position position, uint id) {
   return uint4(uint(position.cell.x), uint(position.cell.y), uint(position.cell.z), id);
 }

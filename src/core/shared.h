@@ -7,6 +7,8 @@
 
 #ifdef __cplusplus
 
+#include <array>
+
 #include "core/shared_vectors.h"
 
 namespace octosph::backend {
@@ -23,6 +25,12 @@ enum class PassSchedule {
   WARP_EACH,    ///< Each index goes its own way, and there are often few.
   BATCHED,      ///< It is often tiny, and follows others like it. It may not reduce, nor `gather` what those write.
 };
+
+template <class... Records>
+std::array<const void*, sizeof...(Records)> arrays_of_records(const Records*... arrays) {
+  static_assert(((sizeof(Records) == sizeof(uint4)) && ...));
+  return {arrays...};
+}
 
 }  // namespace octosph
 
@@ -41,6 +49,11 @@ enum class PassSchedule {
 #define REDUCTION [[maybe_unused]] Reduction&
 #define PADDING(name) uint name = 0  // A word that only fills a row of 16 bytes. Initializers leave it out.
 #define SCHEDULE(kind) static constexpr PassSchedule schedule = PassSchedule::kind;
+
+// The buffers that a pass reads at other particles than its own, in a second pair of brackets. On several ranks their
+// halos are renewed before it runs. The cells and the locals need no mention.
+#define AT_NEIGHBORS(buffers) \
+  [[nodiscard]] auto at_neighbors() const { return arrays_of_records buffers; }
 
 // cmake/passes.cmake finds the lines that start with these macros, and defines `kernels_of` for each pass.
 #define PASS(Name)                                 \
@@ -116,6 +129,7 @@ enum class PassSchedule {
 #define REDUCTION inout Reduction
 #define PADDING(name) uint name
 #define SCHEDULE(kind)
+#define AT_NEIGHBORS(buffers)
 #define FUNCTION
 #define INLINED
 #define PASS(Name)

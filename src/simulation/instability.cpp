@@ -20,14 +20,23 @@ std::string blow_up() {
   return fmt::format("its values grew without bound. Lower solver.max_step or solver.fixed_step, or {}", NO_ROOM);
 }
 
+struct PressurePeak {
+  int height = -1;
+  Vec3 place{};
+};
+
 std::optional<Vec3> place_of_most_pressure(const sph::Solver& solver) {
-  const std::vector<sph::Local> locals = solver.particles().read(sph::LOCALS);
-  if (locals.empty()) return std::nullopt;
+  const sph::Particles& particles = solver.particles();
+  const std::vector<sph::Local> locals = particles.read(sph::LOCALS);
   // Without its sign bit a NaN is the highest of all.
-  const auto worst =
-      std::ranges::max_element(locals, {}, [](sph::Local own) { return asuint(own.pressure) & 0x7fffffffu; });
-  return solver.units().coordinates.metres(
-      position_of(solver.particles().read(sph::CELLS)[worst - locals.begin()], *worst));
+  const auto height_of = [](sph::Local own) { return asint(own.pressure) & 0x7fffffff; };
+  PressurePeak peak;
+  if (const auto worst = std::ranges::max_element(locals, {}, height_of); worst != locals.end()) {
+    peak = {height_of(*worst),
+            solver.units().coordinates.metres(position_of(particles.read(sph::CELLS)[worst - locals.begin()], *worst))};
+  }
+  peak = std::ranges::max(particles.ranks.gather(peak), {}, &PressurePeak::height);
+  return peak.height >= 0 ? std::optional(peak.place) : std::nullopt;
 }
 
 }  // namespace
@@ -49,12 +58,12 @@ InstabilityError instability(const sph::Solver& solver, double time, sph::Troubl
 }
 
 void check_finite(const sph::Solver& solver, double time) {
-  if (!std::ranges::all_of(solver.particles().read(sph::LOCALS),
-                           [](sph::Local own) { return std::isfinite(own.pressure); }) ||
-      !std::ranges::all_of(solver.particles().read(sph::VELOCITIES),
-                           [](sph::Velocity own) { return std::isfinite(length(own.value)); })) {
-    throw instability(solver, time, sph::Trouble::blow_up);
-  }
+  const sph::Particles& particles = solver.particles();
+  const bool is_finite =
+      std::ranges::all_of(particles.read(sph::LOCALS), [](sph::Local own) { return std::isfinite(own.pressure); }) &&
+      std::ranges::all_of(particles.read(sph::VELOCITIES),
+                          [](sph::Velocity own) { return std::isfinite(length(own.value)); });
+  if (particles.ranks.any(!is_finite)) throw instability(solver, time, sph::Trouble::blow_up);
 }
 
 void check_finite(const Frame& frame) {

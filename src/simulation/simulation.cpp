@@ -236,7 +236,7 @@ Statistics Simulation::statistics() const {
   const State& state = *state_;
   const sph::Particles& particles = state.solver.particles();
   Statistics statistics = state.statistics;
-  statistics.particles = particles.count();
+  statistics.particles = particles.total();
   statistics.particles_emitted = particles.ids() - state.report.particles;
   statistics.particles_removed = particles.ids() - statistics.particles;
   statistics.mean_iterations = double(state.iterations) / double(std::max<std::uint64_t>(statistics.steps, 1));

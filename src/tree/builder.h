@@ -3,6 +3,7 @@
 #include <span>
 
 #include "core/device.h"
+#include "tree/cell_nodes.h"
 #include "tree/curve_sort.h"
 #include "tree/node.h"
 #include "tree/permute.h"
@@ -39,8 +40,6 @@ class Builder {
   }
 
  protected:
-  static constexpr double SPARE_NODE_SHARE = 0.125;
-
   [[nodiscard]] virtual uint* fourth_spare_words() const { return order_.data(); }
 
   void permute(Buffer<uint4>& records, Buffer<uint4>& spare, uint count) {

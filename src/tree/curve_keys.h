@@ -1,39 +1,10 @@
-// Sort keys. A key may be 93 bits long, so it is made and sorted ten levels at a time, lowest first.
+// One word of each sort key.
 #pragma once
 
+#include "tree/keys.h"
 #include "tree/node.h"
 
 BEGIN_SHARED(tree)
-
-CONSTANT uint LEVELS_PER_KEY = 10u;
-
-FUNCTION uint spread_bits(uint v) {
-  v = (v | v << 16) & 0x030000ffu;
-  v = (v | v << 8) & 0x0300f00fu;
-  v = (v | v << 4) & 0x030c30c3u;
-  return (v | v << 2) & 0x09249249u;
-}
-
-FUNCTION uint morton_key(uint x, uint y, uint z) { return spread_bits(x) << 2 | spread_bits(y) << 1 | spread_bits(z); }
-
-// The table has a row for each way that the curve can lie in a cube, and in it an entry for each cell two levels down:
-// where that cell's own row starts, plus its place along the curve.
-CONSTANT uint HILBERT_ROW = 64u;
-
-FUNCTION uint hilbert_column(uint x, uint y, uint z) { return (x & 3u) << 4 | (y & 3u) << 2 | (z & 3u); }
-
-FUNCTION uint hilbert_key(READS(uint) table, uint x, uint y, uint z, uint levels) {
-  uint spare = levels % 2u;
-  uint3 at = uint3(x << spare, y << spare, z << spare);
-  uint entry = 0u;
-  uint key = 0u;
-  for (uint left = levels + spare; left > 0u; left -= 2u) {
-    uint below = left - 2u;
-    entry = table[entry / HILBERT_ROW * HILBERT_ROW + hilbert_column(at.x >> below, at.y >> below, at.z >> below)];
-    key = key * HILBERT_ROW + entry % HILBERT_ROW;
-  }
-  return key >> (3u * spare);
-}
 
 PASS(CurveKeys)
   Extent extent;
@@ -48,15 +19,10 @@ PASS(CurveKeys)
   FUNCTION void run(uint i, REDUCTION reduction) {
     if (first_level == 0u) order[i] = i;
     uint4 cell = gather(cells, order[i]);
-    uint3 at = cell_within(extent, cell);
-    uint mask = (1u << levels) - 1u;
     if (levels == 0u) {
       keys[i] = cell.w == REMOVED ? 1u : 0u;
-    } else if (first_level == 0u) {
-      keys[i] = hilbert_key(hilbert, at.x & mask, at.y & mask, at.z & mask, levels);
     } else {
-      // Compact chunks need Hilbert's order only at the lowest levels.
-      keys[i] = morton_key(at.x >> first_level & mask, at.y >> first_level & mask, at.z >> first_level & mask);
+      keys[i] = key_word(hilbert, cell_within(extent, cell), first_level, levels);
     }
   }
 END_PASS

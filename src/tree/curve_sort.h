@@ -8,7 +8,7 @@
 
 namespace octosph::tree {
 
-/// What `hilbert_key` of tree/curve_keys.h looks up.
+/// What `hilbert_key` of tree/keys.h looks up.
 std::vector<uint> hilbert_table();
 
 /// Orders cell records along a curve on which every octant is one run.

@@ -13,7 +13,6 @@ class DeviceBuilder final : public Builder {
 
  private:
   [[nodiscard]] uint* marks() const { return spare_words()[0]; }
-  uint number_marks(uint count);
 
   Buffer<uint4> occupied_{device_};
 };

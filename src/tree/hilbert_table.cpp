@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "tree/curve_keys.h"
 #include "tree/curve_sort.h"
+#include "tree/keys.h"
 
 namespace octosph::tree {
 namespace {

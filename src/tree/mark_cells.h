@@ -15,7 +15,7 @@ PASS(MarkCells)
   FUNCTION void run(uint i, REDUCTION reduction) {
     uint4 cell = gather(unsorted, order[i]);
     uint4 before = gather(unsorted, order[max(i, 1u) - 1u]);
-    uint mark = i == 0u || ((cell.x ^ before.x) | (cell.y ^ before.y) | (cell.z ^ before.z)) != 0u ? 1u : 0u;
+    uint mark = i == 0u || are_other_cells(cell, before) ? 1u : 0u;
     sorted[i] = cell;
     marks[i] = mark;
     reduction.sum[0] = float(mark);

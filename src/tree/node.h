@@ -6,6 +6,7 @@
 // - From the device builder, the box is the smallest octant around the particles. So an inner node has at least two
 //   children with particles, and empty space, however wide, adds no depth. A leaf holds at most LEAF_SIZE particles, or
 //   any number that share one cell.
+// - With a halo, the root has two children: the tree of the rank's own particles, and that of the copies after them.
 // - From the host builder, the nodes are those of tree/host_tree.h, and the box is the smallest around the particles.
 #ifndef OCTOSPH_TREE_NODE_H
 #define OCTOSPH_TREE_NODE_H

@@ -6,6 +6,7 @@
 
 #include "octosph/error.h"
 #include "tree/device_builder.h"
+#include "tree/halo_nodes.h"
 #include "tree/host_builder.h"
 #include "tree/node_radii.h"
 #include "tree/radius_maxima.h"
@@ -42,9 +43,27 @@ void Octree::build_for_queries(const Space& space, const Extent& extent, const P
                                const Extent& query_extent, const ParticleRecords& queries, Radii radii) {
   // Only the order of the queries' tree is kept.
   if (&queries.cells != &records.cells) builder_->build(query_extent, queries, nodes_);
-  node_count_ = 8 * builder_->build(extent, records, nodes_) - ROOT;
+  sort(extent, records);
   if (radii == Radii::varied) find_node_radii(extent.count, records.locals.data());
   list_neighbors(space, records, query_extent.count, queries, radii);
+}
+
+void Octree::sort(const Extent& extent, const ParticleRecords& records) {
+  node_count_ = 8 * builder_->build(extent, records, nodes_) - ROOT;
+}
+
+void Octree::add_halo(const Extent& extent, const uint4* cells) {
+  if (extent.count == 0) return;
+  halo_marks_.reserve(extent.count, SPARE_SHARE);
+  device_.run(MarkSortedCells{.cells = cells, .marks = halo_marks_.data()}, extent.count);
+  const uint own_size = ROOT + node_count_;
+  node_count_ += 8 * link_marked_cells(device_, extent, cells, halo_marks_.data(), halo_cells_, halo_nodes_);
+  joined_nodes_.reserve(ROOT + node_count_, SPARE_SHARE);
+  device_.run(
+      JoinTrees{
+          .first_size = own_size, .first = nodes_.data(), .second = halo_nodes_.data(), .joined = joined_nodes_.data()},
+      ROOT + node_count_);
+  nodes_.swap(joined_nodes_);
 }
 
 void Octree::find_node_radii(uint count, const uint4* locals) {

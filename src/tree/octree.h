@@ -46,6 +46,13 @@ class Octree {
   void build_for_queries(const Space& space, const Extent& extent, const ParticleRecords& records,
                          const Extent& query_extent, const ParticleRecords& queries, Radii radii);
 
+  /// `build` in parts, between which a halo may be added: cell records that lie along the same curve, and follow the
+  /// sorted ones. It gets no lists of its own.
+  void sort(const Extent& extent, const ParticleRecords& records);
+  void add_halo(const Extent& extent, const uint4* cells);
+  void list_neighbors(const Space& space, const ParticleRecords& records, uint count, const ParticleRecords& queries,
+                      Radii radii = Radii::same);
+
   /// As Builder has these two.
   const uint* curve_order(const Extent& extent, const Buffer<uint4>& cells) {
     return builder_->curve_order(extent, cells);
@@ -74,12 +81,14 @@ class Octree {
 
  private:
   void find_node_radii(uint count, const uint4* locals);
-  void list_neighbors(const Space& space, const ParticleRecords& records, uint count, const ParticleRecords& queries,
-                      Radii radii);
 
   Device& device_;
   std::unique_ptr<Builder> builder_;
   Buffer<Node> nodes_{device_};
+  Buffer<uint> halo_marks_{device_};
+  Buffer<uint4> halo_cells_{device_};
+  Buffer<Node> halo_nodes_{device_};
+  Buffer<Node> joined_nodes_{device_};
   Buffer<float> radius_maxima_{device_};
   Buffer<float> node_radii_{device_};
   Buffer<uint4> batches_{device_};

@@ -45,6 +45,7 @@ HWY_FLATTEN void run_pair_block(const void* untyped_pass, const Lists& lists, In
   auto wide_pass = reinterpret_bits<typename Pass::template Over<Real>>(pass);
   Totals own;
   for (uint first = block.begin; first < block.end; first += STRIDE) {
+    if (!lists.take_chunk(first / CHUNK)) continue;
     const uint lanes = octosph::min(STRIDE, block.end - first);
     uint longest = 0;
     for (uint n = 0; n < lanes; ++n) longest = octosph::max(longest, lists.counts[first + n]);

@@ -108,6 +108,8 @@ class CudaDevice final : public Device {
     check(cudaDeviceSynchronize(), "waiting for an array");
   }
 
+  [[nodiscard]] std::shared_ptr<void> hold_context() const override { return card_.make_current(); }
+
   [[nodiscard]] uint usual_list_rows() const override { return NARROW_ROWS; }
 
   [[nodiscard]] std::pmr::memory_resource* download_memory() const override { return &locked_pages_; }

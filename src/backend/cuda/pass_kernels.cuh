@@ -174,7 +174,7 @@ __global__ void __launch_bounds__(BLOCK<Pass>, LEAST_PAIR_BLOCKS<Pass>) run_pair
   const uint block = launch.backward ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
   const uint first = block * BLOCK<Pass> + warp_number() * CHUNK;
   Reduction reduction = fresh_reduction();
-  if (first < launch.count) {
+  if (first < launch.count && lists.take_chunk(first / CHUNK)) {
     const uint i = first + lane();
     const uint own = min(i, launch.count - 1);
     const uint head = __ldg(lists.counts + i);

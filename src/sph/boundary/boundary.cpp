@@ -49,7 +49,7 @@ BoundaryState Boundary::state() const {
           .contact_reach = contact_reach_,
           .explicit_viscosity = is_viscosity_implicit ? 0.0f : 1.0f,
           .solids_move = uint(solids.any_moves()),
-          .contact_count = coupled_count_ > 0 ? count_ : 0,
+          .contact_count = has_coupled_ ? count_ : 0,
           .measures_loads = uint(measures_any_),
           .first_nozzle_part = uint(solids.bodies().size()),
           .gravity = laws_.gravity,
@@ -71,6 +71,7 @@ std::vector<OpenFace> Boundary::read_open_faces() const {
 void Boundary::find(const Step& step) {
   dt_ = step.dt;
   count_ = coupled_count_ = 0;
+  has_contacts_ = has_coupled_ = false;
   closing_speed_ = 0;
   parts_liquid_ = false;
 
@@ -83,7 +84,7 @@ void Boundary::find(const Step& step) {
                 .batches = neighbors.batches,
                 .contact_counts = firsts_.data(),
                 .collisions = collisions.data()});
-  if (lists && particles_.count() > 0) list_contacts(collisions.data());
+  if (lists && particles_.total() > 0) list_contacts(collisions.data());
   if (opening_count_ == 0) return;
   open_faces_.reserve(particles_.capacity());
   run(FindOpenFaces{.phase = step.phase});
@@ -107,7 +108,10 @@ void Boundary::note_maxima(const Totals& totals) {
 void Boundary::list_contacts(const Collision* collisions) {
   particles_.device.timed("Scan", [&] { particles_.device.exclusive_scan(firsts_.data(), particles_.count()); });
   const Totals totals = particles_.device.take_totals();
-  note_maxima(totals);
+  const Totals of_all = particles_.over_ranks(totals);
+  note_maxima(of_all);
+  has_contacts_ = of_all.sum[CONTACT_SUM] > 0;
+  has_coupled_ = of_all.sum[COUPLED_SUM] > 0;
   count_ = uint(std::lround(totals.sum[CONTACT_SUM]));
   coupled_count_ = uint(std::lround(totals.sum[COUPLED_SUM]));
   if (count_ == 0) return;
@@ -121,10 +125,19 @@ void Boundary::list_contacts(const Collision* collisions) {
 
 // The lanes set the order of the sums, so here they must not depend on what is measured.
 void Boundary::push_states(Buffer<BodyState>& states, const ContactForce& force, double seconds, bool starts_at_rest) {
-  if (coupled_count_ == 0) return;
+  if (!has_coupled_) return;
   const auto bodies = uint(states.capacity());
-  const uint lanes = lanes_for(coupled_count_, bodies);
+  uint lanes = lanes_for(coupled_count_, bodies);
   sum_in_lanes(force, 1, bodies, lanes);
+  if (particles_.ranks.are_several()) {
+    std::vector<Wrench> wholes;
+    for (const Twist& load : add_lanes(partial_sums_, std::exchange(lanes, 1), bodies)) {
+      Wrench& whole = wholes.emplace_back();
+      whole.force = float3_of(load.linear);
+      whole.torque = float3_of(load.angular);
+    }
+    partial_sums_.assign(wholes);
+  }
   particles_.device.run(PushBodies{.lanes = lanes,
                                    .seconds = float(seconds),
                                    .starts_at_rest = uint(starts_at_rest),
@@ -143,7 +156,7 @@ std::vector<Twist> Boundary::coupled_reactions(const ContactForce& force) {
 
 // A whole tank may be measured, so its contacts are spread over many more lanes, which are added up in stages.
 std::vector<Twist> Boundary::reactions(const ContactForce& force, uint kinds) {
-  if (count_ == 0) return {};
+  if (!has_contacts_) return {};
   const auto bodies = uint(is_measured_.size());
   const uint loads_wanted = kinds * bodies;
   uint lanes = std::max(lanes_for(count_, bodies), count_ / (CONTACTS_PER_LANE * bodies));
@@ -158,11 +171,17 @@ std::vector<Twist> Boundary::reactions(const ContactForce& force, uint kinds) {
         fewer * loads_wanted);
     lanes = fewer;
   }
-  const std::vector<Wrench> parts = sums->read(std::size_t(lanes) * loads_wanted);
-  std::vector<Twist> loads(loads_wanted);
+  return add_lanes(*sums, lanes, loads_wanted);
+}
+
+// Over all ranks.
+std::vector<Twist> Boundary::add_lanes(const Buffer<Wrench>& sums, uint lanes, uint count) {
+  const std::vector<Wrench> parts = sums.read(std::size_t(lanes) * count);
+  std::vector<Twist> loads(count);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     loads[i / lanes] = loads[i / lanes] + Twist{vec3_of(parts[i].force), vec3_of(parts[i].torque)};
   }
+  particles_.ranks.add_up_members(std::span(loads));
   return loads;
 }
 
@@ -199,6 +218,7 @@ std::vector<Vec3> Boundary::reactions_of_each(const ContactForce& force) {
 }
 
 void Boundary::sum_in_lanes(const ContactForce& force, uint kinds, uint bodies, uint lanes) {
+  if (lanes == 0) return;
   Device& device = particles_.device;
   if (!std::exchange(is_sorted_, true)) {
     const auto bits = int(std::bit_width(bodies));

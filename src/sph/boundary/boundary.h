@@ -114,11 +114,14 @@ class Boundary {
     if (touches_free()) solids.download(which);
   }
 
-  [[nodiscard]] bool touches_free() const { return coupled_count_ > 0 && solids.any_free(); }
+  [[nodiscard]] bool touches_free() const { return has_coupled_ && solids.any_free(); }
 
   [[nodiscard]] BoundaryState state() const;
+  /// Of this rank's listed contacts.
   [[nodiscard]] uint count() const { return count_; }
-  [[nodiscard]] uint coupled_count() const { return coupled_count_; }
+  /// These two are of any rank.
+  [[nodiscard]] bool has_contacts() const { return has_contacts_; }
+  [[nodiscard]] bool has_coupled_contacts() const { return has_coupled_; }
 
   /// On the particle, at each listed contact.
   [[nodiscard]] Buffer<Force>& given_forces() { return given_forces_; }
@@ -131,6 +134,7 @@ class Boundary {
   /// For each solid in turn, so many kinds from the force's own on.
   std::vector<Twist> reactions(const ContactForce& force, uint kinds);
   void sum_in_lanes(const ContactForce& force, uint kinds, uint bodies, uint lanes);
+  std::vector<Twist> add_lanes(const Buffer<Wrench>& sums, uint lanes, uint count);
   void push_states(Buffer<BodyState>& states, const ContactForce& force, double seconds, bool starts_at_rest);
 
   Particles& particles_;
@@ -139,6 +143,8 @@ class Boundary {
   float contact_reach_ = WALL_REACH;
   uint count_ = 0;
   uint coupled_count_ = 0;
+  bool has_contacts_ = false;
+  bool has_coupled_ = false;
   uint opening_count_ = 0;
   bool measures_any_;
   std::vector<uint> is_measured_;

@@ -63,9 +63,10 @@ void set_twist(BodyState& body, const Twist& twist) {
   body.spin = float3_of(twist.angular);
 }
 
-MovingSolids::MovingSolids(Device& device, const Units& units, std::span<const uint4> walls, bodies::Bodies bodies,
-                           Emitters& emitters)
+MovingSolids::MovingSolids(Device& device, Ranks& ranks, const Units& units, std::span<const uint4> walls,
+                           bodies::Bodies bodies, Emitters& emitters)
     : device_(device),
+      ranks_(ranks),
       units_(units),
       mechanics_(std::move(bodies)),
       emitters_(emitters),
@@ -293,9 +294,15 @@ std::vector<Twist> MovingSolids::answers_to(std::span<const Twist> impulses) con
 
 // A body gets what the body states gained, and what its contacts and links kept from them, which they then have to bear
 // again. Only changes are taken, so a body that no liquid contacts keeps its double precision.
+std::vector<BodyState> MovingSolids::read(const Buffer<BodyState>& states) const {
+  std::vector<BodyState> found = states.read(states.capacity());
+  ranks_.broadcast(std::span(found));
+  return found;
+}
+
 void MovingSolids::download(Twist Body::*which) {
   const double spacing = units_.spacing();
-  std::vector<BodyState> now = states_.read(on_host_.size());
+  std::vector<BodyState> now = read(states_);
   const auto impulse_on = [&](std::size_t solid) {
     return units_.mass() * spacing *
            Twist{vec3_of(now[solid].impulse - on_host_[solid].impulse),

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bodies/bodies.h"
+#include "core/ranks.h"
 #include "sph/boundary/boundary_contact.h"
 #include "sph/boundary/deforming_walls.h"
 #include "sph/sources/emitters.h"
@@ -23,7 +24,7 @@ void set_twist(BodyState& body, const Twist& twist);
 class MovingSolids {
  public:
   /// `bodies` are the first solids of `walls`, and the emitters' parts the last. They start at rest, in their poses.
-  MovingSolids(Device& device, const Units& units, std::span<const uint4> walls, bodies::Bodies bodies,
+  MovingSolids(Device& device, Ranks& ranks, const Units& units, std::span<const uint4> walls, bodies::Bodies bodies,
                Emitters& emitters);
 
   [[nodiscard]] std::span<const Body> bodies() const { return bodies_; }
@@ -93,6 +94,9 @@ class MovingSolids {
 
   void serialize(checkpoint::Archive& archive);
 
+  /// One for each solid. All ranks get the first's, since other devices may round otherwise.
+  [[nodiscard]] std::vector<BodyState> read(const Buffer<BodyState>& states) const;
+
  private:
   template <class Visit>
   void for_each_moving(const Visit& visit);
@@ -108,6 +112,7 @@ class MovingSolids {
   void soften_release(uint solid, const Twist& solved);
 
   Device& device_;
+  Ranks& ranks_;
   Units units_;
   bodies::Bodies mechanics_;
   Emitters& emitters_;

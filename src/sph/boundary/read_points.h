@@ -35,6 +35,7 @@ PASS(ReadPoints)
   READS(Surroundings) surroundings;
   READS(BodyState) body_states;
   WRITES(PointReading) readings;
+  AT_NEIGHBORS((pressures, wall_terms, surroundings))
   REDUCES(0, 0)
   SCHEDULE(WARP_EACH)
 

@@ -4,6 +4,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "sph/boundary/place_points.h"
 #include "sph/boundary/read_points.h"
 #include "sph/boundary/sum_points.h"
 #include "sph/boundary/sum_rims.h"
@@ -54,6 +55,12 @@ void SurfaceLoads::follow_deformations() {
   points_.assign(on_host_);
 }
 
+void SurfaceLoads::take_owners_readings() {
+  positions_.reserve(count_);
+  boundary_.run(PlacePoints{.points = points_.data(), .positions = positions_.data()}, count_);
+  particles_.take_owners_values(positions_.data(), readings_, count_);
+}
+
 std::vector<Twist> SurfaceLoads::integrals(const Local* pressures, float3 gravity, bool is_sealed,
                                            const BodyState* states) {
   const auto lanes = uint(lanes_ * solids_.size());
@@ -65,6 +72,7 @@ std::vector<Twist> SurfaceLoads::integrals(const Local* pressures, float3 gravit
                            .body_states = states,
                            .readings = readings_.data()},
                 count_);
+  if (particles_.ranks.are_several()) take_owners_readings();
   boundary_.run(SumRims{.gravity = gravity,
                         .lanes = lanes_,
                         .first_points = firsts_.data(),

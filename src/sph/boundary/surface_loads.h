@@ -45,6 +45,7 @@ class SurfaceLoads {
 
  private:
   void follow_deformations();
+  void take_owners_readings();
 
   Particles& particles_;
   Boundary& boundary_;
@@ -58,6 +59,7 @@ class SurfaceLoads {
   Buffer<uint> firsts_{particles_.device};
   Buffer<LoadPoint> points_{particles_.device};
   Buffer<PointReading> readings_{particles_.device};
+  Buffer<Position> positions_{particles_.device};
   Buffer<Rim> rims_{particles_.device};
   Buffer<Wrench> sums_{particles_.device};
 };

@@ -4,19 +4,16 @@
 #include <bit>
 #include <utility>
 
-#include "geometry/disjoint_sets.h"
 #include "sph/compartments/admit_air.h"
 #include "sph/compartments/center_residuals.h"
 #include "sph/compartments/find_joins.h"
 #include "sph/compartments/level_pressures.h"
+#include "sph/compartments/liquid_bodies.h"
 #include "sph/compartments/sum_pressures.h"
 #include "sph/compartments/sum_residuals.h"
 
 namespace octosph::sph {
 namespace {
-
-// Fewer particles than this are a speck in a crack, whose rows leak anyway.
-constexpr uint LEAST_PARTICLES = 8;
 
 // Finding them takes as long as many steps on a GPU, so mere suspicion does not call for it more often.
 constexpr int STEPS_BETWEEN_SUSPICIONS = 100;
@@ -24,53 +21,26 @@ constexpr int STEPS_BETWEEN_SUSPICIONS = 100;
 constexpr double MOST_COMPRESSION = 0.06;
 constexpr double MOST_STRETCH = 0.025;
 
-geometry::DisjointSets bodies_of_liquid(const tree::ListReader& lists, uint count) {
-  geometry::DisjointSets sets(count);
-  for (uint i = 0; i < count; ++i) {
-    for (uint batch = 0; batch < batch_count(lists.length(i)); ++batch) {
-      const uint4 four = lists.batch(i, batch);
-      for (const uint j : {four.x, four.y, four.z, four.w}) {
-        if (j < i) sets.merge(i, j);
-      }
-    }
-  }
-  return sets;
-}
-
 }  // namespace
 
 void Compartments::find() {
-  const uint count = particles_.count();
-  geometry::DisjointSets sets = bodies_of_liquid(particles_.tree().read_lists(count).reader(), count);
-  const std::vector<Surroundings> surroundings = particles_.surroundings.read(count);
-  const std::vector<OpenFace> faces = boundary_.read_open_faces();
-  std::vector<uint> sizes(count);
-  std::vector<bool> is_open(count);
-  std::vector<double> densities(count);
-  for (uint i = 0; i < count; ++i) {
-    const uint root = sets.root(i);
-    ++sizes[root];
-    densities[root] += surroundings[i].density;
-    if (surroundings[i].exposure > 0 || (!faces.empty() && faces[i].holds_pressure != 0)) is_open[root] = true;
-  }
-
+  const auto [bodies, numbers] = find_sealed_bodies(particles_, boundary_);
   const bool is_first = first_density_ == 0;
-  std::vector<uint> numbers(count);
-  uint found = 0;
   sealed_ = 0;
-  for (uint root = 0; root < count; ++root) {
-    if (sizes[root] < LEAST_PARTICLES || is_open[root]) continue;
-    numbers[root] = 1 + found++ % MOST_COMPARTMENTS;  // Any more share their means.
-    sealed_ += sizes[root];
+  for (const LiquidBody& body : bodies) {
+    sealed_ += body.size;
     if (!is_first) continue;
-    first_density_ = std::max({first_density_, densities[root] / sizes[root], 1.0});
-    loosest_density_ = std::min(loosest_density_, densities[root] / sizes[root]);
+    const double density = body.densities / double(body.size);
+    first_density_ = std::max({first_density_, density, 1.0});
+    loosest_density_ = std::min(loosest_density_, density);
   }
-  count_ = std::min(found, MOST_COMPARTMENTS);
+  count_ = uint(std::min<std::size_t>(bodies.size(), MOST_COMPARTMENTS));
   steps_since_found_ = 0;
 
   std::vector<Attributes> attributes = particles_.read(ATTRIBUTES);
-  for (uint i = 0; i < count; ++i) attributes[i] = with_compartment(attributes[i], numbers[sets.root(i)]);
+  // Any more than there are numbers for share their means.
+  for (std::size_t i = 0; i < attributes.size(); ++i)
+    attributes[i] = with_compartment(attributes[i], numbers[i] == 0 ? 0 : 1 + (numbers[i] - 1) % MOST_COMPARTMENTS);
   particles_.write(ATTRIBUTES, attributes);
 }
 
@@ -78,7 +48,7 @@ void Compartments::update(const FlowMeasures& flow, bool solve_was_hard) {
   sealed_ = flow.sealed;
   const bool may_suspect = steps_since_found_ >= STEPS_BETWEEN_SUSPICIONS;
   if (!may_suspect) ++steps_since_found_;
-  const bool lacks_air = flow.exposed == 0 && sealed_ + LEAST_PARTICLES <= particles_.count();
+  const bool lacks_air = flow.exposed == 0 && sealed_ + LEAST_SEALED_PARTICLES <= particles_.total();
   if (flow.has_broken_seal || (lacks_air && (may_suspect || count_ == 0)) || (solve_was_hard && may_suspect) ||
       any_has_joined())
     find();
@@ -87,7 +57,7 @@ void Compartments::update(const FlowMeasures& flow, bool solve_was_hard) {
 bool Compartments::any_has_joined() {
   if (count_ == 0 || (count_ == 1 && hold_all())) return false;
   particles_.run(FindJoins{});
-  return particles_.device.take_totals().maximum[0] > 0;
+  return particles_.take_totals().maximum[0] > 0;
 }
 
 void Compartments::center_residuals(uint number, float dt, Row* rows, float* additions, bool has_additions) {
@@ -98,7 +68,7 @@ void Compartments::center_residuals(uint number, float dt, Row* rows, float* add
                               .has_additions = uint(has_additions),
                               .rows = rows,
                               .additions = additions});
-  const auto sums = particles_.device.take_totals().sum;
+  const auto sums = particles_.take_totals().sum;
   const auto [count, residuals, added, densities] = std::array{sums[0], sums[1], sums[2], sums[3]};
   if (count == 0) return;
   are_overfull_ = are_overfull_ || densities / count > first_density_ + MOST_COMPRESSION;
@@ -112,7 +82,7 @@ void Compartments::center_residuals(uint number, float dt, Row* rows, float* add
 
 void Compartments::center_pressures(uint number, float dt, Local* pressures) {
   particles_.run(SumPressures{.number = number, .squared_dt = dt * dt, .pressures = pressures});
-  const Totals totals = particles_.device.take_totals();
+  const Totals totals = particles_.take_totals();
   const auto mean = float(totals.sum[1] / std::max(totals.sum[0], 1.0) / (dt * dt));
   particles_.run(LevelPressures{.number = number, .kept = 1, .added = -mean, .pressures = pressures});
 }

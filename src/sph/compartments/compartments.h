@@ -20,7 +20,7 @@ class Compartments {
 
   /// Their numbers run from 1 to this.
   [[nodiscard]] uint count() const { return count_; }
-  [[nodiscard]] bool hold_all() const { return sealed_ > 0 && sealed_ == particles_.count(); }
+  [[nodiscard]] bool hold_all() const { return sealed_ > 0 && sealed_ == particles_.total(); }
 
   /// Takes the means off one's residuals, and off its additions if it has any.
   void center_residuals(uint number, float dt, Row* rows, float* additions, bool has_additions);
@@ -47,7 +47,7 @@ class Compartments {
   Particles& particles_;
   const Boundary& boundary_;
   uint count_ = 0;
-  uint sealed_ = 0;
+  std::uint64_t sealed_ = 0;
   int steps_since_found_ = 0;
   double first_density_ = 0;    // The highest that one had when the first was found.
   double loosest_density_ = 1;  // And the lowest.

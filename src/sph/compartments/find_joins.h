@@ -7,6 +7,7 @@ BEGIN_SHARED(sph)
 
 PAIR_PASS(FindJoins)
   READS(Attributes) attributes;
+  AT_NEIGHBORS((attributes))
   REDUCES(0, 1)
 
   struct Pairs {

@@ -22,6 +22,7 @@ PAIR_PASS(Aerate)
   READS(WallTerms) wall_terms;
   READS(Surroundings) surroundings;
   WRITES(Attributes) attributes;
+  AT_NEIGHBORS((velocities))
   REDUCES(0, 0)
 
   struct Pairs {

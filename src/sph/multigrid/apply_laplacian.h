@@ -18,6 +18,7 @@ PAIR_PASS(ApplyLaplacian)
   READS(BoundaryContact) listed;
   READS(BodyState) body_states;  // The accelerations that the corrections give them.
   WRITES(float) products;
+  AT_NEIGHBORS((corrections))
   REDUCES(2, 0)  // The corrections times the residuals, and times the products.
   SCHEDULE(ITERATED)
 

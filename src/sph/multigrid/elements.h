@@ -79,6 +79,22 @@ FUNCTION uint3 place_of_cell(LevelShape shape, Cell cell) {
       uint3(uint(cell.index.x - shape.low.x), uint(cell.index.y - shape.low.y), uint(cell.index.z - shape.low.z)), 1u);
 }
 
+// To an entry of a neighborhood, along each axis: 0 for back, 1 for no move, and 2 for on.
+FUNCTION uint3 way_of_entry(uint entry) { return uint3(entry % 3u, entry / 3u % 3u, entry / 9u % 3u); }
+
+FUNCTION bool is_way_on(LevelShape shape, uint3 way) { return is_flat_level(shape) == 0u || way.z == 1u; }
+
+FUNCTION uint beside(uint at, uint way, uint level, int period) {
+  if (period == 0) return at + way - 1u;
+  uint count = ((uint(period) - 1u) >> level) + 1u;
+  return (at + count + way - 1u) % count;
+}
+
+FUNCTION uint3 place_beside(LevelShape shape, uint3 at, uint3 way) {
+  return uint3(beside(at.x, way.x, shape.level, shape.period.x), beside(at.y, way.y, shape.level, shape.period.y),
+               beside(at.z, way.z, shape.level, shape.period.z));
+}
+
 FUNCTION float between(float low, float high, float t) { return low + t * (high - low); }
 
 FUNCTION float value_on_face(Corners values, uint first, float x, float y) {

@@ -15,23 +15,15 @@ PASS(LinkElements)
   REDUCES(0, 0)
   SCHEDULE(BATCHED)
 
-  // A `way` is 0 for back, 1 for no move, and 2 for on.
-  FUNCTION uint beside(uint at, uint way, int period) {
-    if (period == 0) return at + way - 1u;
-    uint count = ((uint(period) - 1u) >> shape.level) + 1u;
-    return (at + count + way - 1u) % count;
-  }
-
   FUNCTION uint way_of_parent(uint at, uint there, uint way) {
     return there == at + way - 1u && there >> 1 == at >> 1 ? 1u : way;
   }
 
   FUNCTION void run(uint i, REDUCTION reduction) {
     Element own = elements[i / NEIGHBORHOOD];
-    uint3 way = uint3(i % 3u, i / 3u % 3u, i / 9u % 3u);
-    if (is_flat_level(shape) != 0u && way.z != 1u) return;
-    uint3 there = uint3(beside(own.at.x, way.x, shape.period.x), beside(own.at.y, way.y, shape.period.y),
-                        beside(own.at.z, way.z, shape.period.z));
+    uint3 way = way_of_entry(i);
+    if (!is_way_on(shape, way)) return;
+    uint3 there = place_beside(shape, own.at, way);
     uint first = 0u;
     uint end = top_count;
     if (top_count == 0u) {

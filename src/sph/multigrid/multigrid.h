@@ -1,18 +1,17 @@
-// Builds the levels of sph/multigrid/elements.h, and runs V-cycles on them.
+// Joins the particles to the levels of sph/multigrid/elements.h.
 #pragma once
 
-#include <deque>
-#include <vector>
+#include <memory>
 
-#include "sph/multigrid/elements.h"
+#include "sph/multigrid/levels.h"
 #include "sph/particles/particles.h"
 
 namespace octosph::sph {
 
 class Multigrid {
  public:
-  /// With several `worlds`, a cycle goes no coarser than each of them needs.
-  Multigrid(Particles& particles, uint worlds) : particles_(particles), worlds_(worlds) {}
+  /// `worlds` are as for Levels.
+  Multigrid(Particles& particles, uint worlds);
 
   /// For the particles as they are sorted now. The arrays have to last while it is used.
   void build(const Local* pressures, const Row* rows);
@@ -32,42 +31,16 @@ class Multigrid {
   }
 
  private:
-  struct Level {
-    Device& device;
-    LevelShape shape{};
-    uint count = 0;
-    Buffer<Element> elements{device};
-    Buffer<uint> neighbors{device};
-    Buffer<Stiffness> stiffnesses{device};
-    Buffer<Corners> weights{device};
-    Buffer<Corners> right_sides{device};
-    Buffer<Corners> solutions{device};
-    Buffer<Corners> residuals{device};
-    Buffer<Corners> spare{device};
-  };
-
-  [[nodiscard]] Level& first() { return levels_.front(); }
-  Level& add_level(const LevelShape& shape, uint count);
-  void scan(uint* marks, uint count);
+  [[nodiscard]] Levels::Level& first() { return levels_->first(); }
   void list_first_level();
-  std::vector<uint> count_coarser_levels();
-  void list_next_level(uint count, bool is_cycled);
-  void link(std::size_t index);
-  void cycle(std::size_t index);
-  void relax(Level& level, bool starts_at_zero);
 
   Particles& particles_;
-  uint worlds_;
   Device& device_ = particles_.device;
   const Local* pressures_ = nullptr;
   const Row* rows_ = nullptr;
   const uint* order_ = nullptr;
-  Buffer<uint> parent_marks_{device_};
-  Buffer<uint> level_starts_{device_};
   Buffer<uint> owners_{device_};
-  std::deque<Level> levels_;  // Those beyond the depth keep their memory for later.
-  std::size_t depth_ = 0;
-  std::size_t cycled_ = 0;  // The levels beyond these only serve to find neighbors.
+  std::unique_ptr<Levels> levels_;
 };
 
 }  // namespace octosph::sph

@@ -54,7 +54,7 @@ Descent descent_after(const Descent& last, double alignment, double curvature) {
 
 Convergence PoissonSolver::solve(const Step& step, Local* pressures, Row* rows, std::span<const uint> closed) {
   Convergence convergence;
-  const double count = particles_.count();
+  const auto count = double(particles_.total());
   if (count == 0) return convergence;
   multigrid_.build(pressures, rows);
   if (bodies_yield(step)) body_directions_.assign(boundary_.solids.uploaded());
@@ -87,7 +87,7 @@ Convergence PoissonSolver::solve(const Step& step, Local* pressures, Row* rows, 
       particles_.device.drop_totals();  // So a GPU need not wait for the host.
       continue;
     }
-    const Totals left = particles_.device.take_totals();
+    const Totals left = particles_.take_totals();
     convergence.density_error = left.sum[0] / count;
     convergence.deepest_suction = left.float_maximum(0);
     if (is_last || move == 0 || !(convergence.density_error > settings_.tolerance)) return convergence;
@@ -111,7 +111,7 @@ Totals PoissonSolver::correct(const Step& step, float sum_scale, Local* pressure
                                .rows = rows,
                                .body_states = body_directions_.data(),
                                .products = words(PRODUCTS)});
-  return particles_.device.take_totals();
+  return particles_.take_totals();
 }
 
 }  // namespace octosph::sph

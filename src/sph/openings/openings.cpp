@@ -125,7 +125,7 @@ void Openings::release(double seconds) {
                                .slot = slot},
                   particles_.stored());
   };
-  const std::vector<double> removals = sums_of_each(particles_.device, states_.size(), 1, launch);
+  const std::vector<double> removals = sums_of_each(particles_, states_.size(), 1, launch);
   for (std::size_t index = 0; index < states_.size(); ++index) {
     State& state = states_[index];
     const double removed = removals[index];

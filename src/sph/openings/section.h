@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "octosph/scene.h"
 #include "sph/boundary/open_faces.h"
 #include "sph/particles/carried_fields.h"
 

@@ -19,24 +19,37 @@ namespace {
 
 constexpr double GROWTH = 1.25;
 
+// The first growth is for the halo, which then changes little.
+constexpr double GROWTH_ON_RANKS = 1.06;
+
 // Among so many, only one in several walks the tree to look ahead.
 constexpr uint MANY_PARTICLES = 100'000;
 constexpr uint WALKING_STRIDE = 4;
 
 }  // namespace
 
-Particles::Particles(Device& device, const Coordinates& coordinates, const FirstParticles& start,
+Particles::Particles(Device& device, Ranks& ranks, const Coordinates& coordinates, const FirstParticles& start,
                      std::span<const Liquid> liquids, TreeBuilder builder)
-    : device(device), space(coordinates.space()), columns_(start.columns, device), tree_(device, builder) {
+    : device(device),
+      ranks(ranks),
+      space(coordinates.space()),
+      columns_(start.columns, device),
+      tree_(device, builder) {
+  if (ranks.are_several()) domain_ = std::make_unique<domain::Domain>(device, ranks, space);
   set_liquids(liquids);
   make_room(std::max(start.count(), 1u));
-  start.for_each_part(coordinates, [this](const HostColumns& part) { add(part); });
+  start.for_each_part(coordinates, [this](const HostColumns& part) {
+    store(part, {0, part.front().size()});
+    take_in(tree::extent_of(part[CELLS.column]));
+  });
+  join_first_particles();
 }
 
 // All arrays have one capacity, since they trade places. It grows in leaps, so that it seldom has to.
 void Particles::make_room(uint added) {
   if (stored_ + added <= capacity_) return;
-  const std::size_t capacity = capacity_ == 0 ? added : std::size_t(GROWTH * (stored_ + added));
+  const std::size_t capacity =
+      capacity_ == 0 ? added : std::size_t((domain_ ? GROWTH_ON_RANKS : GROWTH) * (stored_ + added));
   for (Buffer<uint4>& column : columns_) {
     Scratch<uint4> larger = pool_.lend<uint4>(capacity);
     device.run(CopyRecords{.first_target = 0, .sources = column.data(), .targets = larger.data()}, stored_);
@@ -52,19 +65,30 @@ void Particles::append(std::size_t column, const Buffer<uint4>& records, uint ad
              added);
 }
 
+void Particles::store(const HostColumns& added, Ranks::Part part) {
+  const auto size = uint(part.size());
+  make_room(size);
+  Scratch<uint4> uploaded = borrow<uint4>();
+  for (std::size_t column = 0; column < columns_.size(); ++column) {
+    uploaded.bits().assign(std::span(added[column]).subspan(part.first, size));
+    append(column, uploaded.bits(), size);
+  }
+  extent_.count += size;
+  stored_ += size;
+}
+
+void Particles::take_in(const tree::Extent& more) {
+  if (more.count == 0) return;
+  extent_.low = total_ == 0 ? more.low : min(extent_.low, more.low);
+  extent_.high = total_ == 0 ? more.high : max(extent_.high, more.high);
+  total_ += more.count;
+}
+
 void Particles::add(const HostColumns& added) {
   const tree::Extent more = tree::extent_of(added[CELLS.column]);
   if (more.count == 0) return;
-  make_room(more.count);
-  Scratch<uint4> uploaded = borrow<uint4>();
-  for (std::size_t column = 0; column < columns_.size(); ++column) {
-    uploaded.bits().assign(added[column]);
-    append(column, uploaded.bits(), more.count);
-  }
-  extent_.low = count() == 0 ? more.low : min(extent_.low, more.low);
-  extent_.high = count() == 0 ? more.high : max(extent_.high, more.high);
-  extent_.count += more.count;
-  stored_ += more.count;
+  store(added, ranks.part_of(more.count));
+  take_in(more);
   ids_ += more.count;
 }
 
@@ -73,6 +97,7 @@ void Particles::add(const DeviceColumns& added, uint added_count) {
   for (std::size_t column = 0; column < columns_.size(); ++column) append(column, added[column], added_count);
   extent_.count += added_count;
   stored_ += added_count;
+  total_ += added_count;
   ids_ += added_count;
   measure();
 }
@@ -137,14 +162,18 @@ float Particles::after_move(const Totals& totals) {
     return int3(totals.maximum[slot], totals.maximum[slot + 1], totals.maximum[slot + 2]);
   };
   after_removal(totals.sum[REMOVED_SUM]);
-  if (extent_.count > 0) {
+  if (total_ > 0) {
     extent_.low = -cell_from(LOW_CELL_MAXIMUM);
     extent_.high = cell_from(HIGH_CELL_MAXIMUM);
   }
   return top_speed_ = totals.float_maximum(SPEED_MAXIMUM);
 }
 
-void Particles::after_removal(double removed) { extent_.count -= uint(std::lround(removed)); }
+// On several ranks, each learns its own count from the sort.
+void Particles::after_removal(double removed) {
+  total_ -= std::llround(removed);
+  if (!domain_) extent_.count = uint(total_);
+}
 
 uint Particles::next_id(const HostColumns& waiting, double wanted) const {
   const std::uint64_t id = ids_ + waiting.front().size();
@@ -158,23 +187,30 @@ float Particles::push(const Push& push) {
   return device.take_totals().float_maximum(CLOSING_SPEED_MAXIMUM);
 }
 
-void Particles::sort() {
+void Particles::with_records(const std::function<void(const tree::ParticleRecords&)>& use) {
   Scratch<uint4> spare = borrow<uint4>();
   Scratch<uint4> second_spare = borrow<uint4>();
-  tree_.build(space, extent_,
-              {.stored = stored_,
-               .cells = columns_[CELLS.column],
-               .locals = columns_[LOCALS.column],
-               .others = std::span<Buffer<uint4>>(columns_).subspan(LOCALS.column + 1),
-               .spare = spare.bits(),
-               .second_spare = &second_spare.bits()});
+  use({.stored = stored_,
+       .cells = columns_[CELLS.column],
+       .locals = columns_[LOCALS.column],
+       .others = std::span<Buffer<uint4>>(columns_).subspan(LOCALS.column + 1),
+       .spare = spare.bits(),
+       .second_spare = &second_spare.bits()});
+}
+
+void Particles::sort() {
+  if (domain_)
+    sort_among_ranks();
+  else
+    with_records([this](const tree::ParticleRecords& records) { tree_.build(space, extent_, records); });
   stored_ = count();
   ++tree_builds;
 }
 
 void Particles::look_ahead(float dt) {
   if (const float move = top_speed_ * dt; !(move >= UNSEEN_MOVE && move < LONGEST_MOVE)) return;
-  run(LookAhead{.dt = dt, .count = count(), .stride = count() > MANY_PARTICLES ? WALKING_STRIDE : 1});
+  run(LookAhead{.dt = dt, .count = count(), .stride = total() > MANY_PARTICLES ? WALKING_STRIDE : 1});
+  if (domain_) meet_visitors(dt);
 }
 
 const uint* Particles::id_order() {

@@ -1,13 +1,15 @@
-// The particles on the device, in the order of their octree.
+// The particles on the device, in the order of their octree. On several ranks each has its own, and then its halo.
 #pragma once
 
 #include <vector>
 
 #include "checkpoint/archive.h"
 #include "core/host_memory.h"
+#include "domain/domain.h"
 #include "sph/particles/first_particles.h"
 #include "sph/particles/push_liquid.h"
 #include "sph/particles/scratch.h"
+#include "sph/particles/visitors.h"
 #include "tree/octree.h"
 
 namespace octosph::sph {
@@ -15,14 +17,21 @@ namespace octosph::sph {
 class Particles {
  public:
   /// They have no order and no neighbors until `sort`.
-  Particles(Device& device, const Coordinates& coordinates, const FirstParticles& start,
+  Particles(Device& device, Ranks& ranks, const Coordinates& coordinates, const FirstParticles& start,
             std::span<const Liquid> liquids, TreeBuilder builder);
 
+  /// This rank's own, over which passes run.
   [[nodiscard]] uint count() const { return extent_.count; }
+  /// Those of all ranks. Whatever steers a step has to go by this, so that they all take the same way.
+  [[nodiscard]] std::uint64_t total() const { return total_; }
+  [[nodiscard]] uint halo_count() const { return domain_ ? domain_->halo.count() : 0; }
+  /// Null on one rank.
+  [[nodiscard]] domain::Decomposition* decomposition() const { return domain_ ? &domain_->decomposition : nullptr; }
   /// With those that are marked for removal.
   [[nodiscard]] uint stored() const { return stored_; }
   /// Of every array with a record for each particle.
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
+  /// Its box is around those of all ranks.
   [[nodiscard]] const tree::Extent& extent() const { return extent_; }
   /// How many there have ever been, which is the next one's id.
   [[nodiscard]] std::uint64_t ids() const { return ids_; }
@@ -77,7 +86,26 @@ class Particles {
     if constexpr (requires { pass.surroundings; }) pass.surroundings = surroundings.data();
     if constexpr (requires { pass.viscosity_scales; }) pass.viscosity_scales = viscosity_scales.data();
     constexpr bool IS_OVER_PAIRS = requires { typename Pass::Pairs; };
+    if constexpr (requires { pass.at_neighbors(); }) {
+      if (domain_ && IS_OVER_PAIRS) return domain_->halo.renew_and_run(pass.at_neighbors(), pass, tree_.lists());
+      if (domain_) domain_->halo.renew(pass.at_neighbors());
+    }
     device.run(pass, indices.value_or(count()), IS_OVER_PAIRS ? tree_.lists() : Lists{});
+  }
+
+  /// What the passes of all ranks have reduced.
+  Totals take_totals() { return over_ranks(device.take_totals()); }
+  Totals over_ranks(const Totals& own);
+
+  /// For an array that no pass declares, such as the locals if their pressures change between two sorts.
+  void renew_halo(const void* records) {
+    if (domain_) domain_->halo.renew({&records, 1});
+  }
+
+  /// A rank has all the particles near a point only if it owns the point. This gives every rank the owners' values.
+  template <class Value>
+  void take_owners_values(const Position* points, Buffer<Value>& values, uint count) {
+    if (domain_) domain_->decomposition.take_owners_values(points, values, count);
   }
 
   /// Takes the extent from the reductions of a pass that has moved every particle. Returns the top speed.
@@ -89,7 +117,8 @@ class Particles {
   /// The id of the next particle to join those that wait to be added. Throws Error unless `wanted` ids are left.
   [[nodiscard]] uint next_id(const HostColumns& waiting, double wanted = 1) const;
 
-  /// These three need a `sort` afterwards, and lose what was derived. `change` is as for EditParticles.
+  /// These three need a `sort` afterwards, and lose what was derived. `change` is as for EditParticles. Only the first
+  /// works on several ranks, which all pass it the same.
   void add(const HostColumns& added);
   void add(const DeviceColumns& added, uint added_count);
   void edit(const DeviceColumns& given, uint change);
@@ -134,6 +163,7 @@ class Particles {
   void serialize(checkpoint::Archive& archive);
 
   Device& device;
+  Ranks& ranks;
   const Space space;
   Buffer<Liquid> liquids{device};
   std::uint64_t tree_builds = 0;
@@ -144,13 +174,20 @@ class Particles {
 
  private:
   void make_room(uint added);
+  void store(const HostColumns& added, Ranks::Part part);
+  void take_in(const tree::Extent& more);
+  void with_records(const std::function<void(const tree::ParticleRecords&)>& use);
+  void join_first_particles();
+  void send_to_owners();
+  void sort_among_ranks();
+  void meet_visitors(float dt);
   void append(std::size_t column, const Buffer<uint4>& records, uint added);
   void carry_accelerations(bool carries);
   [[nodiscard]] std::string section_of(std::size_t column) const;
   std::vector<uint4> digests_of(const Buffer<uint4>& records);
   DeviceArray copy_of(const Buffer<uint4>& records);
   void save_records(checkpoint::Archive& archive);
-  void restore_records(checkpoint::Archive& archive, const tree::Extent& extent);
+  void restore_records(checkpoint::Archive& archive, const tree::Extent& extent, std::uint64_t total);
   void restore_kept_records(const checkpoint::Archive& archive, uint count);
 
   ScratchPool pool_{device};
@@ -163,9 +200,12 @@ class Particles {
   tree::Extent extent_{};
   uint stored_ = 0;  // The removed included.
   std::size_t capacity_ = 0;
+  std::uint64_t total_ = 0;
   std::uint64_t ids_ = 0;
   float top_speed_ = 0;
   tree::Octree tree_;
+  std::unique_ptr<domain::Domain> domain_;
+  Buffer<Visitor> visitors_{device};
   Buffer<uint> sorted_ids_{device};
   Buffer<uint> id_order_{device};
   Buffer<uint> spare_ids_{device};

@@ -55,7 +55,7 @@ std::vector<uint4> Particles::digests_of(const Buffer<uint4>& records) {
   const uint size = (count() + RECORDS_TO_A_DIGEST - 1) / RECORDS_TO_A_DIGEST;
   Scratch<uint4> digests = borrow<uint4>();
   device.run(DigestRecords{.count = count(), .records = records.data(), .digests = digests.data()}, size);
-  return digests.bits().read(size);
+  return ranks.join(digests.bits().read(size));
 }
 
 std::string Particles::section_of(std::size_t column) const {
@@ -92,11 +92,11 @@ void Particles::save_records(checkpoint::Archive& archive) {
   if (archive.is_snapshot()) device.synchronize_shared();
 }
 
-void Particles::restore_records(checkpoint::Archive& archive, const tree::Extent& extent) {
+void Particles::restore_records(checkpoint::Archive& archive, const tree::Extent& extent, std::uint64_t total) {
   HostColumns stored(columns_.size());
   for (std::size_t column = 0; column < columns_.size(); ++column) archive.records(section_of(column), stored[column]);
   archive.require(ids_ <= REMOVED, "particles.ids");
-  archive.require(extent.count == 0 || (fits(space, extent.low) && fits(space, extent.high)), "particles.extent");
+  archive.require(total == 0 || (fits(space, extent.low) && fits(space, extent.high)), "particles.extent");
   check_records(stored, extent, liquids_on_host_, ids_, [this](std::size_t column) { return section_of(column); });
   stored_ = 0;
   make_room(extent.count);
@@ -121,7 +121,11 @@ void Particles::serialize(checkpoint::Archive& archive) {
   tree::Extent extent = extent_;
   std::array ends{&extent.low.x, &extent.low.y, &extent.low.z, &extent.high.x, &extent.high.y, &extent.high.z};
   archive.each("particles.extent", ends, [](int* end) -> int& { return *end; });
-  archive("particles.count", extent.count);
+  std::uint64_t total = total_;
+  archive("particles.count", total);
+  archive.require(ranks.part_of(total).size() < REMOVED, "particles.count");
+  extent.count = uint(ranks.part_of(total).size());
+  if (domain_) domain_->decomposition.serialize(archive);
   archive("particles.ids", ids_);
   carry_accelerations(archive.lists(TOP_ACCELERATION_SECTION, has_accelerations()));
   if (has_accelerations()) {
@@ -130,8 +134,9 @@ void Particles::serialize(checkpoint::Archive& archive) {
   }
   if (!archive.restores()) return save_records(archive);
 
-  archive.is_snapshot() ? restore_kept_records(archive, extent.count) : restore_records(archive, extent);
+  archive.is_snapshot() ? restore_kept_records(archive, extent.count) : restore_records(archive, extent, total);
   extent_ = extent;
+  total_ = total;
   stored_ = extent.count;
   sort();
   top_speed_ = 0;  // The next step is known, so there is no looking ahead.

@@ -36,6 +36,7 @@ PAIR_PASS(Accelerate)
   WRITES(Velocity) predictions;
   WRITES(Shift) shifts;
   WRITES(Terms) terms;
+  AT_NEIGHBORS((pressures))
   REDUCES(8, 2)  // The forces are times dt squared. The maxima are the acceleration, likewise, and the plain speed.
 
   struct Pairs {

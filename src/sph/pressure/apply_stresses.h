@@ -29,6 +29,7 @@ PAIR_PASS(ApplyStresses)
   READS(BodyState) body_states;
   WRITES(Velocity) predictions;
   WRITES(Terms) terms;
+  AT_NEIGHBORS((stresses))
   REDUCES(3, 0)  // The change of force, times dt squared.
 
   struct Pairs {

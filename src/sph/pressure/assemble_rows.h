@@ -41,6 +41,7 @@ PAIR_PASS(AssembleRows)
   READS(float) rates;  // Those of MeasureCompression, if the step is incremental.
   WRITES(Row) rows;
   WRITES(Velocity) predictions;
+  AT_NEIGHBORS((pressures, starts))
   REDUCES(0, 0)
 
   struct Pairs {

@@ -19,6 +19,7 @@ PAIR_PASS(MeasureCompression)
   READS(BodyState) body_states;
   WRITES(float) rates;
   WRITES(float) additions;  // To the pressures, by the rotational form of Timmermans et al.
+  AT_NEIGHBORS((predictions))
   REDUCES(0, 0)
 
   struct Pairs {

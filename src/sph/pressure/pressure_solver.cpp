@@ -134,7 +134,7 @@ void PressureSolver::apply_viscosity(const Step& step, PressureSolution& solutio
   if (!boundary_.is_viscosity_implicit) return;
   const auto momentum = [&] {
     particles_.run(SumMomentum{.dt = step.dt, .predictions = solution.predictions.data()});
-    return particles_.device.take_totals();
+    return particles_.take_totals();
   };
   const Totals before = momentum();
   solution.viscosity_converged = viscosity_.solve(step, solution.predictions.data());
@@ -234,9 +234,9 @@ void PressureSolver::push_bodies(const Step& step, const Local* pressures, doubl
 
 // Shifts must not move the center of liquid that touches no wall.
 Vec3 PressureSolver::mean_shift_in_flight(const PressureSolution& solution) {
-  if (sums_.worlds().is_batch() || length(solution.imbalances[0].wall_sizes) > 0 || particles_.count() == 0) return {};
+  if (sums_.worlds().is_batch() || length(solution.imbalances[0].wall_sizes) > 0 || particles_.total() == 0) return {};
   particles_.run(SumShifts{.shifts = solution.shifts});
-  const Totals totals = particles_.device.take_totals();
+  const Totals totals = particles_.take_totals();
 
   return totals.maximum[0] > 0 ? Vec3{} : summed_vector(totals) / totals.sum[3];
 }

@@ -50,9 +50,11 @@ void FieldSampler::sample(std::size_t scalars) {
                       .area = is_planar ? width : width * width,
                       .edged_axes = float3_of(lattice_.edged_axes),
                       .channels = MAP_CHANNELS,
+                      .own_count = particles_.count(),
                       .positions = positions_.data(),
                       .values = values_.data()},
         count);
+    if (particles_.ranks.are_several()) add_up_columns();
     return;
   }
   samples_.reserve(count);
@@ -62,12 +64,32 @@ void FieldSampler::sample(std::size_t scalars) {
                                .scalars = scalars > 0 ? particles_.of(field_of_scalar(scalar)) : nullptr,
                                .samples = samples_.data()},
                   count);
+    particles_.take_owners_values(positions_.data(), samples_, count);
     particles_.run(ListSamples{.channels = channels(scalars),
                                .first_scalar = FIRST_SCALAR_CHANNEL + uint(scalar),
                                .samples = samples_.data(),
                                .values = values_.data()},
                    count);
   }
+}
+
+// A column may hold the liquid of several ranks.
+void FieldSampler::add_up_columns() {
+  struct Column {
+    double depth;
+    Vec3 discharge;
+  };
+  std::vector<float> values = values_.read(lattice_.size() * MAP_CHANNELS);
+  std::vector<Column> columns;
+  for (std::size_t at = 0; at < values.size(); at += MAP_CHANNELS)
+    columns.push_back({values[at], double(values[at]) * Vec3{values[at + 1], values[at + 2], values[at + 3]}});
+  particles_.ranks.add_up_members(std::span(columns));
+  values.clear();
+  for (const auto& [depth, discharge] : columns) {
+    const float3 velocity = float3_of(depth > 0 ? discharge / depth : Vec3{});
+    values.insert(values.end(), {float(depth), velocity.x, velocity.y, velocity.z, length(velocity)});
+  }
+  values_.assign(values);
 }
 
 SampledFields FieldSampler::fields_of(std::span<const float> values, std::span<const std::string_view> scalars) const {

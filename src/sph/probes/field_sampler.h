@@ -53,6 +53,7 @@ class FieldSampler {
  private:
   [[nodiscard]] uint channels(std::size_t scalars) const;
   void sample(std::size_t scalars);
+  void add_up_columns();
   [[nodiscard]] SampledFields fields_of(std::span<const float> values, std::span<const std::string_view> scalars) const;
 
   SampleLattice lattice_;

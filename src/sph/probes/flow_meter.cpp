@@ -74,7 +74,7 @@ std::vector<FlowMeter::Crossings> FlowMeter::count_crossings(bool is_standing) {
                                  .last_locals = last_locals_.data()},
                   last_count_);
   };
-  const std::vector<double> sums = sums_of_each(particles_.device, sections_.size(), 2, launch);
+  const std::vector<double> sums = sums_of_each(particles_, sections_.size(), 2, launch);
   seen_ids_ = particles_.ids();
   last_cells_.release();
   last_locals_.release();
@@ -132,7 +132,7 @@ std::vector<double> FlowMeter::volumes() {
   particles_.device.drop_totals();
   const auto launch = [&](std::size_t index, uint slot) { measure_volume(index, slot); };
   std::vector<double> sums =
-      worlds_.is_batch() ? volumes_of_worlds() : sums_of_each(particles_.device, volumes_.size(), 1, launch);
+      worlds_.is_batch() ? volumes_of_worlds() : sums_of_each(particles_, volumes_.size(), 1, launch);
   for (double& sum : sums) sum = cubic_meters(sum);
   return sums;
 }

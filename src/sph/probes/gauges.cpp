@@ -10,6 +10,7 @@ std::vector<Sample> Gauges::sample(std::span<const Position> positions, std::opt
                              .scalars = scalars ? particles_.of(*scalars) : nullptr,
                              .samples = samples_.data()},
                 uint(positions.size()));
+  particles_.take_owners_values(positions_.data(), samples_, uint(positions.size()));
   return samples_.read(positions.size());
 }
 

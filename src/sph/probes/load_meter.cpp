@@ -7,7 +7,7 @@ namespace octosph::sph {
 namespace {
 
 // A solid gets points on its surface if it needs no more than there are particles, or than this.
-constexpr uint FEW_POINTS = 4000;
+constexpr std::uint64_t FEW_POINTS = 4000;
 
 // A load from such points is far surer than one from contacts, so it takes this much less of the correction, and
 // changes by no more than this share.
@@ -43,7 +43,7 @@ LoadMeter::LoadMeter(const Problem& problem, const Units& units, Particles& part
     : units_(units),
       boundary_(boundary),
       surfaces_(particles, boundary, solids_to_integrate(problem, bodies_), problem.surface_points,
-                std::max(FEW_POINTS, particles.count())),
+                std::max(FEW_POINTS, particles.total())),
       stresses_(problem, units, particles, boundary, surfaces_) {}
 
 void LoadMeter::begin_step() {
@@ -77,7 +77,7 @@ void LoadMeter::add(std::span<const Twist> loads, double seconds) {
 
 void LoadMeter::add_pressure(const Local* pressures, float3 gravity, bool is_sealed,
                              std::span<const Imbalance> imbalances, double seconds) {
-  if (!boundary_.measures_any() || boundary_.count() == 0) return;
+  if (!boundary_.measures_any() || !boundary_.has_contacts()) return;
   stresses_.add_pressure(pressures, gravity, is_sealed, seconds);
   const std::vector<PressureReactions> reactions = boundary_.pressure_reactions(pressures, gravity);
   std::vector<Twist> loads;

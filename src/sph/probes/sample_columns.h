@@ -21,6 +21,7 @@ PASS(SampleColumns)
   float area;
   float3 edged_axes;  // 1 along those on which the map ends where the scene does.
   uint channels;      // Depth, velocity and speed.
+  uint own_count;     // The particles after these are other ranks'.
   READS(Position) positions;
   READS(Node) nodes;
   READS(Cell) cells;
@@ -77,7 +78,7 @@ PASS(SampleColumns)
       // A column that runs along a period holds each particle once.
       if (dot(abs(to_float3(walk.anchor - walk.cell)), whole_axes) > 0.0f) continue;
       Node node = nodes[walk.index];
-      for (uint j = node.first; j < node.first + node.count; j++) {
+      for (uint j = node.first; j < min(node.first + node.count, own_count); j++) {
         float3 offset =
             offset_from_cell(space, walk.anchor, bits_of_cell(gather(cells, j)), bits_of_local(gather(locals, j))) -
             in_cell;

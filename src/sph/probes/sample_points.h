@@ -35,6 +35,7 @@ PASS(SamplePoints)
 
   READS(Scalars) scalars;
   WRITES(Sample) samples;
+  AT_NEIGHBORS((velocities, wall_terms, scalars))
   REDUCES(0, 0)
   SCHEDULE(WARP_EACH)
 

@@ -28,7 +28,7 @@ std::vector<geometry::AreaElement> sides_of(std::span<const geometry::Panel> pan
 
 StressMeter::StressMeter(const Problem& problem, const Units& units, Particles& particles, Boundary& boundary,
                          const SurfaceLoads& integrated)
-    : units_(units), boundary_(boundary), containers_(problem.containers) {
+    : units_(units), ranks_(particles.ranks), boundary_(boundary), containers_(problem.containers) {
   if (problem.measures.surfaces.empty()) return;
   for (uint image = 0; image < image_count(particles.space); ++image) {
     const float3 shift = to_float3(image_shift(particles.space, image)) * particles.space.cell_size;
@@ -104,6 +104,7 @@ void StressMeter::add_pressure(const Local* pressures, float3 gravity, bool is_s
   add_contacts(forces, seconds);
 
   integrator_->integrals(pressures, gravity, is_sealed);
+  if (!ranks_.is_first()) return;  // All have the same readings, and their stresses are added up.
   std::vector<PointReading> readings = integrator_->read_readings();
   // As the load meter has it, a container that is not free feels no gap under itself.
   for (std::size_t index = 0; index < points_.size(); ++index) {
@@ -145,6 +146,7 @@ void StressMeter::add_gaps_beside(Surface& container, std::span<const PointReadi
 void StressMeter::end_step(double seconds) {
   if (!std::exchange(is_measuring_, false)) return;
   for (Surface& surface : surfaces_) {
+    ranks_.add_up_members(std::span(surface.stresses));
     for (PanelStress& stress : surface.stresses) stress = {stress.pressure / seconds, stress.shear / seconds};
   }
 }

@@ -43,6 +43,7 @@ class StressMeter {
                                                               double reach) const;
 
   const Units& units_;
+  Ranks& ranks_;
   Boundary& boundary_;
   std::span<const Body> bodies_ = boundary_.solids.bodies();
   std::vector<uint> containers_;

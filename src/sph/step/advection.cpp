@@ -19,7 +19,7 @@ bool Advection::advect(const Step& step, PressureSolution solution) {
   if (sinks_.capacity() > 0 && step.phase == RUNNING) {
     boundary_.run(Drain{.step = step, .sinks = sinks_.data(), .tanks = sink_tanks_.data()});
   }
-  return particles_.after_move(particles_.device.take_totals()) * step.dt < LONGEST_MOVE;
+  return particles_.after_move(particles_.take_totals()) * step.dt < LONGEST_MOVE;
 }
 
 }  // namespace octosph::sph

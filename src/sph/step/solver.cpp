@@ -52,9 +52,9 @@ Solver::Solver(Device& device, Problem problem, TreeBuilder builder)
                  .cavitation_pressure = problem.cavitation_pressure},
       gravity_record_(std::move(problem.gravity_record)),
       settings_(problem.settings),
-      particles_(device, units_.coordinates, problem.particles, problem.liquids, builder),
+      particles_(device, *problem.ranks, units_.coordinates, problem.particles, problem.liquids, builder),
       emitters_(std::move(problem.nozzles), units_),
-      solids_(device, units_, problem.solids, std::move(problem.bodies), emitters_),
+      solids_(device, *problem.ranks, units_, problem.solids, std::move(problem.bodies), emitters_),
       sums_(problem.worlds, particles_),
       keeper_(sums_.worlds(), particles_, solids_),
       boundary_(particles_, solids_, problem.measured_solids, wall_laws_of(problem)),
@@ -63,7 +63,8 @@ Solver::Solver(Device& device, Problem problem, TreeBuilder builder)
       pressure_(particles_, boundary_, viscosity_, compartments_, sums_, problem.settings, problem.surface_points),
       advection_(particles_, boundary_, problem),
       stages_(stages_for({.problem = problem, .particles = particles_, .boundary = boundary_})),
-      control_(limited_by(settings_, stages_), problem.gravity_scale, problem.particles.top_speed(units_.coordinates)),
+      control_(limited_by(settings_, stages_), problem.gravity_scale,
+               problem.ranks->maximum(problem.particles.top_speed(units_.coordinates))),
       watchdog_(problem.settings),
       openings_(std::move(problem.sections), particles_, boundary_, gauges_),
       loads_(problem, units_, particles_, boundary_),
@@ -228,12 +229,13 @@ void Solver::find_first_pressure(double dt) {
   surveyor_.survey(step);
   PressureSolution solution = pressure_.solve(step, {});
   pressure_.accept(step, solution);
+  particles_.renew_halo(particles_.of(LOCALS));
 }
 
 void Solver::find_air_and_compartments(double dt) {
   surveyor_.find_air(step_of(dt));
   const FlowMeasures flow = surveyor_.survey(step_of(dt));
-  if (flow.exposed == 0 || compartments_.count() > 0 || bodies().size() > 1 || particles_.count() < QUICK_TO_LABEL)
+  if (flow.exposed == 0 || compartments_.count() > 0 || bodies().size() > 1 || particles_.total() < QUICK_TO_LABEL)
     compartments_.find();
 }
 
@@ -268,7 +270,7 @@ Step Solver::step_of(double dt, double share, uint phase) const {
 StepLimits Solver::limits_of_solids(double now) const {
   const double through_openings = CLOSING_BY_CROSSING * openings_.top_speed();
   if (!solids_.any_moves()) return {.closing_speed = through_openings};
-  const bool are_wet = boundary_.coupled_count() > 0;
+  const bool are_wet = boundary_.has_coupled_contacts();
   return {.closing_speed = std::max(solids_.coming_speed(now, control_.dt(), are_wet), through_openings),
           .longest = solids_.longest_step(),
           .vibration_step = are_wet || solids_.any_free() ? solids_.vibration_step(now, control_.dt()) : HUGE_VAL};

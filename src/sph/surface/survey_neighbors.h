@@ -38,6 +38,7 @@ PAIR_PASS(SurveyNeighbors)
   READS(WallTerms) wall_terms;
   WRITES(Surroundings) surroundings;  // It comes as FindWalls leaves it.
   WRITES(float) viscosity_scales;
+  AT_NEIGHBORS((velocities))
   REDUCES(3, 3)
 
   struct Pairs {

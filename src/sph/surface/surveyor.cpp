@@ -44,13 +44,13 @@ FlowMeasures Surveyor::survey_by(const Step& step, uint air_rule) {
                                  .solids_move = uint(boundary_.solids.any_moves()),
                                  .scales_viscosity = uint(boundary_.is_viscosity_implicit)});
   particles_.look_ahead(step.dt);
-  const Totals totals = particles_.device.take_totals();
+  const Totals totals = particles_.take_totals();
   boundary_.note_maxima(totals);
   return {.closing_speed = boundary_.closing_speed(),
           .highest_density = totals.float_maximum(DENSITY_MAXIMUM),
-          .fill_error = totals.sum[FILL_ERROR_SUM] / std::max(particles_.count(), 1u),
-          .exposed = uint(std::lround(totals.sum[EXPOSED_SUM])),
-          .sealed = uint(std::lround(totals.sum[SEALED_SUM])),
+          .fill_error = totals.sum[FILL_ERROR_SUM] / std::max(double(particles_.total()), 1.0),
+          .exposed = std::uint64_t(std::llround(totals.sum[EXPOSED_SUM])),
+          .sealed = std::uint64_t(std::llround(totals.sum[SEALED_SUM])),
           .has_broken_seal = totals.maximum[BROKEN_SEAL_MAXIMUM] > 0};
 }
 

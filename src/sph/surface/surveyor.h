@@ -10,8 +10,8 @@ struct FlowMeasures {
   double closing_speed = 0;  ///< Relative to other liquid and to solids within reach.
   double highest_density = 0;
   double fill_error = 0;  ///< Its mean size.
-  uint exposed = 0;
-  uint sealed = 0;  ///< The particles in compartments.
+  std::uint64_t exposed = 0;
+  std::uint64_t sealed = 0;  ///< The particles in compartments.
   bool has_broken_seal = false;
 };
 

@@ -20,6 +20,7 @@ PAIR_PASS(CalmSurface)
   READS(SurfaceElement) surfaces;
   READS(Pull) pulls;
   WRITES(Force) forces;
+  AT_NEIGHBORS((surfaces, velocities))
   REDUCES(0, 0)
 
   struct Pairs {

@@ -17,6 +17,7 @@ PAIR_PASS(FindSurface)
   WRITES(Area) areas;
   WRITES(WettedEdge) edges;
   WRITES(Inverse) inverses;
+  AT_NEIGHBORS((colors))
   REDUCES(0, 0)
 
   struct Pairs {

@@ -10,6 +10,7 @@ PAIR_PASS(SmoothAreas)
   READS(Local) locals;
   READS(Area) areas;
   WRITES(Area) smooth_areas;
+  AT_NEIGHBORS((areas))
   REDUCES(0, 0)
 
   struct Pairs {

@@ -12,6 +12,7 @@ PAIR_PASS(SpreadPull)
   READS(SurfaceElement) surfaces;
   READS(Pull) pulls;
   WRITES(Pull) spread_pulls;
+  AT_NEIGHBORS((pulls))
   REDUCES(0, 0)
 
   struct Pairs {

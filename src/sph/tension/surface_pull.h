@@ -11,6 +11,7 @@ PAIR_PASS(SurfacePull)
   READS(SurfaceElement) surfaces;
   READS(Inverse) inverses;
   WRITES(Pull) pulls;
+  AT_NEIGHBORS((surfaces, inverses))
   REDUCES(0, 0)
 
   struct Pairs {

@@ -23,6 +23,7 @@ PAIR_PASS(Diffuse)
   READS(Local) locals;
   READS(Scalars) scalars;
   WRITES(Scalars) diffused;
+  AT_NEIGHBORS((scalars))
   REDUCES(0, 0)
 
   struct Pairs {

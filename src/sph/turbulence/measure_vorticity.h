@@ -10,6 +10,7 @@ PAIR_PASS(MeasureVorticity)
   READS(Local) locals;
   READS(Velocity) velocities;
   WRITES(Eddy) eddies;  // With the vorticity in the place of the viscosity.
+  AT_NEIGHBORS((velocities))
   REDUCES(0, 0)
 
   struct Pairs {

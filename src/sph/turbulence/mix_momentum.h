@@ -15,6 +15,7 @@ PAIR_PASS(MixMomentum)
   READS(Eddy) eddies;
   WRITES(Eddy) mixed;
   WRITES(Force) forces;
+  AT_NEIGHBORS((eddies))
   REDUCES(0, 0)
 
   struct Pairs {

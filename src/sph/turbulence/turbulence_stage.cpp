@@ -33,7 +33,7 @@ class EddyViscosity final : public Stage {
     boundary_.run(FindEddyViscosities{.length_by_height = LENGTH_BY_HEIGHT,
                                       .most_viscosity = MOST_MIXING_STEPS * stable_in_one,
                                       .eddies = eddies.data()});
-    const float highest = particles_.device.take_totals().float_maximum(0);
+    const float highest = particles_.take_totals().float_maximum(0);
     if (!std::isfinite(highest)) return;
     const auto substeps = int(std::ceil(highest / stable_in_one));
     for (int done = 0; done < substeps; ++done) {

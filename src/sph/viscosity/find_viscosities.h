@@ -25,7 +25,8 @@ PAIR_PASS(FindViscosities)
   READS(BoundaryContact) listed;
   READS(BodyState) body_states;
   WRITES(Velocity) renewed;  // The predictions with their new viscosities.
-  REDUCES(1, 0)              // The square of the share by which the viscosity was too high.
+  AT_NEIGHBORS((directions, spins))
+  REDUCES(1, 0)  // The square of the share by which the viscosity was too high.
 
   struct Pairs {
     WIDE(Local) local;

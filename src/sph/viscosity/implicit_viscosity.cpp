@@ -61,7 +61,7 @@ class ConjugateGradients {
   Squares start(const Velocity* guess) {
     aim(guess, guess, 0);
     find_left_sides(states_, 1, 0);
-    if (boundary_.solids.any_free() && boundary_.count() > 0) {
+    if (boundary_.solids.any_free() && boundary_.has_contacts()) {
       on_host_ = with_reactions(states_);
       for (const BodyState& body : on_host_) {
         rows_.push_back({.twist = twist_of(body), .residual = dt_ * load_of(body)});
@@ -85,7 +85,7 @@ class ConjugateGradients {
   // The direction times its left side.
   double curvature(double scale) {
     find_left_sides(body_directions_, 0, scale);
-    double sum = particles_.device.take_totals().sum[0] / scale;
+    double sum = particles_.take_totals().sum[0] / scale;
     if (rows_.empty()) return sum;
     const std::vector<BodyState> bodies = with_reactions(body_directions_);
     for (std::size_t solid = 0; solid < rows_.size(); ++solid) {
@@ -117,7 +117,7 @@ class ConjugateGradients {
     for (std::size_t solid = 0; solid < rows_.size(); ++solid) set_twist(on_host_[solid], rows_[solid].twist);
     if (!rows_.empty()) states_.assign(on_host_);
     std::vector<Twist> loads;
-    if (boundary_.count() == 0) return loads;
+    if (!boundary_.has_contacts()) return loads;
     aim(predictions_, predictions_, 0);
     find_left_sides(states_, 1, 0);
     particles_.device.drop_totals();
@@ -180,12 +180,12 @@ class ConjugateGradients {
                                 .left_sides = left_sides_.data(),
                                 .predictions = predictions_,
                                 .residuals = residuals_.data()});
-    return particles_.device.take_totals();
+    return particles_.take_totals();
   }
 
   std::vector<BodyState> with_reactions(Buffer<BodyState>& bodies) {
     boundary_.react(bodies, {.kind = GIVEN_FORCE}, 0);
-    return bodies.read(bodies.capacity());
+    return boundary_.solids.read(bodies);
   }
 
   Particles& particles_;
@@ -203,7 +203,7 @@ class ConjugateGradients {
   std::vector<BodyState> on_host_;
 };
 
-double small_enough(const Step& step, uint count, double first_residual) {
+double small_enough(const Step& step, double count, double first_residual) {
   const double dt = step.dt;
   const double gravity = length(step.gravity);
   const double most = std::min(MOST_RESIDUAL / dt, gravity > 0 ? GRAVITY_SHARE * gravity * dt : HUGE_VAL);
@@ -231,7 +231,7 @@ void ImplicitViscosity::set_liquids(std::span<const Liquid> liquids, std::span<c
 
 bool ImplicitViscosity::solve(const Step& step, Velocity* predictions) {
   loads_.clear();
-  if (!boundary_.is_viscosity_implicit || particles_.count() == 0) return true;
+  if (!boundary_.is_viscosity_implicit || particles_.total() == 0) return true;
   if (rheology_) return solve_nonlinear(step, *rheology_, predictions);
   return solve_linear(step, particles_.of(VELOCITIES), predictions);
 }
@@ -262,7 +262,7 @@ bool ImplicitViscosity::solve_linear(const Step& step, const Velocity* guess, Ve
   // A plug is thousands of times as viscous as the liquid beside it.
   ConjugateGradients gradients(particles_, boundary_, body_directions_, step.dt, rheology_.has_value(), predictions);
   Squares squares = gradients.start(guess);
-  const double goal = small_enough(step, particles_.count(), squares.plain);
+  const double goal = small_enough(step, double(particles_.total()), squares.plain);
   const double stiffness = std::max(step.dt / explicit_step_, 1.0);
   double kept = 0;
   for (int done = 0; squares.plain > goal && done < MAX_CG_ITERATIONS; ++done) {

@@ -40,7 +40,7 @@ bool Rheology::renew(const Velocity* predictions) {
                                 .directions = directions.data(),
                                 .spins = spins.data(),
                                 .renewed = renewed_.data()});
-  return particles_.device.take_totals().sum[0] <= MOST_MEAN_EXCESS * MOST_MEAN_EXCESS * particles_.count();
+  return particles_.take_totals().sum[0] <= MOST_MEAN_EXCESS * MOST_MEAN_EXCESS * double(particles_.total());
 }
 
 void Rheology::give_viscosities(Velocity* targets) {

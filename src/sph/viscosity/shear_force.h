@@ -21,6 +21,7 @@ PAIR_PASS(ShearForce)
   READS(BodyState) body_states;
   WRITES(LeftSide) left_sides;
   WRITES(Force) contact_forces;
+  AT_NEIGHBORS((directions, spins))
   REDUCES(1, 0)  // Mass times the velocity times the left side.
 
   struct Pairs {

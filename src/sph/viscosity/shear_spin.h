@@ -23,6 +23,7 @@ PAIR_PASS(ShearSpin)
   READS(BoundaryContact) listed;
   READS(BodyState) body_states;
   WRITES(Spin) spins;
+  AT_NEIGHBORS((directions))
   REDUCES(0, 0)
 
   struct Pairs {

@@ -45,7 +45,7 @@ class Absorbers final : public Stage {
                                .most_rate = 1 / boundary_.state().dt,
                                .shares = zone.shares.data(),
                                .forces = forces.on_particles});
-      const Totals totals = particles_.device.take_totals();
+      const Totals totals = particles_.take_totals();
       const double weight = totals.sum[DAMPED_WEIGHT_SUM];
       zone.mean_velocity = weight > 0 ? Vec3{totals.sum[0], totals.sum[1], totals.sum[2]} / weight : zone.current;
     }

@@ -17,7 +17,7 @@ Terms* WorldSums::terms() {
 }
 
 std::vector<Totals> WorldSums::take_totals() {
-  if (!worlds_.is_batch()) return {particles_.device.take_totals()};
+  if (!worlds_.is_batch()) return {particles_.take_totals()};
   const uint lanes = (worlds_.ids_each + IDS_PER_LANE - 1) / IDS_PER_LANE;
   const uint count = lanes * worlds_.count();
   partial_sums_.reserve(count);

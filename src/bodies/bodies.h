@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "bodies/deforming_mesh.h"
+#include "bodies/first_liquid.h"
 #include "bodies/holding.h"
 #include "checkpoint/archive.h"
 #include "geometry/triangle_mesh.h"
@@ -24,9 +25,8 @@ class Bodies {
  public:
   /// `surfaces` has one mesh per solid, in the scene's pose. A driven solid starts with the pose and the twist that its
   /// motion has at time 0. Throws InputError, naming the key, for a bad motion file or a free body with no volume.
-  /// Mooring lines take their buoyancy from `liquid`, the particles of each fluid.
-  Bodies(const Scene& scene, const std::vector<geometry::TriangleMesh>& surfaces,
-         std::span<const std::vector<Vec3>> liquid = {});
+  /// Mooring lines take their buoyancy from `liquid`.
+  Bodies(const Scene& scene, const std::vector<geometry::TriangleMesh>& surfaces, FirstLiquid liquid = {});
   Bodies(Bodies&&) noexcept;
   Bodies& operator=(Bodies&&) noexcept;
   ~Bodies();

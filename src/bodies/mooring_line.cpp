@@ -67,18 +67,20 @@ struct StillWater {
 StillWater water_over(const Scene& scene, FirstLiquid liquid, Vec3 anchor, Vec3 up) {
   const auto distance_to = [&](Vec3 particle) { return length(cross(particle - anchor, up)); };
   double nearest = HUGE_VAL;
-  for (const std::vector<Vec3>& particles : liquid) {
+  for (const std::vector<Vec3>& particles : liquid.fluids) {
     for (const Vec3 particle : particles) nearest = std::min(nearest, distance_to(particle));
   }
+  nearest = std::ranges::min(liquid.ranks->gather(nearest));
   StillWater water;
-  for (std::size_t fluid = 0; fluid < liquid.size(); ++fluid) {
+  for (std::size_t fluid = 0; fluid < liquid.fluids.size(); ++fluid) {
     const double density = std::ranges::find(scene.materials, scene.fluids[fluid].material, &Material::name)->density;
-    for (const Vec3 particle : liquid[fluid]) {
+    double highest = -HUGE_VAL;
+    for (const Vec3 particle : liquid.fluids[fluid]) {
       const double level = dot(particle - anchor, up) + scene.spacing / 2;
-      if (level > water.level && distance_to(particle) < nearest + GAUGE_RADIUS * scene.spacing) {
-        water = {level, density};
-      }
+      if (level > highest && distance_to(particle) < nearest + GAUGE_RADIUS * scene.spacing) highest = level;
     }
+    highest = liquid.ranks->maximum(highest);
+    if (highest > water.level) water = {highest, density};
   }
   return water;
 }

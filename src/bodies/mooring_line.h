@@ -6,14 +6,12 @@
 
 #include "bodies/catenary.h"
 #include "bodies/constraint.h"
+#include "bodies/first_liquid.h"
 #include "bodies/matrix.h"
 #include "geometry/triangle_mesh.h"
 #include "octosph/scene.h"
 
 namespace octosph::bodies {
-
-/// The particles of each fluid at the start.
-using FirstLiquid = std::span<const std::vector<Vec3>>;
 
 class MooringLine {
  public:

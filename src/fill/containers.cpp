@@ -6,6 +6,7 @@
 
 #include "core/bounds.h"
 #include "fill/random_fill.h"
+#include "fill/stretches.h"
 #include "scene/openings.h"
 #include "scene/plane.h"
 #include "scene/points.h"
@@ -47,28 +48,58 @@ struct Held {
   std::uint32_t scatter = 0;  ///< Spreads the losses over a level layer.
   std::size_t fluid = 0;
   std::size_t particle = 0;
+
+  /// Whether it is left out sooner. No two have the same `scatter`.
+  bool operator<(const Held& other) const { return std::tie(depth, scatter) < std::tie(other.depth, other.scatter); }
 };
 
-std::vector<Held> held_by(const geometry::Region& container, const std::vector<std::vector<Vec3>>& fluids, Vec3 down) {
+std::vector<Held> held_by(const geometry::Region& container, const std::vector<std::vector<Vec3>>& fluids, Vec3 down,
+                          Ranks& ranks) {
   const Obstacle inside = [&](const Box& box) { return container.side_of(geometry::block_of(box)); };
   std::vector<Held> held;
+  std::uint64_t in_earlier_fluids = 0;
   for (std::size_t fluid = 0; fluid < fluids.size(); ++fluid) {
     const std::vector<bool> outside = cull(fluids[fluid], {&inside, 1}).kept;
+    const Stretch stretch = stretch_of(std::ranges::count(outside, false), ranks);
+    auto number = static_cast<std::uint32_t>(in_earlier_fluids + stretch.first);
+    in_earlier_fluids += stretch.whole;
     for (std::size_t particle = 0; particle < outside.size(); ++particle) {
       if (outside[particle]) continue;
-      const std::uint32_t scatter = static_cast<std::uint32_t>(held.size()) * 0x9e3779b9U;
+      const std::uint32_t scatter = number++ * 0x9e3779b9U;
       held.push_back({dot(fluids[fluid][particle], down), scatter, fluid, particle});
     }
   }
   return held;
 }
 
+/// This rank's among the `count` highest of all ranks. It reorders `held`.
+std::span<Held> highest_of(std::span<Held> held, std::ptrdiff_t count, Ranks& ranks) {
+  // Those before `first` are among them, and those from `last` on are not. The rest are split at a median of medians.
+  auto first = held.begin();
+  auto last = first + std::min(count, std::ssize(held));
+  std::nth_element(first, last, held.end());
+  while (ranks.sum(last - held.begin()) > count) {
+    const auto median = first + (last - first) / 2;
+    std::nth_element(first, median, last);
+    std::vector<Held> medians = ranks.join(first == last ? std::vector<Held>() : std::vector{*median});
+    std::sort(medians.begin(), medians.end());
+    const Held pivot = medians[medians.size() / 2];
+    const auto split = std::partition(first, last, [&](const Held& one) { return one < pivot; });
+    if (ranks.sum(split - held.begin()) >= count) {
+      last = split;
+    } else {
+      first = std::partition(split, last, [&](const Held& one) { return !(pivot < one); });
+    }
+  }
+  return {held.begin(), last};
+}
+
 bool confines_all_liquid(const Scene& scene, const geometry::Region& container,
-                         const std::vector<std::vector<Vec3>>& fluids, std::size_t held) {
+                         const std::vector<std::vector<Vec3>>& fluids, std::size_t held, Ranks& ranks) {
   std::size_t all = 0;
   for (const auto& particles : fluids) all += particles.size();
   const Vec3 size = container.hull().size;
-  return held == all && std::min({size.x, size.y, size.z}) >= narrowest_confinement * scene.spacing &&
+  return !ranks.any(held < all) && std::min({size.x, size.y, size.z}) >= narrowest_confinement * scene.spacing &&
          std::ranges::none_of(scene.fluids, [](const Fluid& fluid) { return fluid.random.has_value(); });
 }
 
@@ -111,30 +142,29 @@ std::optional<double> closed_volume(const Scene& scene, const geometry::Region& 
 }
 
 Overflow remove_overflow(const Scene& scene, const geometry::Region& container, double volume,
-                         std::span<const Obstacle> solids, std::vector<std::vector<Vec3>>& fluids) {
+                         std::span<const Obstacle> solids, std::vector<std::vector<Vec3>>& fluids, Ranks& ranks) {
   const Box bounds = container.hull().bounds();
   const auto is_nearby = [&](Vec3 point) { return overlaps(bounds, {point, point}); };
   double nearby = 0;
   for (const auto& points : fluids) nearby += static_cast<double>(std::ranges::count_if(points, is_nearby));
+  nearby = ranks.sum(nearby);
   if (nearby == 0) return {};
   const double capacity =
       scene::slab_share(scene) * volume * free_share(container, solids) / std::pow(scene.spacing, 3);
   const double most = std::max(1.0, std::floor(fullest_share * capacity));
   if (nearby <= most) return {};
 
-  std::vector<Held> held = held_by(container, fluids, scene.gravity);
-  const auto count = static_cast<double>(held.size());
+  std::vector<Held> held = held_by(container, fluids, scene.gravity, ranks);
+  const auto count = static_cast<double>(ranks.sum(held.size()));
   const bool fits_exactly = std::abs(count - capacity) < 1e-6 * capacity;
   if (count <= most || fits_exactly) return {};
-  if (count <= fullest_confined_share * capacity && confines_all_liquid(scene, container, fluids, held.size()))
+  if (count <= fullest_confined_share * capacity && confines_all_liquid(scene, container, fluids, held.size(), ranks))
     return {};
 
   const auto points = static_cast<double>(
-      std::erase_if(held, [&](const Held& one) { return scene::has_points(scene.fluids[one.fluid]); }));
+      ranks.sum(std::erase_if(held, [&](const Held& one) { return scene::has_points(scene.fluids[one.fluid]); })));
   const auto excess = static_cast<std::ptrdiff_t>(count - std::max(most, points));
-  std::ranges::nth_element(held, held.begin() + excess, {},
-                           [](const Held& one) { return std::tie(one.depth, one.scatter); });
-  for (const Held& one : std::span(held).first(excess)) fluids[one.fluid][one.particle].x = HUGE_VAL;
+  for (const Held& one : highest_of(held, excess, ranks)) fluids[one.fluid][one.particle].x = HUGE_VAL;
   for (auto& particles : fluids) std::erase_if(particles, [](Vec3 point) { return point.x == HUGE_VAL; });
   return {static_cast<std::uint64_t>(excess), static_cast<std::uint64_t>(std::max(0.0, points - std::round(capacity)))};
 }

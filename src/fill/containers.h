@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/ranks.h"
 #include "fill/obstacles.h"
 #include "fill/scene_shapes.h"
 #include "octosph/scene.h"
@@ -24,9 +25,10 @@ struct Overflow {
 };
 
 /// Liquid cannot be compressed, and a lattice may round up. So where a closed container would be overfull, this removes
-/// its highest particles from `fluids`, which has a list for each of the scene's. `solids` take up room in it.
+/// its highest particles from `fluids`, which has this rank's stretch of each of the scene's. `solids` take up room in
+/// it. The counts are those of all ranks.
 Overflow remove_overflow(const Scene& scene, const geometry::Region& container, double volume,
-                         std::span<const Obstacle> solids, std::vector<std::vector<Vec3>>& fluids);
+                         std::span<const Obstacle> solids, std::vector<std::vector<Vec3>>& fluids, Ranks& ranks);
 
 /// Whether much of `fluid` lies in a hollow of a mesh, such as a thick-walled cup's, which is not inside that mesh.
 bool lies_in_hollow(const geometry::Region& fluid, const geometry::Region& container, int dimensions);

@@ -7,6 +7,7 @@
 
 #include "core/bounds.h"
 #include "fill/solid_surfaces.h"
+#include "fill/stretches.h"
 #include "geometry/disjoint_sets.h"
 #include "scene/points.h"
 
@@ -30,11 +31,19 @@ struct CellSamples {
   std::vector<Vec3> points;
   std::vector<std::int64_t> keys;
   std::unordered_map<std::int64_t, std::uint32_t> by_key;
+
+  /// A cell keeps the first that it is given.
+  void add(std::int64_t key, Vec3 point) {
+    if (!by_key.emplace(key, static_cast<std::uint32_t>(points.size())).second) return;
+    points.push_back(point);
+    keys.push_back(key);
+  }
 };
 
-CellSamples sample_by_cell(std::span<const Vec3> particles, const SolidSurfaces& sheets, double cell) {
+CellSamples sample_by_cell(std::span<const Vec3> particles, const Box& bounds, const SolidSurfaces& sheets,
+                           double cell) {
   CellSamples samples;
-  const Vec3 corner = padded(bounds_of(particles), cell / 2).min;
+  const Vec3 corner = padded(bounds, cell / 2).min;
   const auto is_on_sheet = [&](Vec3 point) { return sheets.touches(padded({point, point}, sample_clearance * cell)); };
   for (Vec3 point : particles) {
     std::int64_t key = 0;
@@ -44,12 +53,18 @@ CellSamples sample_by_cell(std::span<const Vec3> particles, const SolidSurfaces&
     if (samples.by_key.contains(key)) continue;
     // A whole layer may lie on a sheet, and without it the two sides would not be neighbors.
     if (is_on_sheet(point)) point += askew_nudge * cell;
-    if (is_on_sheet(point)) continue;
-    samples.by_key[key] = static_cast<std::uint32_t>(samples.points.size());
-    samples.points.push_back(point);
-    samples.keys.push_back(key);
+    if (!is_on_sheet(point)) samples.add(key, point);
   }
   return samples;
+}
+
+CellSamples samples_of_all(CellSamples own, Ranks& ranks) {
+  if (!ranks.are_several()) return own;
+  const std::vector<std::int64_t> keys = ranks.join(own.keys);
+  const std::vector<Vec3> points = ranks.join(own.points);
+  CellSamples all;
+  for (std::size_t sample = 0; sample < keys.size(); ++sample) all.add(keys[sample], points[sample]);
+  return all;
 }
 
 /// Joins neighboring samples that see each other, and returns a sheet that is left between two large parts.
@@ -98,11 +113,15 @@ void warn_of_cut_fluids(const Scene& scene, SceneShapes& shapes, const Layout& l
   SolidSurfaces sheets(layout.surfaces, open);
   for (std::size_t fluid = 0; fluid < scene.fluids.size(); ++fluid) {
     const std::vector<Vec3>& particles = layout.particles[fluid];
-    if (particles.empty() || !sheets.touches(bounds_of(particles))) continue;
+    const std::uint64_t count = layout.count_of(fluid);
+    const Box bounds = bounds_of_all(bounds_of(particles), *layout.ranks);
+    if (count == 0 || !sheets.touches(bounds)) continue;
     // Particles off a lattice leave cells of one spacing empty.
     const bool is_lattice = !scene.fluids[fluid].random && !scene::has_points(scene.fluids[fluid]);
-    const double spacings = std::max(is_lattice ? 1.0 : 1.5, std::cbrt(double(particles.size()) / most_cut_samples));
-    const auto sheet = cutting_sheet(sample_by_cell(particles, sheets, spacings * scene.spacing), sheets);
+    const double spacings = std::max(is_lattice ? 1.0 : 1.5, std::cbrt(double(count) / most_cut_samples));
+    const CellSamples samples =
+        samples_of_all(sample_by_cell(particles, bounds, sheets, spacings * scene.spacing), *layout.ranks);
+    const auto sheet = cutting_sheet(samples, sheets);
     if (!sheet) continue;
     warn(fluid_key(fluid),
          R"(is cut in two by the open sheet {}, and is filled on both sides; give the sheet "ground": true to fill )"

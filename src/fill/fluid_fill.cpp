@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "fill/layout.h"
 #include "scene/problem.h"
 #include "scene/up.h"
 
@@ -37,22 +38,25 @@ std::vector<std::pair<Box, std::string>> FluidFill::limits(const Box& everywhere
   return boxes;
 }
 
-std::vector<bool> FluidFill::leave_out(std::vector<Vec3>& points, const NamedObstacles& blockers) {
-  const std::size_t count = points.size();
+std::vector<bool> FluidFill::leave_out(std::vector<Vec3>& points, const NamedObstacles& blockers, Ranks& ranks) {
+  const std::uint64_t count = ranks.sum(std::uint64_t(points.size()));
   Culling culling = cull(points, blockers.obstacles);
   keep_only(points, culling.kept);
-  if (points.empty() && count > 0) {
+  const std::uint64_t kept = ranks.sum(std::uint64_t(points.size()));
+  if (kept == 0 && count > 0) {
+    for (std::uint64_t& lost : culling.losses) lost = ranks.sum(lost);
     const auto worst = std::max_element(culling.losses.begin(), culling.losses.end());
     why_empty_ = fmt::format("it {} {}", *worst == count ? "all lies" : "is all left out, most for lying",
                              blockers.places[static_cast<std::size_t>(worst - culling.losses.begin())]);
   }
-  left_out_ += static_cast<double>(count - points.size());
+  left_out_ += static_cast<double>(count - kept);
   return std::move(culling.kept);
 }
 
 std::string FluidFill::too_many(double count, std::uint64_t limit) {
   const std::string amount = count < 1e15 ? fmt::format("{:.0f}", count) : fmt::format("{:.3g}", count);
-  return fmt::format("brings the scene to about {} particles, but memory holds at most {}", amount, limit);
+  return fmt::format("brings the scene to about {} particles, but {} at most {}", amount,
+                     limit == most_first_particles ? "a run can start with" : "memory holds", limit);
 }
 
 void keep_only(std::vector<Vec3>& items, const std::vector<bool>& kept) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/bounds.h"
+#include "core/ranks.h"
 #include "fill/obstacles.h"
 #include "fill/scene_shapes.h"
 
@@ -29,8 +30,9 @@ class FluidFill {
   [[nodiscard]] virtual double expected_count() const = 0;
   [[nodiscard]] virtual bool count_errs_high() const { return false; }
 
-  /// Places the particles, less those that `blockers` cover. `room` is what is left of `limit`. Call it once.
-  virtual Points fill(const NamedObstacles& blockers, std::uint64_t room, std::uint64_t limit) = 0;
+  /// Places the particles, less those that `blockers` cover, and returns this rank's even stretch of them. `room` is
+  /// what is left of `limit`. Call it once, on every rank.
+  virtual Points fill(const NamedObstacles& blockers, std::uint64_t room, std::uint64_t limit, Ranks& ranks) = 0;
 
   /// Around the shape, as far as it is not clipped. It is empty for points, which have no shape.
   [[nodiscard]] virtual Box shape_bounds() const { return empty_bounds(); }
@@ -55,8 +57,8 @@ class FluidFill {
   /// two ends are one place, so it is lowered by `shift` spacings to keep a layer that lies on the lower.
   [[nodiscard]] std::vector<std::pair<Box, std::string>> limits(const Box& everywhere, double shift) const;
 
-  /// Removes and counts the points that `blockers` cover. Returns which it kept.
-  std::vector<bool> leave_out(std::vector<Vec3>& points, const NamedObstacles& blockers);
+  /// Removes the points that `blockers` cover, and counts those of all `ranks`. Returns which of its own it kept.
+  std::vector<bool> leave_out(std::vector<Vec3>& points, const NamedObstacles& blockers, Ranks& ranks);
 
   static std::string too_many(double count, std::uint64_t limit);
 

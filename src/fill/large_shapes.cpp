@@ -14,8 +14,7 @@ constexpr double millimeter = 0.001;
 constexpr double dwarfing_ratio = 20;
 
 Box liquid_bounds(const Scene& scene, const Layout& layout) {
-  Box liquid = empty_bounds();
-  for (const auto& particles : layout.particles) grow(liquid, bounds_of(particles));
+  Box liquid = layout.liquid_bounds();
   for (const Emitter& emitter : scene.emitters) {
     const double size =
         std::max(std::sqrt(scene::nozzle_area(emitter)), std::cbrt(scene::emitted_volume(emitter, scene.duration)));

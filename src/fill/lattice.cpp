@@ -240,11 +240,16 @@ std::optional<std::uint64_t> SiteSet::number_of(const Site& site) const {
   return row.first_number + static_cast<std::uint64_t>(along);
 }
 
-std::vector<Vec3> SiteSet::positions(const Lattice& lattice) const {
+std::vector<Vec3> SiteSet::positions(const Lattice& lattice, Ranks::Part numbers) const {
   std::vector<Vec3> positions;
-  reserve_in_huge_pages(positions, size_);
+  reserve_in_huge_pages(positions, numbers.size());
   for (const Row& row : rows_) {
-    for (Site site = row.first; site[0] < row.first[0] + row.length; ++site[0]) {
+    const auto x_of = [&](std::uint64_t number) {
+      return row.first[0] +
+             std::clamp<std::int64_t>(std::int64_t(number) - std::int64_t(row.first_number), 0, row.length);
+    };
+    const std::int64_t end = x_of(numbers.end);
+    for (Site site{x_of(numbers.first), row.first[1], row.first[2]}; site[0] < end; ++site[0]) {
       positions.push_back(lattice.position(site));
     }
   }

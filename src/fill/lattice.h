@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/ranks.h"
 #include "geometry/region.h"
 
 namespace octosph::fill {
@@ -47,7 +48,7 @@ class SiteSet {
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
   [[nodiscard]] std::optional<std::uint64_t> number_of(const Site& site) const;
-  [[nodiscard]] std::vector<Vec3> positions(const Lattice& lattice) const;
+  [[nodiscard]] std::vector<Vec3> positions(const Lattice& lattice, Ranks::Part numbers) const;
 
  private:
   struct Row {

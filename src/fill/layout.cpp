@@ -8,6 +8,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/bounds.h"
 #include "fill/containers.h"
 #include "fill/cut_fluids.h"
 #include "fill/hulls.h"
@@ -17,6 +18,7 @@
 #include "fill/scene_shapes.h"
 #include "fill/shape_fill.h"
 #include "fill/solid_obstacles.h"
+#include "fill/stretches.h"
 #include "scene/points.h"
 #include "scene/problem.h"
 
@@ -52,7 +54,8 @@ std::uint64_t relieve_closed_containers(const Scene& scene, SceneShapes& shapes,
   const auto relieve = [&](const Region& region, std::span<const std::string> open, const std::string& key) {
     const std::optional<double> volume = closed_volume(scene, region, open);
     if (!volume) return;
-    const auto [removed, too_many_points] = remove_overflow(scene, region, *volume, solids, layout.particles);
+    const auto [removed, too_many_points] =
+        remove_overflow(scene, region, *volume, solids, layout.particles, *layout.ranks);
     if (too_many_points > 0) {
       warn(key, "is closed and holds {} more points than fit at this spacing, so the run may be unstable",
            too_many_points);
@@ -91,12 +94,29 @@ bool has_inlets(const Scene& scene) { return !scene.emitters.empty() || !scene.o
 
 }  // namespace
 
-Layout lay_out(const Scene& scene, std::uint64_t particle_limit, Rules rules) {
+std::uint64_t Layout::count_of(std::size_t fluid) const { return ranks->sum(std::uint64_t(particles[fluid].size())); }
+
+Box Layout::liquid_bounds() const {
+  Box own = empty_bounds();
+  for (const std::vector<Vec3>& points : particles) grow(own, bounds_of(points));
+  return bounds_of_all(own, *ranks);
+}
+
+std::optional<Vec3> Layout::first_particle() const {
+  for (const std::vector<Vec3>& points : particles) {
+    if (const std::optional<Vec3> first = first_of_all(points, *ranks)) return first;
+  }
+  return std::nullopt;
+}
+
+Layout lay_out(const Scene& scene, std::uint64_t particle_limit, Rules rules, Ranks& ranks) {
   if (scene.fluids.empty() && !has_inlets(scene)) throw scene::scene_error(scene, "fluids", "there is no liquid");
   refuse_huge_nozzles(scene, particle_limit);
+  particle_limit = std::min(particle_limit, most_first_particles);
   SceneShapes shapes(scene);
   const Fills fills = planned_fills(scene, shapes, particle_limit);
   Layout layout;
+  layout.ranks = &ranks;
   const Warner warn{scene, layout.warnings};
   layout.surfaces = shapes.solid_surfaces();
   static_cast<void>(shapes.sink_surfaces());
@@ -115,11 +135,12 @@ Layout lay_out(const Scene& scene, std::uint64_t particle_limit, Rules rules) {
     const std::size_t shared = blockers.obstacles.size();
     blockers.obstacles.insert(blockers.obstacles.end(), own_holds.begin(), own_holds.end());
     blockers.places.resize(blockers.obstacles.size(), "in a hull that is afloat in it");
-    Points placed = fill.fill(blockers, room, particle_limit);
+    Points placed = fill.fill(blockers, room, particle_limit, ranks);
     blockers.obstacles.resize(shared);
     blockers.places.resize(shared);
-    const std::size_t count = layout.particles.emplace_back(std::move(placed.positions)).size();
+    layout.particles.push_back(std::move(placed.positions));
     layout.velocities.push_back(std::move(placed.velocities));
+    const std::uint64_t count = layout.count_of(layout.particles.size() - 1);
     room -= count;
     left_out += fill.left_out();
     if (count == 0) {

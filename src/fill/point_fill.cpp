@@ -57,6 +57,12 @@ Obstacle beyond(const Box& limits) {
   };
 }
 
+void keep_own_part(std::vector<Vec3>& items, const Ranks& ranks) {
+  if (!ranks.are_several()) return;
+  const auto [first, end] = ranks.part_of(items.size());
+  items = std::vector(items.begin() + std::ptrdiff_t(first), items.begin() + std::ptrdiff_t(end));
+}
+
 }  // namespace
 
 PointFill::PointFill(const Scene& scene, std::size_t index, SceneShapes& shapes, std::uint64_t limit)
@@ -99,19 +105,21 @@ NamedObstacles PointFill::clips() const {
   return clips;
 }
 
-Points PointFill::fill(const NamedObstacles& blockers, std::uint64_t room, std::uint64_t limit) {
+Points PointFill::fill(const NamedObstacles& blockers, std::uint64_t room, std::uint64_t limit, Ranks& ranks) {
   drop_repeats();
   // Before any is left out, since the wrong unit is a likely reason for that.
   tree_ = geometry::PointTree(placed_.positions);
   warn_of_spacing();
 
   for (const NamedObstacles& obstacles : {clips(), blockers}) {
-    keep_only(placed_.velocities, leave_out(placed_.positions, obstacles));
+    keep_only(placed_.velocities, leave_out(placed_.positions, obstacles, Ranks::alone()));
   }
   if (placed_.positions.size() > room) refuse_count(static_cast<double>(limit - room) + expected_count(), limit);
   if (placed_.positions.empty() && !warnings_.empty()) why_empty_ += "; " + warnings_.front();
   if (left_out_ > 0) tree_ = geometry::PointTree(placed_.positions);
   warn_of_points_on_walls();
+  keep_own_part(placed_.positions, ranks);
+  keep_own_part(placed_.velocities, ranks);
   return std::move(placed_);
 }
 

@@ -30,17 +30,21 @@ std::vector<geometry::Block> cover(const geometry::Region& region) {
 
 }  // namespace
 
-std::optional<std::vector<Vec3>> random_points(const geometry::Region& region, const RandomFill& fill) {
+std::optional<std::vector<Vec3>> random_points(const geometry::Region& region, const RandomFill& fill,
+                                               const Ranks& ranks) {
   const std::vector<geometry::Block> blocks = cover(region);
   std::mt19937_64 generator(fill.seed);
   const auto uniform = [&] { return static_cast<double>(generator() >> 11U) * 0x1p-53; };
+  const Ranks::Part own = ranks.part_of(fill.count);
   std::vector<Vec3> points;
-  points.reserve(fill.count);
-  for (std::uint64_t darts = 0; points.size() < fill.count; ++darts) {
-    if (blocks.empty() || darts > 100'000 + 1000 * points.size()) return std::nullopt;
+  points.reserve(own.size());
+  for (std::uint64_t darts = 0, hits = 0; hits < fill.count; ++darts) {
+    if (blocks.empty() || darts > 100'000 + 1000 * hits) return std::nullopt;
     const geometry::Block& block = blocks[generator() % blocks.size()];
     const Vec3 point = block.at({uniform() * block.size.x, uniform() * block.size.y, uniform() * block.size.z});
-    if (region.side_of({point}) == geometry::Side::inside) points.push_back(point);
+    if (region.side_of({point}) != geometry::Side::inside) continue;
+    if (hits >= own.first && hits < own.end) points.push_back(point);
+    ++hits;
   }
   return points;
 }

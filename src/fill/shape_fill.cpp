@@ -125,7 +125,7 @@ double ShapeFill::unclipped_count() const {
   return std::round(count_by_volume_);
 }
 
-std::vector<Vec3> ShapeFill::lattice_points(std::uint64_t room, std::uint64_t limit) {
+std::vector<Vec3> ShapeFill::lattice_points(std::uint64_t room, std::uint64_t limit, const Ranks& ranks) {
   std::vector<const Region*> regions;
   if (region_.kind() != Region::Kind::box || fluid_.level) regions.push_back(&region_);  // A box's lattice is the box.
   for (const Clip& clip : clips_) regions.push_back(&clip.region);
@@ -142,16 +142,16 @@ std::vector<Vec3> ShapeFill::lattice_points(std::uint64_t room, std::uint64_t li
   }
   sites_ = std::move(search.sites);
   if (!clips_.empty()) left_out_ = std::max(0.0, unclipped_count() - static_cast<double>(sites_.size()));
-  return sites_.positions(lattice_);
+  return sites_.positions(lattice_, ranks.part_of(sites_.size()));
 }
 
 // An even slope or a flat bed would cut every column of cells alike, and so add or lose up to half a layer. So each
 // column tests its cells at a height of its own, and a particle moves there if that changes which side it is on.
-void ShapeFill::fit_to_ground(std::vector<Vec3>& points, NamedObstacles& blockers) const {
+void ShapeFill::fit_to_ground(std::vector<Vec3>& points, Vec3 first, NamedObstacles& blockers) const {
   const scene::Up up = scene::up_of(scene_.gravity);
   std::vector<Vec3> tests = points;
   for (Vec3& test : tests) {
-    const Vec3 place = up.upright(test - points[0]) / scene_.spacing;
+    const Vec3 place = up.upright(test - first) / scene_.spacing;
     const double turns = 0.7548776662466927 * place.x + 0.5698402909980532 * place.z;  // A low-discrepancy sequence.
     test += up.direction() * ((turns - std::round(turns)) * lattice_.pitch[up.axis]);
   }
@@ -165,31 +165,34 @@ void ShapeFill::fit_to_ground(std::vector<Vec3>& points, NamedObstacles& blocker
   blockers.places.emplace_back("under all the solids");
 }
 
-std::vector<Vec3> ShapeFill::clipped_random_points(const RandomFill& random) {
-  std::optional<std::vector<Vec3>> points = random_points(region_, random);
+std::vector<Vec3> ShapeFill::clipped_random_points(const RandomFill& random, Ranks& ranks) {
+  std::optional<std::vector<Vec3>> points = random_points(region_, random, ranks);
   if (!points) throw scene::scene_error(scene_, key_, "has next to no volume to put random particles in");
-  left_out_ =
-      static_cast<double>(std::erase_if(*points, [&](Vec3 point) { return side_of_clips({point}) != Side::inside; }));
+  const auto is_clipped = [&](Vec3 point) { return side_of_clips({point}) != Side::inside; };
+  left_out_ = static_cast<double>(ranks.sum(std::erase_if(*points, is_clipped)));
   return std::move(*points);
 }
 
-Points ShapeFill::fill(const NamedObstacles& blockers, std::uint64_t room, std::uint64_t limit) {
+Points ShapeFill::fill(const NamedObstacles& blockers, std::uint64_t room, std::uint64_t limit, Ranks& ranks) {
   if (fluid_.random && fluid_.random->count > room) {
     refuse_count(static_cast<double>(limit - room) + expected_count(), limit);
   }
-  std::vector<Vec3> points = fluid_.random ? clipped_random_points(*fluid_.random) : lattice_points(room, limit);
+  std::vector<Vec3> points =
+      fluid_.random ? clipped_random_points(*fluid_.random, ranks) : lattice_points(room, limit, ranks);
   if (scene::is_planar(scene_)) {
     for (Vec3& point : points) point.z = 0;
   }
-  if (points.empty() && left_out_ == 0) {
+  const std::optional<Vec3> first = first_of_all(points, ranks);
+  if (!first && left_out_ == 0) {
     why_empty_ = fmt::format("it is too thin for a spacing of {:g} m; check its units, \"scale\" and the spacing",
                              scene_.spacing);
-  } else if (points.empty()) {
+  } else if (!first) {
     for (const Clip& clip : clips_) why_empty_ += (why_empty_.empty() ? "it all lies outside " : " or ") + clip.name;
   }
   NamedObstacles own_blockers = blockers;
-  if (bottom_ && !fluid_.random) fit_to_ground(points, own_blockers);
-  kept_ = leave_out(points, own_blockers);
+  if (first && bottom_ && !fluid_.random) fit_to_ground(points, *first, own_blockers);
+  kept_ = KeptItems(leave_out(points, own_blockers, ranks), ranks);
+  even_out(points, ranks);
   if (fluid_.level) left_out_ = 0;  // Its shape is meant to be cut.
   return {.positions = std::move(points)};
 }
@@ -215,7 +218,7 @@ bool ShapeFill::has_particle_near(Vec3 point) const {
       for (std::int64_t x = begin[0]; x < end[0]; ++x) {
         if (length(lattice_.position({x, y, z}) - point) >= gap) continue;
         const std::optional<std::uint64_t> number = sites_.number_of({x, y, z});
-        if (number && kept_[*number]) return true;
+        if (number && kept_.has(*number)) return true;
       }
     }
   }

@@ -6,6 +6,7 @@
 
 #include "fill/fluid_fill.h"
 #include "fill/lattice.h"
+#include "fill/stretches.h"
 
 namespace octosph::fill {
 
@@ -16,7 +17,7 @@ class ShapeFill : public FluidFill {
 
   [[nodiscard]] double expected_count() const override;
   [[nodiscard]] bool count_errs_high() const override { return !clips_.empty() && !fluid_.random; }
-  Points fill(const NamedObstacles& blockers, std::uint64_t room, std::uint64_t limit) override;
+  Points fill(const NamedObstacles& blockers, std::uint64_t room, std::uint64_t limit, Ranks& ranks) override;
   [[nodiscard]] Box shape_bounds() const override;
   [[nodiscard]] Side side_of(const Box& box) const override;
   [[noreturn]] void refuse_count(double count, std::uint64_t limit) const override;
@@ -29,9 +30,9 @@ class ShapeFill : public FluidFill {
 
   void add_clips(SceneShapes& shapes);
   void add_warnings(SceneShapes& shapes);
-  std::vector<Vec3> lattice_points(std::uint64_t room, std::uint64_t limit);
-  void fit_to_ground(std::vector<Vec3>& points, NamedObstacles& blockers) const;
-  std::vector<Vec3> clipped_random_points(const RandomFill& random);
+  std::vector<Vec3> lattice_points(std::uint64_t room, std::uint64_t limit, const Ranks& ranks);
+  void fit_to_ground(std::vector<Vec3>& points, Vec3 first, NamedObstacles& blockers) const;
+  std::vector<Vec3> clipped_random_points(const RandomFill& random, Ranks& ranks);
   [[nodiscard]] double unclipped_count() const;
   [[nodiscard]] Side side_of_clips(const geometry::Block& block) const;
   [[nodiscard]] bool has_particle_near(Vec3 point) const;
@@ -44,7 +45,7 @@ class ShapeFill : public FluidFill {
   Lattice lattice_{};
   SiteRange window_{};  ///< The sites within the bounds of every clip.
   SiteSet sites_;
-  std::vector<bool> kept_;  ///< For each of `sites_`.
+  KeptItems kept_;  ///< Of `sites_`.
 };
 
 }  // namespace octosph::fill

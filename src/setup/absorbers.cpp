@@ -7,6 +7,7 @@
 
 #include "core/bounds.h"
 #include "fill/scene_shapes.h"
+#include "fill/stretches.h"
 #include "scene/dispersion.h"
 #include "scene/problem.h"
 #include "scene/up.h"
@@ -55,12 +56,12 @@ struct Footprint {
 std::string absorber_key(std::size_t index) { return fmt::format("absorbers.{}", index); }
 
 // A zone may be drawn far larger than the water. It then reaches only as far beyond as that is long.
-Box plan_bounds(const Scene& scene, const sph::FirstParticles& particles, std::span<const geometry::Region> regions) {
+Box plan_bounds(const Scene& scene, const sph::Problem& problem, std::span<const geometry::Region> regions) {
   Box water = empty_bounds();
-  for (const sph::FirstFluid& fluid : particles.fluids) {
+  for (const sph::FirstFluid& fluid : problem.particles.fluids) {
     for (const Vec3 point : fluid.points) grow(water, point);
   }
-  water = padded(water, scene.spacing / 2);
+  water = padded(fill::bounds_of_all(water, *problem.ranks), scene.spacing / 2);
   Box bounds = water;
   for (const geometry::Region& region : regions) {
     const Box zone = region.hull().bounds();
@@ -75,9 +76,10 @@ class ZonePlan {
       : scene_(scene),
         up_(scene::up_of(scene.gravity)),
         gravity_(problem.gravity_scale * scene.spacing),
-        grid_(scene, plan_bounds(scene, problem.particles, regions)),
+        grid_(scene, plan_bounds(scene, problem, regions)),
         columns_(grid_.size()) {
-    for (const sph::FirstFluid& fluid : problem.particles.fluids) add_water(fluid);
+    for (const sph::FirstFluid& fluid : problem.particles.fluids)
+      fill::change_in_turn(std::as_writable_bytes(std::span(columns_)), *problem.ranks, [&] { add_water(fluid); });
     for (const geometry::Region& region : regions) footprints_.push_back(footprint_of(region));
   }
 

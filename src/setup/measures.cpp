@@ -102,7 +102,7 @@ sph::MeasuredRegion region_of_shape(const Scene& scene, const Shape& shape, cons
 Box bounds_at_start(const Scene& scene, const fill::Layout& layout) {
   Box box = empty_bounds();
   for (const geometry::TriangleMesh& surface : layout.surfaces) grow(box, bounds_of(surface.vertices));
-  for (const std::vector<Vec3>& points : layout.particles) grow(box, padded(bounds_of(points), scene.spacing / 2));
+  grow(box, padded(layout.liquid_bounds(), scene.spacing / 2));
   for (const Emitter& emitter : scene.emitters) grow(box, emitter.center);
   // An opening may be far wider than its channel, so only its height counts.
   const scene::Up up = scene::up_of(scene.gravity);

@@ -111,7 +111,7 @@ std::vector<bool> solids_fixed_to(const Emitter& emitter, const Scene& scene) {
 // Empty if no emitter moves.
 std::vector<bodies::Body> housings_at_start(const Scene& scene, const fill::Layout& layout) {
   if (std::ranges::none_of(scene.emitters, scene::can_move)) return {};
-  const bodies::Bodies bodies(scene, layout.surfaces, layout.particles);
+  const bodies::Bodies bodies(scene, layout.surfaces, {layout.particles, layout.ranks});
   return {bodies.housings().begin(), bodies.housings().end()};
 }
 
@@ -189,7 +189,7 @@ void clear_housings(const Scene& scene, fill::Layout& layout) {
         if (!is_housed(points[i])) velocities[kept++] = velocities[i];
       }
       velocities.resize(kept);
-      layout.left_out += std::erase_if(points, is_housed);
+      layout.left_out += layout.ranks->sum(std::erase_if(points, is_housed));
     }
   }
 }

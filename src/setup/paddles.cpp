@@ -6,6 +6,7 @@
 #include "core/bounds.h"
 #include "fill/layout.h"
 #include "fill/scene_shapes.h"
+#include "fill/stretches.h"
 #include "scene/problem.h"
 #include "scene/wave_direction.h"
 #include "setup/waves.h"
@@ -40,14 +41,14 @@ struct PaddleAxes {
 class PaddleFit {
  public:
   PaddleFit(const Scene& scene, std::size_t solid, const Motion& motion, const Wave& wave,
-            const geometry::TriangleMesh& surface, const sph::FirstParticles& particles)
+            const geometry::TriangleMesh& surface, const sph::Problem& problem)
       : scene_(scene),
         solid_(solid),
         wave_(wave),
         axes_{scene::level_direction(scene, wave) / length(scene::level_direction(scene, wave)),
               scene::up_of(scene.gravity).direction()} {
     for (const Vec3 vertex : surface.vertices) grow(body_, axes_.own(vertex));
-    find_water(particles);
+    find_water(problem);
     const double foot = body_.min.y > water_.min.y - scene.spacing ? body_.min.y : water_.min.y;
     hinge_ = motion.pivot ? axes_.own(*motion.pivot) : Vec3{body_.max.x, foot, 0};
     maker_ = {.water = {wave.depth, length(scene.gravity)},
@@ -137,9 +138,9 @@ class PaddleFit {
   [[nodiscard]] std::string key() const { return fill::solid_key(solid_) + ".motion.wave"; }
 
   // Without any, it is taken to come later, and to stand on the paddle's foot.
-  void find_water(const sph::FirstParticles& particles) {
+  void find_water(const sph::Problem& problem) {
     const double spacing = scene_.spacing;
-    for (const sph::FirstFluid& fluid : particles.fluids) {
+    for (const sph::FirstFluid& fluid : problem.particles.fluids) {
       for (const Vec3 particle : fluid.points) {
         const Vec3 point = axes_.own(particle);
         const bool is_beside = point.z < body_.min.z || point.z > body_.max.z;
@@ -147,6 +148,7 @@ class PaddleFit {
         grow(water_, point);
       }
     }
+    water_ = fill::bounds_of_all(water_, *problem.ranks);
     is_wet_ = water_.max.y > body_.min.y && water_.min.y < body_.max.y;
     water_ = is_wet_ ? padded(water_, spacing / 2) : Box{body_.min, body_.min + Vec3{0, wave_.depth, 0}};
   }
@@ -171,7 +173,7 @@ std::vector<Vec3> add_paddles(const Scene& scene, sph::Problem& problem, std::ve
     const std::optional<Motion>& motion = scene.solids[solid].motion;
     if (!motion || !motion->wave) continue;
     if (surfaces.empty()) surfaces = fill::solid_surfaces(scene);
-    const PaddleFit fit(scene, solid, *motion, *motion->wave, surfaces[solid], problem.particles);
+    const PaddleFit fit(scene, solid, *motion, *motion->wave, surfaces[solid], problem);
     bodies::Paddle paddle = fit.paddle();
     for (std::size_t other = 0; other < scene.solids.size(); ++other) {
       if (other != solid && scene.solids[other].container)

@@ -83,7 +83,8 @@ std::set<std::string_view> liquids_before(const Scene& scene, const Emitter& out
   };
   std::set<std::string_view> names;
   for (std::size_t fluid = 0; fluid < scene.fluids.size(); ++fluid) {
-    if (std::ranges::any_of(layout.particles[fluid], is_before)) names.insert(scene.fluids[fluid].material);
+    if (layout.ranks->any(std::ranges::any_of(layout.particles[fluid], is_before)))
+      names.insert(scene.fluids[fluid].material);
   }
   return names;
 }
@@ -125,7 +126,7 @@ void warn_of_stray_openings(const Scene& scene, const fill::Layout& layout, std:
   if (scene.openings.empty() || scene.solids.empty()) return;
   Box solids = empty_bounds();
   for (const geometry::TriangleMesh& surface : layout.surfaces) grow(solids, bounds_of(surface.vertices));
-  for (const std::vector<Vec3>& points : layout.particles) grow(solids, bounds_of(points));
+  grow(solids, layout.liquid_bounds());
   const int up = scene::up_of(scene.gravity).axis;
   for (std::size_t index = 0; index < scene.openings.size(); ++index) {
     const Emitter outline = scene::outline_of(scene.openings[index], scene);

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "core/bounds.h"
+#include "fill/stretches.h"
 
 namespace octosph::setup {
 namespace {
@@ -39,7 +40,9 @@ void apply_seeds(const Scene& scene, sph::Problem& problem) {
     // Unlike its distributions, the standard library's engines are the same everywhere.
     std::seed_seq words{std::uint32_t(*seed), std::uint32_t(*seed >> 32U), std::uint32_t(fluid)};
     std::mt19937 random(words);
-    for (Vec3& point : problem.particles.fluids[fluid].points) {
+    std::vector<Vec3>& points = problem.particles.fluids[fluid].points;
+    random.discard(scene.dimensions * fill::stretch_of(points.size(), *problem.ranks).first);
+    for (Vec3& point : points) {
       Vec3 jitter;
       for (int axis = 0; axis < scene.dimensions; ++axis) jitter[axis] = double(random()) * 0x1p-31 - 1;
       if (has_room(scene, problem, posed, point)) point += LONGEST_JITTER * scene.spacing * jitter;

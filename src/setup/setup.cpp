@@ -12,6 +12,7 @@
 #include "fill/large_shapes.h"
 #include "fill/layout.h"
 #include "fill/planar_scene.h"
+#include "fill/stretches.h"
 #include "scene/moving_parts.h"
 #include "scene/names.h"
 #include "scene/nozzle.h"
@@ -79,10 +80,10 @@ sph::Units units_of(const Scene& scene, const fill::Layout& layout, std::span<co
                     std::optional<Vec3> origin) {
   double lightest = HUGE_VAL;
   for (const uint index : used) lightest = std::min(lightest, scene.materials[index].density);
-  const auto first = std::ranges::find_if(layout.particles, [](const auto& points) { return !points.empty(); });
-  const Vec3 liquid = first != layout.particles.end() ? first->front()
-                      : !scene.emitters.empty()       ? scene.emitters.front().center
-                                                      : scene.openings.front().center;
+  const std::optional<Vec3> first = layout.first_particle();
+  const Vec3 liquid = first                     ? *first
+                      : !scene.emitters.empty() ? scene.emitters.front().center
+                                                : scene.openings.front().center;
   // Half a spacing keeps a lattice off the cells' faces.
   return {Coordinates(scene.spacing, scene.periodic, origin.value_or(liquid - Vec3{0.5, 0.5, 0.5} * scene.spacing),
                       scene.dimensions),
@@ -129,18 +130,24 @@ std::vector<float> diffusivities_of(const Scene& scene, const sph::Problem& prob
   return diffusivities;
 }
 
-void add_fluid(const Scene& scene, std::size_t index, fill::Layout& layout, sph::Problem& problem) {
-  const Fluid& fluid = scene.fluids[index];
-  if (!std::ranges::all_of(layout.particles[index],
-                           [&](Vec3 point) { return problem.units.coordinates.holds(point); })) {
-    throw scene::scene_error(scene, fmt::format("fluids.{}", index),
-                             "lies more than two billion spacings from the first liquid");
+void add_fluids(const Scene& scene, fill::Layout& layout, sph::Problem& problem) {
+  const auto is_too_far = [&](Vec3 point) { return !problem.units.coordinates.holds(point); };
+  std::uint64_t earlier_ids = 0;
+  for (std::size_t index = 0; index < scene.fluids.size(); ++index) {
+    const Fluid& fluid = scene.fluids[index];
+    if (layout.ranks->any(std::ranges::any_of(layout.particles[index], is_too_far))) {
+      throw scene::scene_error(scene, fmt::format("fluids.{}", index),
+                               "lies more than two billion spacings from the first liquid");
+    }
+    const fill::Stretch stretch = fill::stretch_of(layout.particles[index].size(), *layout.ranks);
+    problem.particles.fluids.push_back(
+        {.kind = kind_of(material_named(scene, fluid.material), fluid.tracers, scene, problem),
+         .points = std::move(layout.particles[index]),
+         .velocity = fluid.velocity,
+         .added_velocities = std::move(layout.velocities[index]),
+         .first_id = earlier_ids + stretch.first});
+    earlier_ids += stretch.whole;
   }
-  problem.particles.fluids.push_back(
-      {.kind = kind_of(material_named(scene, fluid.material), fluid.tracers, scene, problem),
-       .points = std::move(layout.particles[index]),
-       .velocity = fluid.velocity,
-       .added_velocities = std::move(layout.velocities[index])});
 }
 
 void add_openings(const Scene& scene, const fill::Layout& layout, sph::Problem& problem) {
@@ -153,13 +160,13 @@ void add_openings(const Scene& scene, const fill::Layout& layout, sph::Problem& 
 }
 
 // The liquid fills the room that the solids leave at time 0. The surfaces are those of the scene's poses.
-fill::Layout layout_at_start(const Scene& scene, std::uint64_t limit, fill::Rules rules) {
+fill::Layout layout_at_start(const Scene& scene, std::uint64_t limit, const Start& start) {
   if (std::ranges::none_of(scene.solids, [](const Solid& solid) { return solid.motion.has_value(); })) {
-    return fill::lay_out(scene, limit, rules);
+    return fill::lay_out(scene, limit, start.rules, *start.ranks);
   }
   std::vector<geometry::TriangleMesh> surfaces = fill::solid_surfaces(scene);
-  fill::Layout layout =
-      fill::lay_out(bodies::with_solids_posed(scene, bodies::Bodies(scene, surfaces).all()), limit, rules);
+  fill::Layout layout = fill::lay_out(bodies::with_solids_posed(scene, bodies::Bodies(scene, surfaces).all()), limit,
+                                      start.rules, *start.ranks);
   layout.surfaces = std::move(surfaces);
   return layout;
 }
@@ -251,10 +258,8 @@ std::uint64_t memory_for(const Scene& scene, const sph::Problem& problem, std::u
 
 SceneReport report_of(const fill::Layout& layout, const bodies::Bodies& bodies) {
   SceneReport report;
-  for (const auto& points : layout.particles) {
-    report.particles_by_fluid.push_back(points.size());
-    report.particles += points.size();
-  }
+  for (std::size_t fluid = 0; fluid < layout.particles.size(); ++fluid)
+    report.particles += report.particles_by_fluid.emplace_back(layout.count_of(fluid));
   report.left_out = layout.left_out;
   report.warnings = layout.warnings;
   for (const bodies::Body& body : bodies.all()) report.centers.push_back(body.center);
@@ -273,18 +278,21 @@ SolverSettings settings_of(const Scene& scene, SceneReport& report) {
   return settings;
 }
 
-std::uint64_t most_in_memory(const DeviceInfo& device, TreeBuilder builder) {
+// The ranks get even shares, so the one with the least memory decides.
+std::uint64_t most_in_memory(const DeviceInfo& device, TreeBuilder builder, Ranks& ranks) {
   const std::uint64_t on_device =
       device_bytes_per_particle(builder) - (device.kind == Backend::cuda ? NARROW_SAVING : 0);
   std::uint64_t on_host = HOST_BYTES_PER_PARTICLE;
   if (device.kind == Backend::cpu) on_host += on_device;
   if (builder == TreeBuilder::host) on_host += tree::HostBuilder::HOST_BYTES_PER_PARTICLE;
-  return std::min({device.kind == Backend::d3d11 ? MAX_D3D11_PARTICLES : MAX_PARTICLES, device.memory_bytes / on_device,
-                   host_memory_bytes() / on_host});
+  const std::uint64_t own =
+      std::min({device.kind == Backend::d3d11 ? MAX_D3D11_PARTICLES : MAX_PARTICLES, device.memory_bytes / on_device,
+                host_memory_bytes() / ranks.count_on_host() / on_host});
+  return std::ranges::min(ranks.gather(own)) * ranks.count();
 }
 
 std::uint64_t most_in_buffer(const DeviceInfo& device) {
-  if (!device.buffer_limit_bytes) return MAX_PARTICLES;
+  if (!device.buffer_limit_bytes) return UINT64_MAX;
   return MAX_D3D11_PARTICLES * *device.buffer_limit_bytes / MAX_D3D11_BUFFER_BYTES;
 }
 
@@ -299,10 +307,26 @@ void check_lists_fit(const Scene& scene, const fill::Layout& layout, const Devic
                   particles, device.buffer_limit_bytes.value_or(0) >> 20U, device.description, most_in_buffer(device)));
 }
 
+void check_suits_ranks(const DeviceInfo& device, TreeBuilder builder, const Start& start) {
+  Ranks& ranks = *start.ranks;
+  const auto refuse_if = [&](bool has_it, std::string_view what, std::string_view remedy) {
+    if (ranks.any(has_it)) throw InputError(fmt::format("{} cannot run on several ranks; {}", what, remedy));
+  };
+  refuse_if(device.kind == Backend::d3d11, "Direct3D", "use the back end cuda or cpu");
+  refuse_if(builder == TreeBuilder::host, "the host tree", "use the device tree");
+  refuse_if(start.worlds > 0, "a batch", "run it as one process");
+  const std::vector<Backend> kinds = ranks.gather(device.kind);
+  const auto on_cuda = std::ranges::find(kinds, Backend::cuda);
+  const auto on_cpu = std::ranges::find(kinds, Backend::cpu);
+  if (on_cuda == kinds.end() || on_cpu == kinds.end()) return;
+  throw InputError(fmt::format("rank {} has the back end cuda, but rank {} has cpu; choose one that all ranks have",
+                               on_cuda - kinds.begin(), on_cpu - kinds.begin()));
+}
+
 }  // namespace
 
-std::uint64_t particle_limit(const DeviceInfo& device, TreeBuilder builder) {
-  return std::min(most_in_memory(device, builder), most_in_buffer(device));
+std::uint64_t particle_limit(const DeviceInfo& device, TreeBuilder builder, Ranks& ranks) {
+  return std::min(most_in_memory(device, builder, ranks), most_in_buffer(device));
 }
 
 uint material_named(const Scene& scene, std::string_view name) {
@@ -316,23 +340,27 @@ uint material_named(const Scene& scene, std::string_view name) {
 
 Setup set_up(const Scene& given, const DeviceInfo& device, TreeBuilder builder,
              std::span<const std::string> later_materials, const Start& start) {
+  Ranks& ranks = *start.ranks;
+  if (ranks.are_several()) check_suits_ranks(device, builder, start);
   given.validate();
   if (start.worlds > 0) check_suits_batch(given, start.worlds);
   std::optional<Scene> planar;  // The points of other scenes are not worth a copy.
   const Scene& scene = scene::is_planar(given) ? planar.emplace(fill::extruded(given)) : given;
   const std::vector<uint> used = used_materials(scene, later_materials);
-  fill::Layout layout = layout_at_start(scene, most_in_memory(device, builder), start.rules);
+  fill::Layout layout = layout_at_start(scene, most_in_memory(device, builder, ranks), start);
   check_lists_fit(scene, layout, device);
   clear_housings(scene, layout);
   const sph::Units units = units_of(scene, layout, used, start.origin);
-  sph::Problem problem{
-      conditions_of(scene, units, used, scene.gravity, scene.materials), units,
-      fill::blaming_units(layout.warnings, [&] { return bodies::Bodies(scene, layout.surfaces, layout.particles); })};
-  problem.ranks = start.ranks;
+  sph::Problem problem{conditions_of(scene, units, used, scene.gravity, scene.materials), units,
+                       fill::blaming_units(layout.warnings, [&] {
+                         return bodies::Bodies(scene, layout.surfaces, {layout.particles, &ranks});
+                       })};
+  problem.ranks = &ranks;
   problem.bodies.let_deform(bodies::deforming_meshes(scene, layout.surfaces));
   SceneReport report = report_of(layout, problem.bodies);
   report.warnings.insert(report.warnings.begin(), scene.import_notes.begin(), scene.import_notes.end());
-  if (!device.warning.empty()) report.warnings.insert(report.warnings.begin(), device.warning);
+  if (const std::string warning = ranks.of_first(device.warning); !warning.empty())
+    report.warnings.insert(report.warnings.begin(), warning);
   if (scene.gravity == Vec3{} && given.gravity != Vec3{}) {
     report.warnings.push_back(scene::scene_warning(scene, "gravity", R"(acts along z, which "dimensions": 2 ignores)"));
   }
@@ -365,7 +393,7 @@ Setup set_up(const Scene& given, const DeviceInfo& device, TreeBuilder builder,
   problem.is_lattice =
       std::ranges::none_of(scene.fluids, [](const Fluid& fluid) { return fluid.random || scene::has_points(fluid); });
   problem.particles.columns = sph::column_count(scene::scalar_names(scene).size());
-  for (std::size_t index = 0; index < scene.fluids.size(); ++index) add_fluid(scene, index, layout, problem);
+  add_fluids(scene, layout, problem);
   add_absorbers(scene, add_paddles(scene, problem, report.warnings), problem, report.warnings);
   apply_seeds(scene, problem);
   report.memory_bytes = memory_for(scene, problem, report.particles, builder);

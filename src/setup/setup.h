@@ -24,12 +24,12 @@ struct Setup {
   fill::Rules rules;
 };
 
-/// Throws InputError for a scene that is invalid, or too large for `device`.
+/// Throws InputError for a scene that is invalid, too large for `device`, or not for several ranks.
 Setup set_up(const Scene& given, const DeviceInfo& device, TreeBuilder builder,
              std::span<const std::string> later_materials = {}, const Start& start = {});
 
-/// The most that the memory and the device's buffers hold.
-std::uint64_t particle_limit(const DeviceInfo& device, TreeBuilder builder);
+/// The most that the memory and the devices' buffers hold, on all ranks together. Every rank must ask.
+std::uint64_t particle_limit(const DeviceInfo& device, TreeBuilder builder, Ranks& ranks = Ranks::alone());
 
 /// Throws InputError if there is none.
 uint material_named(const Scene& scene, std::string_view name);

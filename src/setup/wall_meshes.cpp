@@ -43,20 +43,23 @@ std::vector<Vec3> particles_near(const Scene& scene, const TriangleMesh& mesh, d
   return found;
 }
 
-// Returns whether any face is that near to a point.
-bool mark_faces_near(const TriangleMesh& mesh, std::span<const Vec3> points, double reach, std::vector<bool>& marks) {
+// The corners of the faces that are that near to a point, each once.
+std::vector<std::uint32_t> corners_near(const TriangleMesh& mesh, std::span<const Vec3> points, double reach) {
   const geometry::BoxTree tree(points, [&](Vec3 point) { return padded({point, point}, reach); });
-  bool is_any_near = false;
+  std::vector<bool> is_found(mesh.vertices.size());
+  std::vector<std::uint32_t> found;
   for (const geometry::Face& face : mesh.triangles) {
     const geometry::Triangle corners = triangle_of(mesh, face);
     const auto is_near = [&](std::uint32_t index) {
       return length(geometry::nearest_on_triangle(corners, points[index]) - points[index]) < reach;
     };
     if (!tree.any_of(bounds_of(corners), is_near)) continue;
-    for (const std::uint32_t corner : face) marks[corner] = true;
-    is_any_near = true;
+    for (const std::uint32_t corner : face) {
+      if (!is_found[corner]) found.push_back(corner);
+      is_found[corner] = true;
+    }
   }
-  return is_any_near;
+  return found;
 }
 
 TriangleMesh wall_of(const Scene& scene, const TriangleMesh& mesh, const bodies::Body& body,
@@ -72,7 +75,9 @@ TriangleMesh wall_of(const Scene& scene, const TriangleMesh& mesh, const bodies:
   // That first wall is quicker to search than the mesh.
   const double reach = MOST_STRAYING * scene.spacing;
   const std::vector<Vec3> particles = particles_near(scene, posed(wall, body), 2 * reach, layout);
-  if (!mark_faces_near(posed(mesh, body), particles, reach, stays)) return wall;
+  const std::vector<std::uint32_t> corners = layout.ranks->join(corners_near(posed(mesh, body), particles, reach));
+  if (corners.empty()) return wall;
+  for (const std::uint32_t corner : corners) stays[corner] = true;
   return geometry::simplified(mesh, tolerance, stays);
 }
 

@@ -140,10 +140,14 @@ void repeat_solids(const Scene& scene, sph::Problem& problem) {
 
 void repeat_fluids(sph::Problem& problem) {
   const std::vector<sph::FirstFluid> own = std::exchange(problem.particles.fluids, {});
+  std::uint64_t earlier_ids = 0;
   for (const Vec3 offset : problem.worlds.offsets) {
     for (const sph::FirstFluid& fluid : own) {
-      for (Vec3& point : problem.particles.fluids.emplace_back(fluid).points) point += offset;
+      sph::FirstFluid& copy = problem.particles.fluids.emplace_back(fluid);
+      for (Vec3& point : copy.points) point += offset;
+      copy.first_id += earlier_ids;
     }
+    earlier_ids += problem.worlds.ids_each;
   }
 }
 

@@ -106,9 +106,9 @@ TEST(Moorings, ALineIsLighterUnderWaterWhicheverWayIsUp) {
     scene.fluids.resize(1);
     const std::vector<std::vector<Vec3>> liquid{{Vec3{0.5, 0, 0} + 0.59 * up, {0.5, 0, 0}, Vec3{3, 0, 0} + 5 * up}};
     const double displaced = 1000 * std::numbers::pi / 4 * 0.01 * 0.01;
-    EXPECT_NEAR(tension_of(bodies::Bodies(scene, {body.surface}, liquid), scene), (0.2 - 0.6 * displaced) * G, 1e-6);
+    EXPECT_NEAR(tension_of(bodies::Bodies(scene, {body.surface}, {liquid}), scene), (0.2 - 0.6 * displaced) * G, 1e-6);
     scene.moorings[0].diameter = 0.02;
-    EXPECT_THAT([&] { bodies::Bodies(scene, {body.surface}, liquid); },
+    EXPECT_THAT([&] { bodies::Bodies(scene, {body.surface}, {liquid}); },
                 testing::ThrowsMessage<InputError>(testing::HasSubstr("moorings.0.diameter: the line displaces")));
   }
 }

@@ -12,6 +12,7 @@ TEST(FirstParticles, KeepTheirOrderAcrossPartsAndFluids) {
   for (const uint size : {300'000u, 0u, 7u}) {
     sph::FirstFluid& fluid = first.fluids.emplace_back();
     fluid.velocity = {0, 1, 0};
+    fluid.first_id = count;
     for (uint i = 0; i < size; ++i, ++count) {
       fluid.points.push_back({double(count), 0, 0});
       fluid.added_velocities.push_back({0, double(count), 0});

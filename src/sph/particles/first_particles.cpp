@@ -31,19 +31,17 @@ float FirstParticles::top_speed(const Coordinates& coordinates) const {
 void FirstParticles::for_each_part(const Coordinates& coordinates,
                                    const std::function<void(const HostColumns&)>& take) const {
   HostColumns part(columns);
-  std::size_t first_id = 0;
   for (const FirstFluid& fluid : fluids) {
     for (std::size_t first = 0; first < fluid.points.size(); first += PART_SIZE) {
       const std::size_t size = std::min(PART_SIZE, fluid.points.size() - first);
       resize_all(part, size);
       for_blocks(threads, size, TASK_SIZE, [&](std::size_t begin, std::size_t end, int /*thread*/) {
         for (std::size_t i = begin; i < end; ++i) {
-          set_particle(part, i, fluid.kind, coordinates.position(fluid.points[first + i]), uint(first_id + i),
-                       coordinates.in_spacings(fluid.velocity_of(first + i)));
+          set_particle(part, i, fluid.kind, coordinates.position(fluid.points[first + i]),
+                       uint(fluid.first_id + first + i), coordinates.in_spacings(fluid.velocity_of(first + i)));
         }
       });
       take(part);
-      first_id += size;
     }
   }
 }

@@ -1,6 +1,7 @@
-// The liquid at time 0, as the scene lays it out.
+// This rank's share of the liquid at time 0, as the scene lays it out.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <vector>
 
@@ -15,6 +16,7 @@ struct FirstFluid {
   std::vector<Vec3> points;
   Vec3 velocity;
   std::vector<Vec3> added_velocities;  ///< One for each point, or none.
+  std::uint64_t first_id = 0;          ///< Of the first of these points. The others follow it.
 
   [[nodiscard]] Vec3 velocity_of(std::size_t point) const {
     return added_velocities.empty() ? velocity : velocity + added_velocities[point];

@@ -53,6 +53,7 @@ struct RunSummary {
   double resumed_from_seconds = 0;   ///< Simulated. All counts and wall times include the run up to there.
   double earlier_wall_seconds = 0;   ///< Of the wall time, up to there. It is not in the file.
   bool has_plot = false;             ///< Like `has_video`.
+  int ranks = 1;                     ///< The processes that shared the run, since it was last resumed.
 };
 
 /// Throws InputError, with nothing written, for a scene that cannot run, a folder that holds an earlier run or is

@@ -4,9 +4,11 @@
 
 #include <bit>
 #include <cerrno>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "core/fields.h"
 #include "core/input_file.h"
@@ -147,7 +149,7 @@ void append_word(fmt::memory_buffer& bytes, double real) {
   append_big_endian(bytes, std::bit_cast<std::uint32_t>(float(real)));
 }
 
-void write_bgeo_header(std::ostream& stream, const Frame& frame) {
+void write_bgeo_header(std::ostream& stream, const Frame& frame, std::size_t points) {
   fmt::memory_buffer attributes;
   std::size_t count = 0;
   const auto declare = [&]<class Array>(std::string_view name, const Array& /*values*/) {
@@ -164,16 +166,13 @@ void write_bgeo_header(std::ostream& stream, const Frame& frame) {
   declare("pscale", std::vector<float>{});
   fmt::memory_buffer counts;
   // The zeros count primitives, groups, and the attributes of what is not a point.
-  for (const std::size_t number : std::array<std::size_t, 9>{BGEO_VERSION, frame.size(), 0, 0, 0, count}) {
+  for (const std::size_t number : std::array<std::size_t, 9>{BGEO_VERSION, points, 0, 0, 0, count}) {
     append_big_endian(counts, number);
   }
   stream << BGEO_MAGIC << fmt::to_string(counts) << fmt::to_string(attributes);
 }
 
-}  // namespace
-
-void write_bgeo(std::ostream& stream, const Frame& frame, double spacing) {
-  write_bgeo_header(stream, frame);
+void write_bgeo_points(std::ostream& stream, const Frame& frame, double spacing) {
   write_rows(stream, frame.size(), [&](fmt::memory_buffer& bytes, std::size_t i) {
     for (int axis = 0; axis < 3; ++axis) append_word(bytes, frame.positions[i][axis]);
     append_word(bytes, 1.0);
@@ -181,6 +180,18 @@ void write_bgeo(std::ostream& stream, const Frame& frame, double spacing) {
       for (int part = 0; part < COMPONENTS_IN<Array>; ++part) append_word(bytes, component(values[i], part));
     });
     append_word(bytes, spacing / 2);
+  });
+}
+
+}  // namespace
+
+void write_bgeo_pieces(std::ostream& stream, const FrameInPieces& frame, double spacing) {
+  if (frame.particles > std::uint64_t{std::numeric_limits<std::int32_t>::max()})
+    throw Error(fmt::format(R"(a bgeo file cannot hold {} particles; write "vtu" instead)", frame.particles));
+  bool has_header = false;
+  frame.for_each_piece([&](const Frame& piece) {
+    if (!std::exchange(has_header, true)) write_bgeo_header(stream, piece, frame.particles);
+    write_bgeo_points(stream, piece, spacing);
   });
   stream.write("\0\xff", 2);  // The extra section begins and ends.
 }

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <limits>
+#include <utility>
 
 #include "core/fields.h"
 #include "formats/bytes.h"
@@ -22,15 +23,16 @@ Number converted(double number) {
   return Number(number);
 }
 
-}  // namespace
-
-void write_csv(std::ostream& stream, const Frame& frame) {
+void write_csv_header(std::ostream& stream, const Frame& frame) {
   std::string header;
   for_each_written_field(frame, [&]<class Array>(const FieldInfo& field, const Array& /*values*/) {
     for (int part = 0; part < COMPONENTS_IN<Array>; ++part) header.append(field.column(part)).push_back(',');
   });
   header.back() = '\n';
   stream << header;
+}
+
+void write_csv_rows(std::ostream& stream, const Frame& frame) {
   write_rows(stream, frame.size(), [&](fmt::memory_buffer& rows, std::size_t i) {
     for_each_written_field(frame, [&]<class Array>(const FieldInfo& /*field*/, const Array& values) {
       for (int part = 0; part < COMPONENTS_IN<Array>; ++part) {
@@ -38,6 +40,16 @@ void write_csv(std::ostream& stream, const Frame& frame) {
       }
     });
     rows[rows.size() - 1] = '\n';
+  });
+}
+
+}  // namespace
+
+void write_csv_pieces(std::ostream& stream, const FrameInPieces& frame) {
+  bool has_header = false;
+  frame.for_each_piece([&](const Frame& piece) {
+    if (!std::exchange(has_header, true)) write_csv_header(stream, piece);
+    write_csv_rows(stream, piece);
   });
 }
 

@@ -46,6 +46,14 @@ Points read_vtu_points(std::string bytes, std::uint64_t limit);
 /// becomes a scalar. Throws InputError with the cause alone.
 Frame read_vtu_frame(std::string bytes);
 
+/// The parallel file that joins such files of particles, whose frames have those scalars. The pieces' names are
+/// relative to it, and must need no escaping.
+void write_pvtu(std::ostream& stream, std::span<const std::string_view> scalars, int pieces,
+                const std::function<std::string(int piece)>& file_name);
+
+/// Of a parallel file that a run wrote, which has at least two. Throws InputError with the cause alone.
+int count_pvtu_pieces(std::string bytes);
+
 /// The index by which ParaView plays files as one series. Their names are relative to it, and must need no escaping.
 void write_pvd(std::ostream& stream, std::span<const double> times,
                const std::function<std::string(std::uint64_t index)>& file_name);

@@ -47,20 +47,20 @@ std::pair<Element, double> velocity_in(Element section) {
 
 class VtuFile {
  public:
-  explicit VtuFile(std::string bytes) : bytes_(std::move(bytes)) {
+  explicit VtuFile(std::string bytes, const char* grid = "UnstructuredGrid") : bytes_(std::move(bytes)), grid_(grid) {
     if (has_utf16_mark(bytes_)) throw InputError(std::string(UTF16_REFUSAL));
     if (bytes_.find("<VTKFile") == none) {
       throw InputError("is not a VTK XML file; save it as an unstructured grid (.vtu)");
     }
     parse(split_off_appended_data());
     const std::string_view type = attribute(root_, "type");
-    if (type != "UnstructuredGrid") {
+    if (type != grid_) {
       throw InputError(fmt::format("holds {}; save it as an unstructured grid (.vtu)", excerpt(type)));
     }
   }
 
   [[nodiscard]] std::vector<Element> pieces() const {
-    const auto all = root_.child("UnstructuredGrid").children("Piece");
+    const auto all = root_.child(grid_).children("Piece");
     return {all.begin(), all.end()};
   }
 
@@ -162,6 +162,7 @@ class VtuFile {
   }
 
   std::string bytes_;
+  const char* grid_;
   std::size_t bytes_read_ = 0;
   std::string head_;
   std::string_view appended_;
@@ -194,6 +195,12 @@ Points read_vtu_points(std::string bytes, std::uint64_t limit) {
     throw InputError("only some of the file's pieces have a velocity");
   }
   return points;
+}
+
+int count_pvtu_pieces(std::string bytes) {
+  const std::size_t pieces = VtuFile(std::move(bytes), "PUnstructuredGrid").pieces().size();
+  if (pieces < 2) throw InputError("is not as a run writes it: it must have several pieces");
+  return int(pieces);
 }
 
 Frame read_vtu_frame(std::string bytes) {

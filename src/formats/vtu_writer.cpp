@@ -36,6 +36,22 @@ std::vector<DataArray> data_arrays_of(std::span<const FloatArray> fields) {
   return arrays;
 }
 
+std::string attributes_of(const DataArray& array) {
+  // meshio gives a scalar the shape (n, 1) if its one component is stated.
+  const auto components = array.components > 1 ? fmt::format(R"( NumberOfComponents="{}")", array.components) : "";
+  return fmt::format(R"(Name="{}" type="{}"{})", array.name, array.type, components);
+}
+
+Sections sections_of(const Frame& frame) {
+  std::vector<DataArray> fields;
+  std::vector<DataArray> points;
+  for_each_written_field(frame, [&]<class Array>(const FieldInfo& field, const Array& values) {
+    (field.key == ParticleField::positions ? points : fields)
+        .push_back({field.name, VTK_TYPE<NumberIn<Array>>, COMPONENTS_IN<Array>, bytes_of(values)});
+  });
+  return {{"PointData", fields}, {"Points", points}};
+}
+
 // A data set of one piece. `attributes` are the data set's, and begin with a space if there are any.
 void write_data_set(std::ostream& stream, std::string_view type, std::string_view attributes,
                     std::string_view piece_attributes, const Sections& sections) {
@@ -60,11 +76,7 @@ void write_data_set(std::ostream& stream, std::string_view type, std::string_vie
     stream << '<' << tag << ">\n";
     for (const DataArray& array : arrays) {
       offset -= sizeof(std::uint64_t) + array.bytes.size();
-      // meshio gives a scalar the shape (n, 1) if its one component is stated.
-      const auto components = array.components > 1 ? fmt::format(R"( NumberOfComponents="{}")", array.components) : "";
-      stream << fmt::format(R"(  <DataArray Name="{}" type="{}"{} format="appended" offset="{}"/>)", array.name,
-                            array.type, components, offset)
-             << '\n';
+      stream << fmt::format(R"(  <DataArray {} format="appended" offset="{}"/>)", attributes_of(array), offset) << '\n';
     }
     stream << "</" << tag << ">\n";
   }
@@ -98,15 +110,9 @@ void write_vtu(std::ostream& stream, const Frame& frame) {
   // Cell i holds point i and ends at i + 1.
   std::vector<std::int32_t> counting(frame.size() + 1);
   std::iota(counting.begin(), counting.end(), 0);
-  std::vector<DataArray> fields;
-  std::vector<DataArray> points;
-  for_each_written_field(frame, [&]<class Array>(const FieldInfo& field, const Array& values) {
-    (field.key == ParticleField::positions ? points : fields)
-        .push_back({field.name, VTK_TYPE<NumberIn<Array>>, COMPONENTS_IN<Array>, bytes_of(values)});
-  });
   // meshio fails on a grid with no cells, so an empty frame gets an empty cell.
   const bool is_empty = frame.size() == 0;
-  write_grid(stream, frame.size(), {{"PointData", fields}, {"Points", points}}, std::span(counting).first(frame.size()),
+  write_grid(stream, frame.size(), sections_of(frame), std::span(counting).first(frame.size()),
              std::span(counting).subspan(is_empty ? 0 : 1), is_empty ? VTK_EMPTY_CELL : VTK_VERTEX);
 }
 
@@ -142,6 +148,23 @@ void write_vti(std::ostream& stream, const ImageLayout& layout, std::span<const 
                                              corner.x, corner.y, corner.z, cell);
   write_data_set(stream, "ImageData", attributes, extent,
                  {{has_values_in_cells ? "CellData" : "PointData", data_arrays_of(fields)}});
+}
+
+void write_pvtu(std::ostream& stream, std::span<const std::string_view> scalars, int pieces,
+                const std::function<std::string(int piece)>& file_name) {
+  Frame empty;
+  for (const std::string_view name : scalars) empty.scalars.push_back({std::string(name), {}});
+  stream << R"(<?xml version="1.0"?>
+<VTKFile type="PUnstructuredGrid" version="1.0" byte_order="LittleEndian" header_type="UInt64">
+<PUnstructuredGrid GhostLevel="0">
+)";
+  for (const auto& [tag, arrays] : sections_of(empty)) {
+    stream << "<P" << tag << ">\n";
+    for (const DataArray& array : arrays) stream << "  <PDataArray " << attributes_of(array) << "/>\n";
+    stream << "</P" << tag << ">\n";
+  }
+  for (int piece = 0; piece < pieces; ++piece) stream << "<Piece Source=\"" << file_name(piece) << "\"/>\n";
+  stream << "</PUnstructuredGrid>\n</VTKFile>\n";
 }
 
 void write_pvd(std::ostream& stream, std::span<const double> times,

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <map>
 
+#include "checkpoint/shared_checkpoint.h"
 #include "core/file.h"
+#include "core/text.h"
 #include "run/output_names.h"
 
 namespace octosph::runner {
@@ -24,14 +26,14 @@ std::map<std::uint64_t, std::string> checkpoints_in(const Manifest& manifest) {
 
 }  // namespace
 
-std::optional<NumberedCheckpoint> last_whole_checkpoint(const Manifest& manifest,
+std::optional<NumberedCheckpoint> last_whole_checkpoint(const Ranks& ranks, const Manifest& manifest,
                                                         const std::function<void(const std::string&)>& on_warning) {
   const fs::path& folder = manifest.folder();
   const std::map<std::uint64_t, std::string> files = checkpoints_in(manifest);
   for (auto entry = files.rbegin(); entry != files.rend(); ++entry) {
     try {
       return NumberedCheckpoint{entry->first, folder / entry->second,
-                                checkpoint::read_checkpoint(folder / entry->second)};
+                                checkpoint::read_checkpoint(ranks, folder / entry->second)};
     } catch (const checkpoint::DamagedCheckpoint& error) {
       on_warning(error.what());
     }
@@ -44,13 +46,22 @@ std::optional<NumberedCheckpoint> last_whole_checkpoint(const Manifest& manifest
   return std::nullopt;
 }
 
+std::optional<NumberedCheckpoint> share_checkpoint(Ranks& ranks, const fs::path& folder,
+                                                   std::optional<NumberedCheckpoint> chosen) {
+  const std::string name = ranks.of_first(chosen ? path_text(chosen->file.filename()) : "");
+  if (ranks.is_first() || name.empty()) return chosen;
+  const fs::path file = (folder / checkpoint_file(0)).replace_filename(name);
+  return NumberedCheckpoint{number_in_name(name), file, checkpoint::read_checkpoint(ranks, file)};
+}
+
 void CheckpointWriter::write(const std::function<checkpoint::Checkpoint()>& take) {
   if (!output_.checkpoints) return;
+  if (manifest_ == nullptr) return checkpoint::send_records(ranks_, take());
   const auto start = Clock::now();
-  checkpoint::write_checkpoint(manifest_.claim(checkpoint_file(++last_)), take());
-  for (const auto& [number, name] : checkpoints_in(manifest_)) {
+  checkpoint::write_checkpoint(ranks_, manifest_->claim(checkpoint_file(++last_)), take());
+  for (const auto& [number, name] : checkpoints_in(*manifest_)) {
     // One that is in use goes with the next.
-    if (number + 1 < last_) unless_in_use([this, &old = name] { manifest_.remove(old); }, nullptr);
+    if (number + 1 < last_) unless_in_use([this, &old = name] { manifest_->remove(old); }, nullptr);
   }
   interval_ = output_.checkpoint_interval.value_or(
       std::clamp(INTERVAL_OVER_COST * seconds_since(start), SHORTEST_INTERVAL, LONGEST_INTERVAL));

@@ -9,6 +9,7 @@
 
 #include "checkpoint/checkpoint.h"
 #include "core/clock.h"
+#include "core/ranks.h"
 #include "octosph/scene.h"
 #include "run/manifest.h"
 
@@ -21,19 +22,26 @@ struct NumberedCheckpoint {
 };
 
 /// The last that is whole, or nothing if the run has to start again. `on_warning` hears of those that are damaged.
-/// Throws InputError if starting again would lose more than the time between two checkpoints.
-std::optional<NumberedCheckpoint> last_whole_checkpoint(const Manifest& manifest,
+/// Throws InputError if starting again would lose more than the time between two checkpoints. It is for the first rank,
+/// and has only its part of the particles.
+std::optional<NumberedCheckpoint> last_whole_checkpoint(const Ranks& ranks, const Manifest& manifest,
                                                         const std::function<void(const std::string&)>& on_warning);
+
+/// All ranks call it, and the others get their parts of the checkpoint that the first has `chosen`.
+std::optional<NumberedCheckpoint> share_checkpoint(Ranks& ranks, const std::filesystem::path& folder,
+                                                   std::optional<NumberedCheckpoint> chosen);
 
 class CheckpointWriter {
  public:
-  /// `last` is the number that the run resumed from, or 0. `output` must outlive the writer.
-  CheckpointWriter(Manifest& manifest, const Output& output, std::uint64_t last)
-      : manifest_(manifest), output_(output), last_(last) {}
+  /// `last` is the number that the run resumed from, or 0. `output` must outlive the writer. Only the first rank has a
+  /// `manifest`.
+  CheckpointWriter(Ranks& ranks, Manifest* manifest, const Output& output, std::uint64_t last)
+      : ranks_(ranks), manifest_(manifest), output_(output), last_(last) {}
 
   [[nodiscard]] bool is_due() const { return output_.checkpoints && seconds_since(last_time_) >= interval_; }
 
-  /// Writes the next, and only then removes all but it and the one before. It does nothing if none are wanted.
+  /// Writes the next, and only then removes all but it and the one before. It does nothing if none are wanted. All
+  /// ranks have to call it.
   void write(const std::function<checkpoint::Checkpoint()>& take);
 
  private:
@@ -42,7 +50,8 @@ class CheckpointWriter {
   static constexpr double SHORTEST_INTERVAL = 5;
   static constexpr double LONGEST_INTERVAL = 600;
 
-  Manifest& manifest_;
+  Ranks& ranks_;
+  Manifest* manifest_;
   const Output& output_;
   double interval_ = output_.checkpoint_interval.value_or(SHORTEST_INTERVAL);
   std::uint64_t last_;

@@ -27,7 +27,7 @@ sph::SampledFields fields_at(const Sample<sph::SampledFields>& sample) {
 
 }  // namespace
 
-FieldWriter::FieldWriter(Manifest& manifest, const Scene& scene, GridFiles files, sph::FieldSampler& sampler,
+FieldWriter::FieldWriter(Manifest* manifest, const Scene& scene, GridFiles files, sph::FieldSampler& sampler,
                          std::uint64_t frames, const sph::FieldHistory& history, double now)
     : manifest_(manifest),
       files_(files),
@@ -70,9 +70,9 @@ void FieldWriter::add_to_statistics(double now) {
 sph::FieldHistory FieldWriter::finish(const Warn& on_warning) {
   if (grid_.frames) series_.write_index(on_warning);
   sph::FieldHistory history = sampler_.history();
-  if (history.samples == 0) return history;
+  if (history.samples == 0 || manifest_ == nullptr) return history;
   const auto write = [&](const std::string& name, const std::function<void(std::ostream&)>& contents) {
-    unless_in_use([&] { write_file(manifest_.claim(name), contents); }, on_warning);
+    unless_in_use([&] { write_file(manifest_->claim(name), contents); }, on_warning);
   };
   const sph::SampledFields fields = sampler_.statistics(history, scalars_);
   write(files_.statistics(), [&](std::ostream& stream) { write_image(stream, fields); });

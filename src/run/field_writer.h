@@ -14,8 +14,8 @@ class FieldWriter {
  public:
   using Warn = std::function<void(const std::string&)>;
 
-  /// It goes on from `now`, with so many frames written and with that history.
-  FieldWriter(Manifest& manifest, const Scene& scene, GridFiles files, sph::FieldSampler& sampler, std::uint64_t frames,
+  /// It goes on from `now`, with so many frames written and with that history. Without a manifest it only samples.
+  FieldWriter(Manifest* manifest, const Scene& scene, GridFiles files, sph::FieldSampler& sampler, std::uint64_t frames,
               const sph::FieldHistory& history, double now);
   FieldWriter(const FieldWriter&) = delete;
   FieldWriter& operator=(const FieldWriter&) = delete;
@@ -34,7 +34,7 @@ class FieldWriter {
   void write_image(std::ostream& stream, const sph::SampledFields& fields) const;
   void write_raster(std::ostream& stream, const sph::SampledField& field) const;
 
-  Manifest& manifest_;
+  Manifest* manifest_;
   GridFiles files_;
   const FieldGrid& grid_ = *files_.grid;
   sph::FieldSampler& sampler_;

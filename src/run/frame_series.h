@@ -16,8 +16,8 @@ class FrameSeries {
  public:
   using FileName = std::function<std::string(std::uint64_t frame)>;
 
-  /// The folder already holds `written` frames.
-  FrameSeries(Manifest& manifest, std::string index_name, FileName file_name, scene::Schedule times,
+  /// The folder already holds `written` frames. Without a manifest it writes nothing, as on any rank but the first.
+  FrameSeries(Manifest* manifest, std::string index_name, FileName file_name, scene::Schedule times,
               std::uint64_t written)
       : manifest_(manifest),
         index_name_(std::move(index_name)),
@@ -25,13 +25,15 @@ class FrameSeries {
         times_(times),
         frames_(written) {}
 
+  [[nodiscard]] std::uint64_t size() const { return frames_; }
+
   void add(const std::function<void(std::ostream&)>& write);
 
   /// `on_warning` hears if another program keeps it from being replaced.
   void write_index(const std::function<void(const std::string&)>& on_warning);
 
  private:
-  Manifest& manifest_;
+  Manifest* manifest_;
   std::string index_name_;
   FileName file_name_;
   scene::Schedule times_;

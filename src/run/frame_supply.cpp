@@ -1,8 +1,10 @@
 #include "run/frame_supply.h"
 
+#include <optional>
 #include <utility>
 
 #include "run/cores.h"
+#include "run/frame_pieces.h"
 #include "run/interpolate.h"
 
 namespace octosph::runner {
@@ -27,9 +29,13 @@ std::shared_ptr<const simulation::RawFrame> FrameSupply::take_raw_frame() {
 std::shared_ptr<const Frame> FrameSupply::frame_at(const Sample<simulation::RawFrame>& sample) {
   std::shared_ptr<Frame> frame = frames_.lend();
   sample.after->convert_into(*frame);
+  // A particle may change rank in a step, so its two states have to be brought together.
+  std::optional<IdRanges> ranges;
+  if (ranks_.are_several()) ranges.emplace(ranks_, *frame).redistribute(*frame);
   if (sample.before) {
     const std::shared_ptr<Frame> before = frames_.lend();
     sample.before->convert_into(*before);
+    if (ranges) ranges->redistribute(*before);
     auto periodic = simulation_.scene().periodic;
     if (simulation_.scene().dimensions == 2) periodic[2].reset();
     *frame = interpolate(*before, std::move(*frame), sample.weight, periodic);

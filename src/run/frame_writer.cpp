@@ -12,6 +12,7 @@
 #include "render/shutter.h"
 #include "run/cores.h"
 #include "run/output_names.h"
+#include "run/stored_frames.h"
 #include "scene/schedule.h"
 
 namespace octosph::runner {
@@ -49,12 +50,14 @@ std::size_t frame_threads(const Scene& scene, std::uint64_t particles, SpareReso
 }
 
 FrameWriter::FrameWriter(Manifest& manifest, Scene scene, std::vector<Vec3> centers, std::size_t threads,
-                         const BackendOptions& backend)
+                         const BackendOptions& backend, int ranks)
     : manifest_(manifest),
       scene_(std::move(scene)),
       backend_(backend),
+      ranks_(ranks),
       set_{.centers = std::move(centers)},
       last_solids_(at_hand({})),
+      vtk_files_(vtk_series_in(manifest.folder(), 0, ranks)),
       pictures_(threads),
       pool_(threads, threads + WAITING_FRAMES) {
   if (writes_body_files(scene_)) set_ = rendering::build_stage_set(fill::extruded(scene_), set_.centers);
@@ -75,6 +78,7 @@ void FrameWriter::go_on_after(std::uint64_t frames, Frame last_solids) {
   last_solids_ = at_hand(std::move(last_solids));
   frames_ = frames;
   if (!writes_vtu(scene_)) return;
+  vtk_files_ = vtk_series_in(manifest_.folder(), frames, ranks_);
   const scene::Schedule times{scene_.output.fps, scene_.duration};
   while (index_times_.size() < frames) index_times_.push_back(times.time(index_times_.size()));
   write_index();
@@ -113,17 +117,21 @@ std::uint64_t FrameWriter::finish() {
   return frames_;
 }
 
-void FrameWriter::write(std::uint64_t number, const Frame& frame, const std::shared_future<Frame>& earlier,
-                        const LazyRenderer& renderer) {
-  const std::filesystem::path& folder = manifest_.folder();
-  manifest_.claim(files_of_frame(scene_, number));
+void FrameWriter::write_particles(std::uint64_t number, const Frame& frame) const {
   for (const Format format : scene_.output.particles) {
-    write_file(folder / particle_file(number, format), [&](std::ostream& stream) {
+    write_file(manifest_.folder() / particle_file(number, format), [&](std::ostream& stream) {
       if (format == Format::vtu) formats::write_vtu(stream, frame);
       if (format == Format::csv) formats::write_csv(stream, frame);
       if (format == Format::bgeo) formats::write_bgeo(stream, frame, scene_.spacing);
     });
   }
+}
+
+void FrameWriter::write(std::uint64_t number, const Frame& frame, const std::shared_future<Frame>& earlier,
+                        const LazyRenderer& renderer) {
+  const std::filesystem::path& folder = manifest_.folder();
+  manifest_.claim(files_of_frame(scene_, number, ranks_));
+  if (ranks_ == 1) write_particles(number, frame);
   if (writes_body_files(scene_)) {
     std::map<std::uint32_t, geometry::TriangleMesh> surfaces;
     for (std::uint32_t solid = 0; solid < scene_.solids.size(); ++solid) {
@@ -162,7 +170,7 @@ void FrameWriter::write_index() {
                   [this](const std::string& warning) { index_warnings_.push_back(warning); });
   };
   index_warnings_.clear();
-  write_series(PARTICLE_INDEX_FILE, [](std::uint64_t number) { return particle_file(number, Format::vtu); });
+  if (ranks_ == 1) write_series(PARTICLE_INDEX_FILE, vtk_files_);
   if (writes_body_files(scene_)) write_series(BODY_INDEX_FILE, body_file);
   index_due_ = Clock::now() + INDEX_INTERVAL;
 }

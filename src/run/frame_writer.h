@@ -43,9 +43,9 @@ using FrameMaker = std::function<std::shared_ptr<const Frame>()>;
 /// Makes, writes and draws frames in the background, numbering them from 0.
 class FrameWriter {
  public:
-  /// `centers` are those of the SceneReport.
+  /// `centers` are those of the SceneReport. With several `ranks`, it leaves the particle files to a PieceWriter.
   FrameWriter(Manifest& manifest, Scene scene, std::vector<Vec3> centers, std::size_t threads,
-              const BackendOptions& backend = {});
+              const BackendOptions& backend = {}, int ranks = 1);
 
   /// The pictures' view and colors suit this frame. Without this call it is the first that is added.
   void take_view_from(FrameMaker make_frame);
@@ -71,6 +71,7 @@ class FrameWriter {
  private:
   using LazyRenderer = std::shared_future<Renderer>;
 
+  void write_particles(std::uint64_t number, const Frame& frame) const;
   void write(std::uint64_t number, const Frame& frame, const std::shared_future<Frame>& earlier,
              const LazyRenderer& renderer);
   void add_to_index(std::uint64_t number, double time);
@@ -79,12 +80,14 @@ class FrameWriter {
   Manifest& manifest_;
   Scene scene_;
   BackendOptions backend_;
+  int ranks_;
   rendering::StageSet set_;  ///< Only its centers, unless bodies are wanted.
   LazyRenderer renderer_;    ///< Made from frame 0, by the first thread that needs it.
   std::optional<SurfaceMesher> mesher_;
   std::uint64_t frames_ = 0;
   std::shared_future<Frame> last_solids_;
 
+  std::function<std::string(std::uint64_t frame)> vtk_files_;
   std::mutex index_mutex_;
   std::vector<double> index_times_;        ///< From frame 0, with no gap.
   std::map<std::uint64_t, double> early_;  ///< The times of frames that were written before an earlier one.

@@ -147,6 +147,7 @@ void Manifest::compact() {
   const std::lock_guard lock(mutex_);
   std::set<std::string, std::less<>> present;
   for (const std::string& whole : names_) {
+    if (is_piece(whole)) present.insert(whole);  // If this rank has failed, another may yet begin it.
     for (const std::string& name : {whole, partial_name(whole).string()}) {
       if (is_taken(folder_ / name)) present.insert(name);
     }

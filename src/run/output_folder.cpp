@@ -141,7 +141,7 @@ void OutputFolder::prepare(Kept kept) {
       manifest_.remove(name);
     } catch (const FileInUse&) {
       // A file that is left must be one that this run writes anew.
-      if (name.ends_with(".ckpt") || !writes(resolved_, name)) throw;
+      if (name.ends_with(".ckpt") || is_piece_or_pvtu(name) || !writes(resolved_, name)) throw;
     }
   }
   manifest_.compact();

@@ -17,7 +17,8 @@ namespace octosph::runner {
 namespace fs = std::filesystem;
 
 std::vector<std::string> subfolders_of(const fs::path& folder) {
-  std::vector<std::string> subfolders{"particles", "bodies", "loads", "surface", "images", "resolved", "checkpoints"};
+  std::vector<std::string> subfolders{"particles/pieces", "particles", "bodies",   "loads",
+                                      "surface",          "images",    "resolved", "checkpoints"};
   for (const std::string list : {"grids", "maps"}) {
     std::error_code missing;
     for (const auto& entry : fs::directory_iterator(folder / list, missing)) {
@@ -40,11 +41,15 @@ std::vector<GridFiles> grid_files_of(const Scene& scene) {
   return files;
 }
 
-std::vector<std::string> files_of_frame(const Scene& scene, std::uint64_t frame) {
+std::vector<std::string> files_of_frame(const Scene& scene, std::uint64_t frame, int ranks) {
   const Output& output = scene.output;
   std::vector<std::string> names;
   names.reserve(output.particles.size() + output.surface.size() + 2);
-  for (const auto format : output.particles) names.push_back(particle_file(frame, format));
+  for (const auto format : output.particles)
+    names.push_back(format == Output::ParticleFormat::vtu ? vtk_file(frame, ranks) : particle_file(frame, format));
+  if (ranks > 1 && writes_vtu(scene)) {
+    for (int rank = 0; rank < ranks; ++rank) names.push_back(piece_file(frame, rank));
+  }
   for (const auto format : output.surface) names.push_back(surface_file(frame, format));
   if (writes_body_files(scene)) names.push_back(body_file(frame));
   if (output.images) names.push_back(image_file(frame));
@@ -57,7 +62,8 @@ std::vector<std::string> files_of_frame(const Scene& scene, std::uint64_t frame)
 
 std::set<std::string> files_named_as_output(const fs::path& folder) {
   static const std::regex written(
-      fmt::format(R"((summary\.json|probes\.csv|particles\.pvd|particles/frame_\d{{5}}\.(vtu|csv|bgeo)|)"
+      fmt::format(R"((summary\.json|probes\.csv|particles\.pvd|particles/frame_\d{{5}}\.(p?vtu|csv|bgeo)|)"
+                  R"(particles/pieces/frame_\d{{5}}\.\d+\.vtu|)"
                   R"(bodies\.(csv|pvd)|bodies/frame_\d{{5}}\.vtu|images/frame_\d{{5}}\.png|)"
                   R"(loads\.pvd|loads/frame_\d{{5}}\.vtu|maps/[\w-]+/(depth|depth_max|speed_max)\.asc|)"
                   R"((grids|maps)/[\w-]+(\.pvd|/(frame_\d{{5}}|statistics)\.vti)|)"
@@ -94,6 +100,18 @@ std::string particle_file(std::uint64_t frame, Output::ParticleFormat format) {
   return fmt::format("particles/frame_{:05}.{}", frame, scene::PARTICLE_FORMAT_NAMES[std::size_t(format)]);
 }
 
+std::string pvtu_file(std::uint64_t frame) { return fmt::format("particles/frame_{:05}.pvtu", frame); }
+
+std::string piece_source(std::uint64_t frame, int rank) {
+  return fmt::format("pieces/frame_{:05}.{}.vtu", frame, rank);
+}
+
+std::string piece_file(std::uint64_t frame, int rank) { return "particles/" + piece_source(frame, rank); }
+
+std::string vtk_file(std::uint64_t frame, int ranks) {
+  return ranks > 1 ? pvtu_file(frame) : particle_file(frame, Output::ParticleFormat::vtu);
+}
+
 std::string body_file(std::uint64_t frame) { return fmt::format("bodies/frame_{:05}.vtu", frame); }
 
 std::string load_file(std::uint64_t frame) { return fmt::format("loads/frame_{:05}.vtu", frame); }
@@ -120,7 +138,7 @@ bool writes(const Scene& scene, const std::string& name) {
   if (is_of_a_frame(name)) {
     const std::uint64_t frame = number_in_name(name);
     return double(frame) < scene::Schedule{scene.output.fps, scene.duration}.count() &&
-           std::ranges::count(files_of_frame(scene, frame), name) > 0;
+           (is_piece_or_pvtu(name) ? writes_vtu(scene) : std::ranges::count(files_of_frame(scene, frame), name) > 0);
   }
   if (name.starts_with("grids/") || name.starts_with("maps/")) {
     return std::ranges::any_of(grid_files_of(scene), [&](const GridFiles& files) {

@@ -54,12 +54,25 @@ std::vector<GridFiles> grid_files_of(const Scene& scene);
 
 /// These names too are relative to the output folder.
 std::string particle_file(std::uint64_t frame, Output::ParticleFormat format);
+std::string pvtu_file(std::uint64_t frame);
+std::string piece_file(std::uint64_t frame, int rank);
 std::string body_file(std::uint64_t frame);
 std::string load_file(std::uint64_t frame);
 std::string surface_file(std::uint64_t frame, Output::SurfaceFormat format);
 std::string checkpoint_file(std::uint64_t number);
 std::string image_file(std::uint64_t frame);
 constexpr std::string_view IMAGE_FILE_PATTERN = "images/frame_%05d.png";
+
+/// The name of a piece in its PVTU file, to which it is relative.
+std::string piece_source(std::uint64_t frame, int rank);
+
+/// The VTU file of one rank, or the PVTU file of several.
+std::string vtk_file(std::uint64_t frame, int ranks);
+
+inline bool is_piece(std::string_view name) { return name.starts_with("particles/pieces/"); }
+
+/// Only a run on several ranks writes these.
+inline bool is_piece_or_pvtu(std::string_view name) { return is_piece(name) || name.ends_with(".pvtu"); }
 
 /// Of a frame or a checkpoint.
 std::uint64_t number_in_name(const std::string& name);
@@ -74,13 +87,13 @@ inline bool is_surface_mesh(std::string_view name) {
   return name.starts_with("surface/") && !name.ends_with(PARTIAL_SUFFIX);
 }
 
-/// All the files of one frame.
-std::vector<std::string> files_of_frame(const Scene& scene, std::uint64_t frame);
+/// All the files of one frame, as so many ranks write it.
+std::vector<std::string> files_of_frame(const Scene& scene, std::uint64_t frame, int ranks = 1);
 
 /// The files in `folder`, whole or partial, that have a name that some run writes, whoever wrote them.
 std::set<std::string> files_named_as_output(const std::filesystem::path& folder);
 
-/// Whether a run of this scene may write a file with one of those names.
+/// Whether a run of this scene may write a file with one of those names, on some number of ranks.
 bool writes(const Scene& scene, const std::string& name);
 
 bool writes_vtu(const Scene& scene);

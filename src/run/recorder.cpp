@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "backend/backends.h"
+#include "render/shutter.h"
 #include "run/cores.h"
+#include "run/frame_pieces.h"
 #include "run/interpolate.h"
 #include "run/output_names.h"
 #include "scene/limits.h"
@@ -23,11 +25,21 @@ constexpr int MOST_FRAME_CORES_BESIDE_CPU = 2;
 // With the first, enough for one frame to be taken while the last is still being made.
 constexpr int SPARE_RAW_FRAMES = 3;
 
-SpareResources left_by_solver(const DeviceInfo& device, const BackendOptions& options) {
-  const int cores = core_count();
+SpareResources left_by_solver(const DeviceInfo& device, const BackendOptions& options, const Ranks& ranks) {
+  const int cores = core_count() / ranks.count_on_host();
   const std::uint64_t memory = memory_for_frames();
   if (device.kind != Backend::cpu) return {std::min(cores - 1, MOST_FRAME_CORES), memory};
   return {std::min(options.threads > 0 ? cores - options.threads : 0, MOST_FRAME_CORES_BESIDE_CPU), memory};
+}
+
+FrameMaker maker_of(Frame frame) {
+  return [made = std::make_shared<const Frame>(std::move(frame))] { return made; };
+}
+
+Frame whole_frame_on_first(Ranks& ranks, Frame own) {
+  if (!ranks.are_several()) return own;
+  IdRanges(ranks, own).redistribute(own);
+  return join_pieces_on_first(ranks, own);
 }
 
 void serialize_solids(checkpoint::Archive archive, Frame& solids) {
@@ -71,25 +83,31 @@ void Recorded::check_tables(const fs::path& folder) const {
   }
 }
 
-Recorder::Recorder(const Simulation& simulation, Manifest& manifest, const BackendOptions& backend, bool resumes)
-    : simulation_(simulation),
+Recorder::Recorder(Ranks& ranks, const Simulation& simulation, const RunOptions& options, Manifest* manifest,
+                   bool resumes)
+    : ranks_(ranks),
+      simulation_(simulation),
       scene_(simulation.scene()),
+      folder_(options.folder),
       manifest_(manifest),
       threads_(frame_threads(scene_, simulation.report().particles + scene::expected_emission(scene_),
-                             left_by_solver(simulation.device(), backend))),
-      supply_(simulation, threads_ > 1 ? SPARE_RAW_FRAMES : 0),
-      writer_(manifest, scene_, simulation.report().centers, threads_,
-              backend::options_for(simulation.device(), backend)) {
+                             left_by_solver(simulation.device(), options.backend, ranks))),
+      supply_(simulation, threads_ > 1 && !ranks.are_several() ? SPARE_RAW_FRAMES : 0, ranks) {
+  if (manifest != nullptr) {
+    writer_.emplace(*manifest, scene_, simulation.report().centers, threads_,
+                    backend::options_for(simulation.device(), options.backend), ranks.count());
+  }
   if (resumes && scene_.output.images) {
-    writer_.take_view_from([first = std::make_shared<const Frame>(simulation.frame())] { return first; });
+    Frame first = whole_frame_on_first(ranks, simulation.frame());
+    if (writer_) writer_->take_view_from(maker_of(std::move(first)));
   }
 }
 
 void Recorder::start(const Recorded& recorded) {
   const scene::Schedule frame_times{scene_.output.fps, scene_.duration};
   const double now = simulation_.time();
-  if (std::ranges::any_of(scene_.solids, rendering::moves)) {
-    GrowingTable& table = body_table_.emplace(manifest_.claim(BODIES_FILE), BODY_HEADER, recorded.body_bytes);
+  if (manifest_ != nullptr && std::ranges::any_of(scene_.solids, rendering::moves)) {
+    GrowingTable& table = body_table_.emplace(manifest_->claim(BODIES_FILE), BODY_HEADER, recorded.body_bytes);
     poses_.emplace(
         frame_times, [this] { return std::make_shared<Poses>(simulation::poses_of(simulation_)); },
         [this, &table](const Sample<Poses>& row) {
@@ -99,31 +117,25 @@ void Recorder::start(const Recorded& recorded) {
         recorded.body_rows, now);
   }
   if (scene_.output.images || !scene_.output.particles.empty() || !scene_.output.surface.empty()) {
-    writer_.go_on_after(recorded.frames, recorded.last_solids);
+    if (writer_) writer_->go_on_after(recorded.frames, recorded.last_solids);
+    if (ranks_.are_several()) pieces_.emplace(ranks_, folder_, manifest_, scene_, recorded.frames);
     frames_.emplace(
         frame_times, [this] { return supply_.take_raw_frame(); },
-        [this](const Sample<simulation::RawFrame>& sample) {
-          writer_.add(sample.time, [this, sample] {
-            std::shared_ptr<const Frame> frame = supply_.frame_at(sample);
-            simulation::check_finite(*frame);
-            return frame;
-          });
-        },
-        recorded.frames, now);
+        [this](const Sample<simulation::RawFrame>& sample) { add_frame(sample); }, recorded.frames, now);
   }
   if (!scene_.probes.empty()) {
     const std::vector<std::string> columns = simulation_.probe_columns();
-    GrowingTable& table =
-        probe_table_.emplace(manifest_.claim(PROBES_FILE), probe_header(columns), recorded.probe_bytes);
+    if (manifest_ != nullptr)
+      probe_table_.emplace(manifest_->claim(PROBES_FILE), probe_header(columns), recorded.probe_bytes);
     LoadMeans& means = load_means_.emplace(simulation::load_columns_of(scene_), recorded.loads, now);
     rows_.emplace(
         scene::Schedule{scene_.output.probe_rate, scene_.duration},
         [this] { return std::make_shared<ProbeValues>(simulation_.probe_values()); },
-        [&table, &means, orientations = orientation_columns(scene_.probes, columns)](const Sample<ProbeValues>& row) {
+        [this, &means, orientations = orientation_columns(scene_.probes, columns)](const Sample<ProbeValues>& row) {
           ProbeValues values = row.before ? interpolate(*row.before, *row.after, row.weight, orientations) : *row.after;
           means.fill(values, row.time);
           simulation::check_finite(row.time, values);
-          table.append(probe_row(row.time, values));
+          if (probe_table_) probe_table_->append(probe_row(row.time, values));
         },
         recorded.probe_rows, now);
   }
@@ -134,6 +146,22 @@ void Recorder::start(const Recorded& recorded) {
                          index < recorded.fields.size() ? recorded.fields[index] : no_history, now);
   }
   if (!scene_.output.loads.empty()) stresses_.emplace(manifest_, simulation_, recorded.frames);
+}
+
+void Recorder::add_frame(const Sample<simulation::RawFrame>& sample) {
+  FrameMaker make_frame = [this, sample] {
+    std::shared_ptr<const Frame> frame = supply_.frame_at(sample);
+    simulation::check_finite(*frame);
+    return frame;
+  };
+  if (pieces_) {
+    // Only this thread may send messages, so the frame cannot be made in the background.
+    const std::shared_ptr<const Frame> piece = make_frame();
+    pieces_->add(piece);
+    const bool needs_liquid = scene_.output.images || !scene_.output.surface.empty();
+    make_frame = maker_of(needs_liquid ? join_pieces_on_first(ranks_, *piece) : rendering::without_liquid(*piece));
+  }
+  if (writer_) writer_->add(sample.time, std::move(make_frame));
 }
 
 void Recorder::before_step(double end) {
@@ -155,16 +183,31 @@ void Recorder::after_step() {
   load_means_->reach(simulation_.time());
 }
 
+void Recorder::publish(std::uint64_t frames) {
+  if (pieces_) pieces_->publish(frames);
+}
+
 Recorded Recorder::finish() {
-  Recorded recorded{.frames = writer_.finish(),
+  if (pieces_) {
+    pieces_->wait();
+    publish(std::ranges::min(ranks_.gather(pieces_written())));
+  }
+  return finish_own_files();
+}
+
+Recorded Recorder::finish_own_files() {
+  Recorded recorded{.frames = writer_ ? writer_->finish() : 0,
                     .body_rows = poses_ ? poses_->count() : 0,
                     .body_bytes = body_table_ ? body_table_->sync() : 0,
                     .probe_rows = rows_ ? rows_->count() : 0,
                     .probe_bytes = probe_table_ ? probe_table_->sync() : 0,
                     .loads = load_means_ ? load_means_->unwritten() : UnwrittenLoads{}};
-  recorded.last_solids = writer_.last_solids();
-  warnings_ = writer_.index_warnings();
+  if (writer_) {
+    recorded.last_solids = writer_->last_solids();
+    warnings_ = writer_->index_warnings();
+  }
   const auto warn = [this](const std::string& warning) { warnings_.push_back(warning); };
+  if (pieces_) pieces_->write_index(warn);
   for (FieldWriter& field : fields_) {
     recorded.fields.push_back(field.finish(warn));
     recorded.frames = std::max(recorded.frames, field.frames());

@@ -7,10 +7,12 @@
 #include <vector>
 
 #include "checkpoint/archive.h"
+#include "octosph/run.h"
 #include "run/field_writer.h"
 #include "run/frame_supply.h"
 #include "run/frame_writer.h"
 #include "run/load_means.h"
+#include "run/piece_writer.h"
 #include "run/sampler.h"
 #include "run/stress_writer.h"
 #include "run/tables.h"
@@ -36,10 +38,12 @@ struct Recorded {
   void check_tables(const std::filesystem::path& folder) const;
 };
 
+/// All ranks take the same readings at the same steps. The first writes them, but for the pieces of frames.
 class Recorder {
  public:
-  /// The simulation must be at time 0, whose frame sets the pictures' view. Nothing is written yet.
-  Recorder(const Simulation& simulation, Manifest& manifest, const BackendOptions& backend, bool resumes);
+  /// The simulation must be at time 0, whose frame sets the pictures' view. Nothing is written yet. Only the first rank
+  /// has a `manifest`.
+  Recorder(Ranks& ranks, const Simulation& simulation, const RunOptions& options, Manifest* manifest, bool resumes);
 
   /// From the simulation's time on. What the tables hold beyond `recorded` is dropped.
   void start(const Recorded& recorded);
@@ -48,23 +52,35 @@ class Recorder {
   void before_step(double end);
   void after_step();
 
-  /// Waits until all so far is written. Throws if a frame failed.
+  /// As those of `PieceWriter`.
+  [[nodiscard]] std::uint64_t pieces_written() const { return pieces_ ? pieces_->written() : 0; }
+  void publish(std::uint64_t frames);
+
+  /// Waits until all so far is written, on every rank. Throws if a frame failed. The result is whole only on the first.
   Recorded finish();
+
+  /// The same after a failure, when the other ranks cannot be waited for.
+  Recorded finish_own_files();
 
   /// After `finish`: a warning for each file that another program has kept from being brought up to date.
   [[nodiscard]] const std::vector<std::string>& index_warnings() const { return warnings_; }
-  [[nodiscard]] double draw_seconds() const { return writer_.draw_seconds(); }
+  [[nodiscard]] double draw_seconds() const { return writer_ ? writer_->draw_seconds() : 0; }
 
  private:
   using Poses = std::vector<Pose>;
   using ProbeValues = std::vector<double>;
 
+  void add_frame(const Sample<simulation::RawFrame>& sample);
+
+  Ranks& ranks_;
   const Simulation& simulation_;
   const Scene& scene_;
-  Manifest& manifest_;
+  std::filesystem::path folder_;
+  Manifest* manifest_;
   std::size_t threads_;
   FrameSupply supply_;
-  FrameWriter writer_;
+  std::optional<FrameWriter> writer_;  ///< On the first rank.
+  std::optional<PieceWriter> pieces_;  ///< If there are several.
   std::optional<GrowingTable> body_table_;
   std::optional<GrowingTable> probe_table_;
   std::optional<Sampler<simulation::RawFrame>> frames_;

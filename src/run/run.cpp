@@ -9,10 +9,12 @@
 #include "core/input_file.h"
 #include "formats/scene_files.h"
 #include "octosph/error.h"
+#include "run/agreement.h"
 #include "run/checkpoints.h"
 #include "run/output_folder.h"
 #include "run/recorder.h"
 #include "run/shared_run.h"
+#include "run/stored_frames.h"
 #include "run/summary.h"
 #include "run/video.h"
 #include "scene/identity.h"
@@ -66,11 +68,12 @@ OutputFolder::Earlier fate_of_earlier_run(const RunOptions& options) {
 }
 
 // Before the scene is set up, which may take long.
-std::optional<NumberedCheckpoint> checkpoint_to_resume(const Scene& scene, OutputFolder& folder,
+std::optional<NumberedCheckpoint> checkpoint_to_resume(const Ranks& ranks, const Scene& scene, OutputFolder& folder,
                                                        const RunOptions& options) {
   if (!options.resume) return std::nullopt;
   scene.validate();
-  auto last = last_whole_checkpoint(folder.manifest(), [&](const std::string& warning) { warn(options, warning); });
+  auto last =
+      last_whole_checkpoint(ranks, folder.manifest(), [&](const std::string& warning) { warn(options, warning); });
   if (last) {
     const std::string identity = scene::identity_of(scene, formats::digests_of_files(scene));
     concerning(last->file,
@@ -83,18 +86,22 @@ std::optional<NumberedCheckpoint> checkpoint_to_resume(const Scene& scene, Outpu
 
 class Run {
  public:
-  Run(const Scene& scene, const RunOptions& options, OutputFolder& folder, std::optional<NumberedCheckpoint> last,
-      Clock::time_point start)
-      : scene_(scene),
+  /// Only the first rank has a `folder`.
+  Run(Ranks& ranks, const Scene& scene, const RunOptions& options, OutputFolder* folder,
+      std::optional<NumberedCheckpoint> last, Clock::time_point start)
+      : ranks_(ranks),
+        scene_(scene),
         options_(options),
-        manifest_(folder.manifest()),
+        manifest_(folder != nullptr ? &folder->manifest() : nullptr),
         start_(start),
-        simulation_(start_simulation(scene, options.backend, {.checkpoint = last ? &last->contents : nullptr})),
-        recorder_(simulation_, manifest_, options.backend, last.has_value()),
+        simulation_(start_simulation(scene, options.backend,
+                                     {.checkpoint = last ? &last->contents : nullptr, .ranks = &ranks})),
+        recorder_(ranks, simulation_, options, manifest_, last.has_value()),
         last_checkpoint_(last ? last->number : 0) {
     if (last) concerning(last->file, [&] { restore(last->contents); });
-    folder.check_nothing_in_the_way(earlier_.frames);
+    if (folder != nullptr) folder->check_nothing_in_the_way(earlier_.frames);
     report_start(simulation_, options);
+    ranks.gather(0);  // Nothing is removed until every rank has got this far.
   }
 
   [[nodiscard]] OutputFolder::Kept kept() const {
@@ -116,7 +123,7 @@ class Run {
       summary.frames = recorder_.finish().frames;
     } catch (...) {
       try {
-        recorder_.finish();
+        recorder_.finish_own_files();
       } catch (const std::exception&) {
         // The first failure is the one to report.
       }
@@ -128,6 +135,8 @@ class Run {
     summary.tree = options_.backend.tree;
     summary.start = simulation_.report();
     summary.statistics = simulation_.statistics();
+    summary.statistics.peak_memory_bytes = ranks_.maximum(summary.statistics.peak_memory_bytes);
+    summary.ranks = ranks_.count();
     summary.simulated_seconds = simulation_.time();
     summary.state_hash = simulation_.state_hash();
     summary.interrupted = simulation_.time() < scene_.duration;
@@ -144,6 +153,10 @@ class Run {
     checkpoint::Archive archive = checkpoint::Archive::restoring_from(checkpoint);
     earlier_.serialize(archive);
     serialize(simulation_, archive);
+    if (ranks_.is_first()) check_earlier_files();
+  }
+
+  void check_earlier_files() const {
     // It may have gone on with checkpoints turned off.
     const double reached = std::max(simulation_.time(), time_in_summary(options_.folder / SUMMARY_FILE));
     if (reached > scene_.duration) {
@@ -156,24 +169,27 @@ class Run {
 
   void warn_of_missing_frames() const {
     for (std::uint64_t frame = 0; frame < earlier_.frames; ++frame) {
-      for (const std::string& name : files_of_frame(scene_, frame)) {
-        if (std::error_code missing; std::filesystem::exists(options_.folder / name, missing)) continue;
+      if (const auto name = missing_file_of_frame(options_.folder, scene_, frame)) {
         warn(options_, fmt::format("earlier frames are missing, and will not be made again; the first is {}",
-                                   (options_.folder / name).string()));
+                                   (options_.folder / *name).string()));
         return;
       }
     }
   }
 
   void take_steps() {
-    CheckpointWriter checkpoints(manifest_, scene_.output, last_checkpoint_);
+    CheckpointWriter checkpoints(ranks_, manifest_, scene_.output, last_checkpoint_);
     const auto start = Clock::now();
     const double first_time = simulation_.time();
     const std::uint64_t first_steps = simulation_.statistics().steps;
-    bool is_saved = last_checkpoint_ > 0;
-    while (simulation_.time() < scene_.duration && !(options_.should_stop && options_.should_stop())) {
+    bool has_stepped = false;
+    while (true) {
+      const RunStatus status = agree_on(ranks_, own_status(has_stepped && checkpoints.is_due()));
+      if (status.stops) break;
+      recorder_.publish(status.pieces_written);
+      if (status.saves) save(checkpoints);
       const Statistics earlier = simulation_.statistics();
-      recorder_.before_step(simulation_.next_time(scene_.duration));
+      recorder_.before_step(status.next_time);
       simulation_.step(scene_.duration);
       recorder_.after_step();
       report_step(simulation_, earlier, options_);
@@ -184,10 +200,17 @@ class Run {
                               .steps = earlier.steps + 1 - first_steps,
                               .start_time = first_time});
       }
-      is_saved = checkpoints.is_due();
-      if (is_saved) save(checkpoints);
+      has_stepped = true;
     }
-    if (!is_saved) save(checkpoints);
+    if (has_stepped || last_checkpoint_ == 0) save(checkpoints);
+  }
+
+  [[nodiscard]] RunStatus own_status(bool is_checkpoint_due) const {
+    return {.time = simulation_.time(),
+            .next_time = simulation_.next_time(scene_.duration),
+            .pieces_written = recorder_.pieces_written(),
+            .stops = simulation_.time() >= scene_.duration || (options_.should_stop && options_.should_stop()),
+            .saves = is_checkpoint_due};
   }
 
   // A checkpoint vouches for the frames and rows before it, so it waits for them.
@@ -204,9 +227,10 @@ class Run {
     });
   }
 
+  Ranks& ranks_;
   const Scene& scene_;
   const RunOptions& options_;
-  Manifest& manifest_;
+  Manifest* manifest_;
   Clock::time_point start_;
   Simulation simulation_;
   Recorder recorder_;
@@ -214,19 +238,20 @@ class Run {
   Recorded earlier_;
 };
 
-}  // namespace
-}  // namespace octosph::runner
-
-octosph::RunSummary octosph::run(const Scene& scene, const RunOptions& options) {
-  return runner::run_on(Ranks::alone(), scene, options);
+RunSummary run_on_other_rank(Ranks& ranks, const Scene& scene, RunOptions options) {
+  const auto start = Clock::now();
+  options.on_progress = nullptr;
+  options.on_warning = nullptr;
+  Run run(ranks, scene, options, nullptr, share_checkpoint(ranks, options.folder, std::nullopt), start);
+  return run.simulate();
 }
 
-octosph::RunSummary octosph::runner::run_on(Ranks& ranks, const Scene& scene, const RunOptions& options) {
-  if (ranks.are_several()) throw InputError("a run cannot be shared among ranks yet");
+RunSummary run_on_first_rank(Ranks& ranks, const Scene& scene, const RunOptions& options) {
   const auto start = Clock::now();
   OutputFolder folder(options.folder, scene, fate_of_earlier_run(options));
   Manifest& manifest = folder.manifest();
-  Run run(scene, options, folder, checkpoint_to_resume(scene, folder, options), start);
+  Run run(ranks, scene, options, &folder,
+          share_checkpoint(ranks, options.folder, checkpoint_to_resume(ranks, scene, folder, options)), start);
   folder.prepare(run.kept());
   if (options.overwrite && !manifest.users_files().empty()) {
     warn(options, fmt::format("files that the earlier run did not write are kept, such as {}",
@@ -249,4 +274,17 @@ octosph::RunSummary octosph::runner::run_on(Ranks& ranks, const Scene& scene, co
                       write_video(manifest, video, options.on_warning, options.should_stop);
   unless_in_use(write_summary, options.on_warning);
   return summary;
+}
+
+}  // namespace
+
+RunSummary run_on(Ranks& ranks, const Scene& scene, const RunOptions& options) {
+  if (ranks.are_several()) check_same_run(ranks, scene, options);
+  return ranks.is_first() ? run_on_first_rank(ranks, scene, options) : run_on_other_rank(ranks, scene, options);
+}
+
+}  // namespace octosph::runner
+
+octosph::RunSummary octosph::run(const Scene& scene, const RunOptions& options) {
+  return runner::run_on(Ranks::alone(), scene, options);
 }

@@ -42,7 +42,7 @@ void append_vector(std::vector<float>& values, Vec3 v) {
 
 }  // namespace
 
-StressWriter::StressWriter(Manifest& manifest, const Simulation& simulation, std::uint64_t frames)
+StressWriter::StressWriter(Manifest* manifest, const Simulation& simulation, std::uint64_t frames)
     : simulation_(simulation),
       meter_(solver_of(simulation).loads().stresses()),
       times_{simulation.scene().output.fps, simulation.scene().duration},

@@ -11,8 +11,8 @@ namespace octosph::runner {
 
 class StressWriter {
  public:
-  /// It goes on from the simulation's time, with so many frames written.
-  StressWriter(Manifest& manifest, const Simulation& simulation, std::uint64_t frames);
+  /// It goes on from the simulation's time, with so many frames written. Without a manifest it only measures.
+  StressWriter(Manifest* manifest, const Simulation& simulation, std::uint64_t frames);
   StressWriter(const StressWriter&) = delete;
   StressWriter& operator=(const StressWriter&) = delete;
 

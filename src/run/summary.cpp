@@ -10,6 +10,7 @@ std::string summary_json(const RunSummary& summary) {
   nlohmann::ordered_json json;
   json["backend"] = summary.device.backend;
   json["device"] = summary.device.description;
+  json["ranks"] = summary.ranks;
   json["particles_start"] = summary.start.particles;
   json["particles_end"] = statistics.particles;
   json["particles_left_out"] = summary.start.left_out;

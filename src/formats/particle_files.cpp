@@ -2,6 +2,7 @@
 
 #include "core/input_file.h"
 #include "core/text.h"
+#include "formats/pvtu.h"
 #include "formats/vtu.h"
 #include "octosph/error.h"
 
@@ -12,6 +13,8 @@ Points read_points_file(const std::filesystem::path& file, std::uint64_t limit) 
   Points points;
   if (extension == ".vtu") {
     points = read_vtu_points(read_input_file(file), limit);
+  } else if (is_pvtu(file)) {
+    points = read_vtu_points(pvtu_as_vtu(file), limit);
   } else if (extension == ".vtk") {
     points = read_legacy_vtk_points(read_input_file(file), limit);
   } else if (extension == ".csv") {

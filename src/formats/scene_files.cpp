@@ -9,6 +9,7 @@
 #include "formats/mesh/gltf_file.h"
 #include "formats/mesh_files.h"
 #include "formats/mesh_sequence.h"
+#include "formats/pvtu.h"
 #include "scene/scene.h"
 
 namespace octosph::formats {
@@ -18,6 +19,7 @@ constexpr std::size_t COPIED_AT_ONCE = 1 << 20;
 
 std::string standalone_bytes(const std::filesystem::path& file) {
   return concerning(file, [&] {
+    if (is_pvtu(file)) return pvtu_as_vtu(file);
     return is_gltf(file) ? with_gltf_errors([&] { return GltfFile(file).standalone_bytes(); }) : read_input_file(file);
   });
 }
@@ -32,7 +34,7 @@ std::string digest_of_sequence(const std::filesystem::path& pattern) {
 }  // namespace
 
 void write_standalone_copy(const std::filesystem::path& file, std::ostream& stream) {
-  if (is_gltf(file)) {
+  if (is_gltf(file) || is_pvtu(file)) {
     stream << standalone_bytes(file);
     return;
   }

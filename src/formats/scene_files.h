@@ -9,7 +9,8 @@
 
 namespace octosph::formats {
 
-/// A copy that needs no other file, so that of a glTF file has its buffers inside it. Errors name the file.
+/// A copy that needs no other file: a glTF file has its buffers inside it, and a PVTU file becomes one VTU file.
+/// Errors name the file.
 void write_standalone_copy(const std::filesystem::path& file, std::ostream& stream);
 
 /// Of the files as they are now. A file and its standalone copy have the same digest.

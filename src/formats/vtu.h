@@ -51,8 +51,8 @@ Frame read_vtu_frame(std::string bytes);
 void write_pvtu(std::ostream& stream, std::span<const std::string_view> scalars, int pieces,
                 const std::function<std::string(int piece)>& file_name);
 
-/// Of a parallel file that a run wrote, which has at least two. Throws InputError with the cause alone.
-int count_pvtu_pieces(std::string bytes);
+/// The names of the pieces of a parallel file, of which there is at least one. Throws InputError with the cause alone.
+std::vector<std::string> read_pvtu_sources(std::string bytes);
 
 /// The index by which ParaView plays files as one series. Their names are relative to it, and must need no escaping.
 void write_pvd(std::ostream& stream, std::span<const double> times,

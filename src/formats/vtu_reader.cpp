@@ -197,10 +197,12 @@ Points read_vtu_points(std::string bytes, std::uint64_t limit) {
   return points;
 }
 
-int count_pvtu_pieces(std::string bytes) {
-  const std::size_t pieces = VtuFile(std::move(bytes), "PUnstructuredGrid").pieces().size();
-  if (pieces < 2) throw InputError("is not as a run writes it: it must have several pieces");
-  return int(pieces);
+std::vector<std::string> read_pvtu_sources(std::string bytes) {
+  const VtuFile file(std::move(bytes), "PUnstructuredGrid");
+  std::vector<std::string> sources;
+  for (const Element piece : file.pieces()) sources.emplace_back(attribute(piece, "Source"));
+  if (sources.empty()) throw InputError("the file is damaged: it has no pieces");
+  return sources;
 }
 
 Frame read_vtu_frame(std::string bytes) {

@@ -14,6 +14,7 @@
 #include "fill/layout.h"
 #include "fill/planar_scene.h"
 #include "formats/particle_files.h"
+#include "formats/pvtu.h"
 #include "formats/vtu.h"
 #include "octosph/error.h"
 #include "render/stage_set.h"
@@ -57,19 +58,6 @@ void check_particles(const Frame& frame, const Scene& scene) {
   });
 }
 
-void append_piece(Frame& frame, const Frame& piece) {
-  const auto append = [&](const FieldInfo& field, auto& all, const auto& more) {
-    all.insert(all.end(), more.begin(), more.end());
-    if (!all.empty() && all.size() != frame.size())
-      throw InputError(fmt::format("the file is damaged: only some of the frame's pieces have the {}", field.name));
-  };
-  if (!std::ranges::equal(frame.scalars, piece.scalars, {}, &ScalarField::name, &ScalarField::name))
-    throw InputError("the file is damaged: its fields are not those of the frame's first piece");
-  for_each_built_in_field(append, frame, piece);
-  for (std::size_t i = 0; i < frame.scalars.size(); ++i)
-    append({.name = frame.scalars[i].name}, frame.scalars[i].values, piece.scalars[i].values);
-}
-
 }  // namespace
 
 RunReader::RunReader(fs::path folder) : folder_(std::move(folder)), scene_(load_resolved_scene(folder_)) {
@@ -94,35 +82,20 @@ void RunReader::check_has_frame(std::size_t number) const {
   throw InputError(fmt::format("{}: has frames 0 to {}, and no frame {}", folder_.string(), size_ - 1, number));
 }
 
-std::string RunReader::file_of(std::size_t number) const {
-  return format_ == Format::vtu ? vtk_file_in(folder_, number) : particle_file(number, format_);
-}
-
-Frame RunReader::read_particles(const std::string& name) const {
-  const fs::path file = folder_ / name;
-  Frame frame;
-  concerning(file, [&] {
-    frame = format_ == Format::vtu ? formats::read_vtu_frame(read_input_file(file))
-                                   : formats::read_csv_frame(read_input_file(file));
-    check_particles(frame, scene_);
-  });
-  return frame;
-}
-
-Frame RunReader::read_pieces(std::size_t number) const {
-  const int pieces = count_pieces(folder_, number);
-  Frame frame = read_particles(piece_file(number, 0));
-  for (int rank = 1; rank < pieces; ++rank) {
-    const Frame piece = read_particles(piece_file(number, rank));
-    concerning(folder_ / piece_file(number, rank), [&] { append_piece(frame, piece); });
-  }
-  return frame;
+fs::path RunReader::file_of(std::size_t number) const {
+  return folder_ / (format_ == Format::vtu ? vtk_file_in(folder_, number) : particle_file(number, format_));
 }
 
 Frame RunReader::frame(std::size_t number) const {
   check_has_frame(number);
-  const std::string name = file_of(number);
-  Frame frame = name == pvtu_file(number) ? read_pieces(number) : read_particles(name);
+  const fs::path file = file_of(number);
+  Frame frame;
+  concerning(file, [&] {
+    frame = formats::is_pvtu(file)   ? formats::read_pvtu_frame(file)
+            : format_ == Format::vtu ? formats::read_vtu_frame(read_input_file(file))
+                                     : formats::read_csv_frame(read_input_file(file));
+    check_particles(frame, scene_);
+  });
   frame.time = time(number);
   for (const Vec3 center : centers_) frame.poses.push_back({center});
   std::size_t row = number * moving_solids_.size();
@@ -145,7 +118,7 @@ void RunReader::find_frames() {
     if (!is_written(format)) continue;  // Such files would be the user's.
     format_ = format;
     for (std::size_t number = 0; double(number) < scheduled && (has_ended || number == size_); ++number) {
-      if (is_there(folder_ / file_of(number))) size_ = number + 1;
+      if (is_there(file_of(number))) size_ = number + 1;
     }
     if (size_ > 0) return;
   }

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <string>
 #include <vector>
 
 #include "bodies/deforming_mesh.h"
@@ -37,9 +36,7 @@ class RunReader {
   [[nodiscard]] Frame frame(std::size_t number) const;
 
  private:
-  [[nodiscard]] std::string file_of(std::size_t number) const;
-  [[nodiscard]] Frame read_particles(const std::string& name) const;
-  [[nodiscard]] Frame read_pieces(std::size_t number) const;
+  [[nodiscard]] std::filesystem::path file_of(std::size_t number) const;
   void find_frames();
   void read_poses();
 

@@ -34,7 +34,8 @@ std::optional<std::string> missing_file_of_frame(const std::filesystem::path& fo
                                                  std::uint64_t frame) {
   int ranks = 1;
   try {
-    if (writes_vtu(scene) && vtk_file_in(folder, frame) == pvtu_file(frame)) ranks = count_pieces(folder, frame);
+    if (writes_vtu(scene) && vtk_file_in(folder, frame) == pvtu_file(frame))
+      ranks = int(formats::read_pvtu_sources(read_input_file(folder / pvtu_file(frame))).size());
   } catch (const InputError&) {
     return pvtu_file(frame);  // A loss of power may have left it empty.
   }
@@ -42,11 +43,6 @@ std::optional<std::string> missing_file_of_frame(const std::filesystem::path& fo
     if (!folder_has(folder, name)) return name;
   }
   return std::nullopt;
-}
-
-int count_pieces(const std::filesystem::path& folder, std::uint64_t frame) {
-  const std::filesystem::path file = folder / pvtu_file(frame);
-  return concerning(file, [&] { return formats::count_pvtu_pieces(read_input_file(file)); });
 }
 
 }  // namespace octosph::runner

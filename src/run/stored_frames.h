@@ -22,7 +22,4 @@ std::function<std::string(std::uint64_t frame)> vtk_series_in(const std::filesys
 std::optional<std::string> missing_file_of_frame(const std::filesystem::path& folder, const Scene& scene,
                                                  std::uint64_t frame);
 
-/// The number of pieces that a frame's PVTU file joins. Throws InputError, naming the file.
-int count_pieces(const std::filesystem::path& folder, std::uint64_t frame);
-
 }  // namespace octosph::runner

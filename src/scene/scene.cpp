@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "core/text.h"
 #include "scene/description.h"
 #include "scene/limits.h"
 #include "scene/names.h"
@@ -65,9 +66,10 @@ std::vector<SceneFile> files_of(Scene& scene) {
     const std::string list = key.substr(0, key.find('.'));
     const std::string rest = key.substr(list.size() + 1);
     SceneFile& file = by_list[list].emplace_back(value.file);
+    std::string extension = file.path->extension().string();
+    if (lower_case(extension) == ".pvtu") extension = ".vtu";  // The copy has the pieces inside it.
     file.copy_name = fmt::format(fmt::runtime(file.copy_name), fmt::arg("owner", list.substr(0, list.size() - 1)),
-                                 fmt::arg("index", rest.substr(0, rest.find('.'))),
-                                 fmt::arg("extension", file.path->extension().string()));
+                                 fmt::arg("index", rest.substr(0, rest.find('.'))), fmt::arg("extension", extension));
     if (list == "emitters") file.copy_name.insert(0, "emitter_");
   });
   // A shared file's copy is named for its first use. Run folders have it so: fluids, then sinks, then solids.

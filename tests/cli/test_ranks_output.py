@@ -189,13 +189,27 @@ def test_a_run_resumes_on_other_counts_as_one_series() -> None:
     last = "images/frame_00003.png"
     assert Path("again", last).read_bytes() == Path("out", last).read_bytes()
 
-    piece = "out/particles/pieces/frame_00001.2.vtu"
-    Path(piece).unlink()
+    piece = "pieces/frame_00001.2.vtu"
+    Path("out/particles", piece).unlink()
     assert piece in octosph("render", "out", status=2).stderr
     assert piece in run(1, "--resume", "--set=duration=0.12").stderr
     run(1, "--overwrite")
     assert_no_stale_files()
     assert not Path("out/particles/pieces").exists()
+
+
+def test_a_parallel_frame_starts_a_new_run_that_needs_its_pieces_no_more() -> None:
+    save_pour()
+    run(2, "-o", "first")
+    frame = series("first")[0.1]
+    expected = read_particles(frame)
+    save_pour(fluids=[{"points": frame.as_posix()}], emitters=[], duration=0.02)
+    run(1)
+    start = read_particles(series()[0])
+    for field in "position", "velocity":
+        np.testing.assert_allclose(start[field], expected[field], atol=1e-5)
+    shutil.rmtree("first")
+    octosph("run", "out/resolved/scene.json", "--resume", "--set=duration=0.04", *ON_ONE_CORE)
 
 
 def test_a_piece_that_cannot_be_written_gives_one_error_and_a_folder_that_resumes() -> None:

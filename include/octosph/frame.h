@@ -37,8 +37,13 @@ struct Frame {
   std::vector<ScalarField> scalars{};       ///< The fields that only some scenes have.
   std::vector<Deformation> deformations{};  ///< One per solid that deforms.
   std::vector<Pose> emitter_poses{};        ///< Of each emitter's center, if any moves.
+  /// Empty until a run has made more than 4,294,967,295 particles. From then on `ids` has only their low 32 bits.
+  std::vector<std::uint64_t> wide_ids{};
 
   [[nodiscard]] std::size_t size() const { return ids.size(); }
+  [[nodiscard]] std::uint64_t id(std::size_t particle) const {
+    return wide_ids.empty() ? ids[particle] : wide_ids[particle];
+  }
 };
 
 }  // namespace octosph

@@ -35,6 +35,14 @@ struct RunOptions {
   bool resume = false;                  ///< Goes on from the last checkpoint in `folder`, or starts if it has none.
 };
 
+/// How ranks have shared the steps since a run started or resumed. Each figure is the greatest of any rank.
+struct Sharing {
+  double imbalance = 1;  ///< A rank's particles over the mean, at its worst.
+  double messages_per_step = 0;
+  double bytes_per_step = 0;  ///< Of those messages.
+  double collectives_per_step = 0;
+};
+
 /// What summary.json holds.
 struct RunSummary {
   DeviceInfo device;
@@ -54,6 +62,7 @@ struct RunSummary {
   double earlier_wall_seconds = 0;   ///< Of the wall time, up to there. It is not in the file.
   bool has_plot = false;             ///< Like `has_video`.
   int ranks = 1;                     ///< The processes that shared the run, since it was last resumed.
+  Sharing sharing{};                 ///< It is in the file if there are several.
 };
 
 /// Throws InputError, with nothing written, for a scene that cannot run, a folder that holds an earlier run or is

@@ -49,21 +49,35 @@ void for_each_built_in_field(const Visit& visit, Frames&... frames) {
   visit(Info{.name = "foam", .key = foam, .array_name = "foam", .is_optional = true}, frames.foam...);
 }
 
-/// Calls `visit(field, array)` for the built-in fields, and then for the frame's scalars.
+/// Calls `visit(field, array...)` for those and for the wide ids: all that has to move with a particle, but its
+/// scalars.
+template <class Visit, class... Frames>
+void for_each_built_in_array(const Visit& visit, Frames&... frames) {
+  for_each_built_in_field(visit, frames...);
+  visit(FieldInfo{.name = "id", .is_interpolated = false, .is_optional = true}, frames.wide_ids...);
+}
+
+/// Calls `visit(field, array)` for the built-in arrays, and then for the frame's scalars.
 template <class AnyFrame, class Visit>
 void for_each_field(AnyFrame& frame, const Visit& visit) {
-  for_each_built_in_field(visit, frame);
+  for_each_built_in_array(visit, frame);
   for (auto& scalar : frame.scalars) visit(FieldInfo{.name = scalar.name}, scalar.values);
 }
 
 /// The same, less the optional fields that the frame leaves empty. A frame of no particles has them all, or ParaView
-/// would lose them for a series that starts with one.
+/// would lose them for a series that starts with one. Wide ids take the place of the others.
 template <class Visit>
 void for_each_written_field(const Frame& frame, const Visit& visit) {
-  for_each_field(frame, [&](const FieldInfo& field, const auto& values) {
+  const auto visit_if_written = [&](const FieldInfo& field, const auto& values) {
+    if (field.key == ParticleField::ids && !frame.wide_ids.empty()) return visit(field, frame.wide_ids);
     if (!field.is_optional || values.size() == frame.size()) visit(field, values);
-  });
+  };
+  for_each_built_in_field(visit_if_written, frame);
+  for (const ScalarField& scalar : frame.scalars) visit_if_written({.name = scalar.name}, scalar.values);
 }
+
+/// Gives a frame that has only its wide ids the others too.
+inline void add_narrow_ids(Frame& frame) { frame.ids.assign(frame.wide_ids.begin(), frame.wide_ids.end()); }
 
 inline FieldInfo field_info(ParticleField key) {
   FieldInfo found;

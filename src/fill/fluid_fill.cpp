@@ -55,8 +55,7 @@ std::vector<bool> FluidFill::leave_out(std::vector<Vec3>& points, const NamedObs
 
 std::string FluidFill::too_many(double count, std::uint64_t limit) {
   const std::string amount = count < 1e15 ? fmt::format("{:.0f}", count) : fmt::format("{:.3g}", count);
-  return fmt::format("brings the scene to about {} particles, but {} at most {}", amount,
-                     limit == most_first_particles ? "a run can start with" : "memory holds", limit);
+  return fmt::format("brings the scene to about {} particles, but memory holds at most {}", amount, limit);
 }
 
 void keep_only(std::vector<Vec3>& items, const std::vector<bool>& kept) {

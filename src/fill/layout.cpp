@@ -112,7 +112,6 @@ std::optional<Vec3> Layout::first_particle() const {
 Layout lay_out(const Scene& scene, std::uint64_t particle_limit, Rules rules, Ranks& ranks) {
   if (scene.fluids.empty() && !has_inlets(scene)) throw scene::scene_error(scene, "fluids", "there is no liquid");
   refuse_huge_nozzles(scene, particle_limit);
-  particle_limit = std::min(particle_limit, most_first_particles);
   SceneShapes shapes(scene);
   const Fills fills = planned_fills(scene, shapes, particle_limit);
   Layout layout;

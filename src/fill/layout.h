@@ -27,9 +27,6 @@ struct Layout {
   [[nodiscard]] std::optional<Vec3> first_particle() const;
 };
 
-/// Their ids have 32 bits.
-inline constexpr std::uint64_t most_first_particles = UINT32_MAX - 1;
-
 /// A checkpoint goes on under the rules that its run began with. The first release filled hulls, and let a body start
 /// inside a mesh. The numbers are stored.
 enum class Rules { first_release = 0, current = 1 };

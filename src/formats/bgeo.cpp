@@ -145,6 +145,8 @@ void for_each_attribute(const Frame& frame, const Visit& visit) {
 }
 
 void append_word(fmt::memory_buffer& bytes, std::uint32_t whole) { append_big_endian(bytes, whole); }
+// The format has no wider integer.
+void append_word(fmt::memory_buffer& bytes, std::uint64_t id) { append_word(bytes, std::uint32_t(id)); }
 void append_word(fmt::memory_buffer& bytes, double real) {
   append_big_endian(bytes, std::bit_cast<std::uint32_t>(float(real)));
 }

@@ -17,7 +17,7 @@ namespace {
 
 template <class Number>
 Number converted(double number) {
-  if (std::is_integral_v<Number> && (number < 0 || number > std::numeric_limits<Number>::max())) {
+  if (std::is_integral_v<Number> && (number < 0 || !(number < double(std::numeric_limits<Number>::max()) + 1))) {
     throw InputError(fmt::format("the file is damaged: {} is no id or material", number));
   }
   return Number(number);
@@ -67,7 +67,11 @@ Frame read_csv_frame(std::string_view text) {
       });
     }
   };
-  for_each_built_in_field(read_field, frame);
+  for_each_built_in_field(
+      [&](const FieldInfo& field, auto& values) {
+        field.key == ParticleField::ids ? read_field(field, frame.wide_ids) : read_field(field, values);
+      },
+      frame);
   // Until the first row is taken, the cells are the header's, in their own letter case.
   for (std::size_t column = 0; column < table.cell_count(); ++column) {
     if (is_reserved_field_name(table.cell(column))) continue;
@@ -79,6 +83,8 @@ Frame read_csv_frame(std::string_view text) {
   while (table.next_row()) {
     for (const auto& read_cell : cell_readers) read_cell();
   }
+  add_narrow_ids(frame);
+  if (std::ranges::equal(frame.ids, frame.wide_ids)) frame.wide_ids = {};
   return frame;
 }
 

@@ -20,7 +20,7 @@ void append_piece(Frame& frame, const Frame& piece) {
   };
   if (!std::ranges::equal(frame.scalars, piece.scalars, {}, &ScalarField::name, &ScalarField::name))
     throw InputError("its fields are not those of the first piece");
-  for_each_built_in_field(append, frame, piece);
+  for_each_built_in_array(append, frame, piece);
   for (std::size_t i = 0; i < frame.scalars.size(); ++i)
     append({.name = frame.scalars[i].name}, frame.scalars[i].values, piece.scalars[i].values);
 }

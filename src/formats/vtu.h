@@ -48,7 +48,7 @@ Frame read_vtu_frame(std::string bytes);
 
 /// The parallel file that joins such files of particles, whose frames have those scalars. The pieces' names are
 /// relative to it, and must need no escaping.
-void write_pvtu(std::ostream& stream, std::span<const std::string_view> scalars, int pieces,
+void write_pvtu(std::ostream& stream, std::span<const std::string_view> scalars, bool has_wide_ids, int pieces,
                 const std::function<std::string(int piece)>& file_name);
 
 /// The names of the pieces of a parallel file, of which there is at least one. Throws InputError with the cause alone.

@@ -23,9 +23,10 @@ struct VtuArray {
 
 /// VTK's name for the numbers of a field.
 template <class Number>
-constexpr std::string_view VTK_TYPE = std::is_same_v<Number, std::uint32_t> ? "UInt32"
-                                      : std::is_same_v<Number, float>       ? "Float32"
-                                                                            : "Float64";
+constexpr std::string_view VTK_TYPE = std::is_same_v<Number, std::uint32_t>   ? "UInt32"
+                                      : std::is_same_v<Number, std::uint64_t> ? "UInt64"
+                                      : std::is_same_v<Number, float>         ? "Float32"
+                                                                              : "Float64";
 
 /// Sets `bytes` to the contents of an array that is not ASCII, which must come to `size`, and returns how much of its
 /// `data` held them. Throws InputError with the cause alone.

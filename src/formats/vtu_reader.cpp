@@ -217,6 +217,10 @@ Frame read_vtu_frame(std::string bytes) {
   const auto read_field = [&](const FieldInfo& field, auto& values) {
     const Element section = field.key == ParticleField::positions ? pieces[0].child("Points") : fields;
     const Element array = section.find_child_by_attribute("DataArray", "Name", std::string(field.name).c_str());
+    if (field.key == ParticleField::ids && attribute(array, "type", "") == VTK_TYPE<std::uint64_t>) {
+      file.copy(array, field.name, count, frame.wide_ids);
+      return add_narrow_ids(frame);
+    }
     if (!array.empty() || !field.is_optional) file.copy(array, field.name, count, values);
   };
   for_each_built_in_field(read_field, frame);

@@ -150,9 +150,10 @@ void write_vti(std::ostream& stream, const ImageLayout& layout, std::span<const 
                  {{has_values_in_cells ? "CellData" : "PointData", data_arrays_of(fields)}});
 }
 
-void write_pvtu(std::ostream& stream, std::span<const std::string_view> scalars, int pieces,
+void write_pvtu(std::ostream& stream, std::span<const std::string_view> scalars, bool has_wide_ids, int pieces,
                 const std::function<std::string(int piece)>& file_name) {
   Frame empty;
+  empty.wide_ids.resize(has_wide_ids ? 1 : 0);
   for (const std::string_view name : scalars) empty.scalars.push_back({std::string(name), {}});
   stream << R"(<?xml version="1.0"?>
 <VTKFile type="PUnstructuredGrid" version="1.0" byte_order="LittleEndian" header_type="UInt64">

@@ -6,7 +6,6 @@
 
 #include "core/fields.h"
 #include "render/shutter.h"
-#include "run/particle_id.h"
 
 namespace octosph::runner {
 namespace {
@@ -15,7 +14,7 @@ std::size_t count_below(const Frame& frame, std::uint64_t id) {
   std::size_t low = 0;
   for (std::size_t high = frame.size(); low < high;) {
     const std::size_t middle = std::midpoint(low, high);
-    if (id_of(frame, middle) < id) {
+    if (frame.id(middle) < id) {
       low = middle + 1;
     } else {
       high = middle;
@@ -57,7 +56,7 @@ Frame pieces_on_first(Ranks& ranks, const Frame& piece, int first, int end) {
     if (ranks.is_first()) transfer.received[rank] = sizes[rank];
   }
   Frame joined = rendering::without_liquid(piece);
-  for_each_built_in_field([&](const FieldInfo& field, const auto& own, auto& all) { all = transfer.of(field, own); },
+  for_each_built_in_array([&](const FieldInfo& field, const auto& own, auto& all) { all = transfer.of(field, own); },
                           piece, joined);
   for (const ScalarField& scalar : piece.scalars)
     joined.scalars.push_back({scalar.name, transfer.of({.name = scalar.name}, scalar.values)});
@@ -70,7 +69,7 @@ Frame pieces_on_first(Ranks& ranks, const Frame& piece, int first, int end) {
 // its bits from the highest down.
 IdRanges::IdRanges(Ranks& ranks, const Frame& own) : ranks_(ranks), starts_(ranks.count() - 1) {
   const std::uint64_t total = ranks.sum(std::uint64_t(own.size()));
-  const std::uint64_t highest = ranks.maximum(own.size() > 0 ? id_of(own, own.size() - 1) : 0);
+  const std::uint64_t highest = ranks.maximum(own.size() > 0 ? own.id(own.size() - 1) : 0);
   std::vector<double> below(starts_.size());
   for (std::uint64_t bit = std::bit_floor(highest); bit > 0; bit >>= 1U) {
     std::ranges::transform(starts_, below.begin(),
@@ -96,7 +95,7 @@ void IdRanges::redistribute(Frame& own) const {
   std::vector<std::uint32_t> order(own.size());
   std::iota(order.begin(), order.end(), 0U);
   // A merge sort is quick on what each rank has sorted already.
-  std::ranges::stable_sort(order, {}, [&](std::uint32_t particle) { return id_of(own, particle); });
+  std::ranges::stable_sort(order, {}, [&](std::uint32_t particle) { return own.id(particle); });
   for_each_field(own, [&]<class Array>(const FieldInfo& /*field*/, Array& values) {
     Array sorted(values.size());
     for (std::size_t i = 0; i < sorted.size(); ++i) sorted[i] = values[order[i]];

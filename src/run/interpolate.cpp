@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "core/fields.h"
-#include "run/particle_id.h"
 
 namespace octosph::runner {
 namespace {
@@ -26,8 +25,8 @@ template <class Visit>
 void for_each_particle(const Frame& before, const Frame& after, const Visit& visit) {
   std::size_t then = 0;
   for (std::size_t now = 0; now < after.size(); ++now) {
-    while (then < before.size() && id_of(before, then) < id_of(after, now)) ++then;
-    const bool is_new = then == before.size() || id_of(before, then) != id_of(after, now);
+    while (then < before.size() && before.id(then) < after.id(now)) ++then;
+    const bool is_new = then == before.size() || before.id(then) != after.id(now);
     visit(now, is_new ? std::nullopt : std::optional(then));
   }
 }

@@ -30,6 +30,7 @@ void PieceWriter::add(const std::shared_ptr<const Frame>& piece) {
   if (manifest_ != nullptr) manifest_->claim(files_of_frame(scene_, frames_, ranks_.count()));
   // The sum also holds the other ranks back until the manifest lists their pieces.
   const std::uint64_t particles = ranks_.sum(std::uint64_t(piece->size()));
+  if (!first_with_wide_ids_ && ranks_.any(!piece->wide_ids.empty())) first_with_wide_ids_ = frames_;
   if (writes_vtu(scene_)) {
     pool_.push([this, piece, file = folder_ / piece_file(frames_, ranks_.rank())] {
       write_file(file, [&](std::ostream& stream) { formats::write_vtu(stream, *piece); });
@@ -55,7 +56,8 @@ void PieceWriter::write_single_file(const Frame& piece, Output::ParticleFormat f
 void PieceWriter::publish(std::uint64_t frames) {
   while (series_.size() < frames) {
     series_.add([&](std::ostream& stream) {
-      formats::write_pvtu(stream, scene::scalar_names(scene_), ranks_.count(),
+      formats::write_pvtu(stream, scene::scalar_names(scene_),
+                          first_with_wide_ids_ && series_.size() >= *first_with_wide_ids_, ranks_.count(),
                           [&](int rank) { return piece_source(series_.size(), rank); });
     });
   }

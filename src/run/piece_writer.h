@@ -45,6 +45,7 @@ class PieceWriter {
   const Scene& scene_;
   std::uint64_t frames_;
   std::atomic<std::uint64_t> written_;
+  std::optional<std::uint64_t> first_with_wide_ids_;
   FrameSeries series_;
   WorkerPool pool_{1, 1};  // Last, so that its task ends before what it uses.
 };

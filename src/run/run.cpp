@@ -14,6 +14,7 @@
 #include "run/output_folder.h"
 #include "run/recorder.h"
 #include "run/shared_run.h"
+#include "run/sharing_meter.h"
 #include "run/stored_frames.h"
 #include "run/summary.h"
 #include "run/video.h"
@@ -137,6 +138,7 @@ class Run {
     summary.statistics = simulation_.statistics();
     summary.statistics.peak_memory_bytes = ranks_.maximum(summary.statistics.peak_memory_bytes);
     summary.ranks = ranks_.count();
+    summary.sharing = meter_.sharing();
     summary.simulated_seconds = simulation_.time();
     summary.state_hash = simulation_.state_hash();
     summary.interrupted = simulation_.time() < scene_.duration;
@@ -190,7 +192,9 @@ class Run {
       if (status.saves) save(checkpoints);
       const Statistics earlier = simulation_.statistics();
       recorder_.before_step(status.next_time);
+      meter_.before_step();
       simulation_.step(scene_.duration);
+      meter_.after_step();
       recorder_.after_step();
       report_step(simulation_, earlier, options_);
       if (options_.on_progress) {
@@ -233,6 +237,7 @@ class Run {
   Manifest* manifest_;
   Clock::time_point start_;
   Simulation simulation_;
+  SharingMeter meter_{simulation_};
   Recorder recorder_;
   std::uint64_t last_checkpoint_;
   Recorded earlier_;

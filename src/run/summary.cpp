@@ -11,6 +11,12 @@ std::string summary_json(const RunSummary& summary) {
   json["backend"] = summary.device.backend;
   json["device"] = summary.device.description;
   json["ranks"] = summary.ranks;
+  if (summary.ranks > 1) {
+    json["sharing"] = {{"imbalance", summary.sharing.imbalance},
+                       {"messages_per_step", summary.sharing.messages_per_step},
+                       {"bytes_per_step", summary.sharing.bytes_per_step},
+                       {"collectives_per_step", summary.sharing.collectives_per_step}};
+  }
   json["particles_start"] = summary.start.particles;
   json["particles_end"] = statistics.particles;
   json["particles_left_out"] = summary.start.left_out;

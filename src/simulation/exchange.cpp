@@ -82,7 +82,7 @@ uint Exchange::add(const VectorsView& positions, const VectorsView& velocities, 
   if (count > particle_limit_ || particles_.count() + count > particle_limit_) {
     throw InputError(fmt::format("cannot add {} particles: memory holds at most {} in all", count, particle_limit_));
   }
-  if (particles_.ids() + count > REMOVED) throw InputError(fmt::format("all {} particle ids are used up", REMOVED));
+  if (particles_.ids() + count > REMOVED) throw InputError(fmt::format("all {} ids of 32 bits are used up", REMOVED));
   const auto first_id = uint(particles_.ids());
   const Vec3 rest;
   VectorsView given = velocities;

@@ -42,6 +42,7 @@ void RawFrame::take(const Simulation& simulation) {
   scalar_names_.assign(names.begin(), names.end());
   const sph::Particles& particles = solver.particles();
   ids_ = particles.ids();
+  high_ids_ = particles.high_id_column();
   columns_.resize(particles.columns().size());
   for (std::size_t column = 0; column < columns_.size(); ++column)
     particles.columns()[column].read_into(columns_[column], particles.count());
@@ -59,7 +60,9 @@ void RawFrame::convert_into(Frame& frame) const {
     std::ranges::transform(order, column.begin(), value_at);
   };
   const sph::Readings readings = sph::readings_of(units_, densities_.data(), columns_, surroundings_.data());
-  fill(frame.ids, [&](uint i) { return readings.id(i); });
+  fill(frame.ids, [&](uint i) { return uint(id_at(i)); });
+  frame.wide_ids.clear();
+  if (high_ids_) fill(frame.wide_ids, [&](uint i) { return id_at(i); });
   fill(frame.positions, [&](uint i) { return readings.position(i); });
   fill(frame.velocities, [&](uint i) { return readings.velocity(i); });
   fill(frame.densities, [&](uint i) { return readings.density(i); });
@@ -74,17 +77,21 @@ void RawFrame::convert_into(Frame& frame) const {
   }
 }
 
+std::uint64_t RawFrame::id_at(std::size_t index) const {
+  const uint id = columns_.of(sph::CELLS)[index].id;
+  return high_ids_ ? sph::wide_id(id, columns_[*high_ids_][index]) : id;
+}
+
 // For each id in turn, where that particle is stored. While ids are dense this needs no sort.
 std::vector<uint> RawFrame::id_order() const {
-  const sph::Cell* cells = columns_.of(sph::CELLS);
   if (ids_ > SPARSE_IDS * surroundings_.size()) {
     std::vector<uint> order(surroundings_.size());
     std::iota(order.begin(), order.end(), 0u);
-    std::ranges::sort(order, {}, [&](uint index) { return cells[index].id; });
+    std::ranges::sort(order, {}, [&](uint index) { return id_at(index); });
     return order;
   }
   std::vector<uint> order(ids_, REMOVED);
-  for (std::size_t index = 0; index < surroundings_.size(); ++index) order[cells[index].id] = uint(index);
+  for (std::size_t index = 0; index < surroundings_.size(); ++index) order[id_at(index)] = uint(index);
   std::erase(order, REMOVED);
   return order;
 }

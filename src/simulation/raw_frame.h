@@ -28,11 +28,13 @@ class RawFrame {
  private:
   RawFrame(std::size_t columns, std::pmr::memory_resource* memory) : columns_(columns, memory), surroundings_(memory) {}
 
+  [[nodiscard]] std::uint64_t id_at(std::size_t index) const;
   [[nodiscard]] std::vector<uint> id_order() const;
 
   double time_ = 0;
   sph::Units units_{Coordinates(1)};
   std::uint64_t ids_ = 0;
+  std::optional<std::size_t> high_ids_;  // Their column.
   std::vector<double> densities_;
   std::vector<Pose> poses_;
   std::vector<Deformation> deformations_;

@@ -38,9 +38,11 @@ bool have_same_bytes(const std::vector<T>& one, const std::vector<T>& other) {
 
 std::vector<uint> ids_of(const sph::Problem& problem) {
   std::vector<uint> ids;
-  problem.particles.for_each_part(problem.units.coordinates, [&](const sph::HostColumns& part) {
-    for (std::size_t i = 0; i < part.front().size(); ++i) ids.push_back(part.of(sph::CELLS)[i].id);
-  });
+  problem.particles.for_each_part(problem.units.coordinates,
+                                  [&](const sph::HostColumns& part, std::uint64_t /*first_id*/) {
+                                    for (std::size_t i = 0; i < part.front().size(); ++i)
+                                      ids.push_back(part.of(sph::CELLS)[i].id);
+                                  });
   return ids;
 }
 
@@ -238,7 +240,6 @@ TEST_F(SetUpOnRanks, HasTheLimitOfTheSmallestDeviceOnEachRank) {
   EXPECT_EQ(set_up_on(ranks, scene, own).report.particles, limit);
   scene.fluids[0].random = RandomFill{limit + 1};
   EXPECT_THAT(message_of([&] { set_up_on(ranks, scene, own); }), HasSubstr(fmt::format("holds at most {}", limit)));
-  EXPECT_THAT(refusal_of(scene_of(0.0005, {unit_box}), UINT64_MAX), HasSubstr("can start with at most 4294967294"));
 }
 
 TEST_F(SetUpOnRanks, RefusesWhatCannotBeShared) {

@@ -146,13 +146,13 @@ TEST_P(OnRanks, AStepIsThatOfOneRankInScenesWithEveryPass) {
 }
 
 TEST_P(OnRanks, AStepIsThatOfOneRankInAHydraulicEngineersScenes) {
-  for (const char* name :
-       {"flume", "weir", "wave_flap", "moored_buoy", "flood", "surge", "mud", "rough_channel", "dye"}) {
+  for (const char* name : {"flume", "weir", "wave_flap", "moored_buoy", "flood", "surge", "mud", "dye"}) {
     SCOPED_TRACE(name);
     Scene scene = Scene::load(std::string(OCTOSPH_SOURCE_DIR "/examples/") + name + ".json");
     scene.spacing *= 2;
     expect_same_step_after(scene, 8);
   }
+  expect_same_step_after(Scene::load(OCTOSPH_SOURCE_DIR "/examples/rough_channel.json"), 3);
 }
 
 // They have enough particles for the multigrid's fine levels to be spread over the ranks.

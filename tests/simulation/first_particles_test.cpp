@@ -22,7 +22,8 @@ TEST(FirstParticles, KeepTheirOrderAcrossPartsAndFluids) {
   EXPECT_FLOAT_EQ(first.top_speed(coordinates), 2.0f * float(count));
 
   uint next = 0;
-  first.for_each_part(coordinates, [&](const sph::HostColumns& part) {
+  first.for_each_part(coordinates, [&](const sph::HostColumns& part, std::uint64_t first_id) {
+    ASSERT_EQ(first_id, next);
     for (std::size_t i = 0; i < part.front().size(); ++i, ++next) {
       const sph::Cell cell = part.of(sph::CELLS)[i];
       ASSERT_EQ(cell.id, next);

@@ -29,7 +29,7 @@ float FirstParticles::top_speed(const Coordinates& coordinates) const {
 }
 
 void FirstParticles::for_each_part(const Coordinates& coordinates,
-                                   const std::function<void(const HostColumns&)>& take) const {
+                                   const std::function<void(const HostColumns&, std::uint64_t)>& take) const {
   HostColumns part(columns);
   for (const FirstFluid& fluid : fluids) {
     for (std::size_t first = 0; first < fluid.points.size(); first += PART_SIZE) {
@@ -41,7 +41,7 @@ void FirstParticles::for_each_part(const Coordinates& coordinates,
                        uint(fluid.first_id + first + i), coordinates.in_spacings(fluid.velocity_of(first + i)));
         }
       });
-      take(part);
+      take(part, fluid.first_id + first);
     }
   }
 }

@@ -31,8 +31,10 @@ struct FirstParticles {
   [[nodiscard]] uint count() const;
   [[nodiscard]] float top_speed(const Coordinates& coordinates) const;
 
-  /// Hands over the records a part at a time. Fresh memory for them all would take longer to get than to fill.
-  void for_each_part(const Coordinates& coordinates, const std::function<void(const HostColumns&)>& take) const;
+  /// Hands over the records a part at a time, with the first one's id. Fresh memory for them all would take longer to
+  /// get than to fill.
+  void for_each_part(const Coordinates& coordinates,
+                     const std::function<void(const HostColumns&, std::uint64_t)>& take) const;
 };
 
 }  // namespace octosph::sph

@@ -1,7 +1,5 @@
 #include "sph/particles/particles.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -38,8 +36,9 @@ Particles::Particles(Device& device, Ranks& ranks, const Coordinates& coordinate
   if (ranks.are_several()) domain_ = std::make_unique<domain::Domain>(device, ranks, space);
   set_liquids(liquids);
   make_room(std::max(start.count(), 1u));
-  start.for_each_part(coordinates, [this](const HostColumns& part) {
-    store(part, {0, part.front().size()});
+  carry_high_ids(ranks.sum(std::uint64_t(start.count())) > NARROW_IDS);
+  start.for_each_part(coordinates, [this](const HostColumns& part, std::uint64_t first_id) {
+    store(part, first_id, {0, part.front().size()});
     take_in(tree::extent_of(part[CELLS.column]));
   });
   join_first_particles();
@@ -65,7 +64,20 @@ void Particles::append(std::size_t column, const Buffer<uint4>& records, uint ad
              added);
 }
 
-void Particles::store(const HostColumns& added, Ranks::Part part) {
+void Particles::carry_high_ids(bool carries) {
+  if (carries == std::exchange(has_high_ids_, carries)) return;
+  if (carries) {
+    Buffer<uint4>& zeros = columns_.emplace_back(device);
+    zeros.reserve(capacity_);
+    zeros.clear(stored_);
+  }
+  columns_[scene_columns_].swap(columns_.back());
+  if (!carries) columns_.pop_back();
+}
+
+void Particles::store(const HostColumns& given, std::uint64_t first_id, Ranks::Part part) {
+  const HostColumns widened = has_high_ids_ ? with_wide_ids(given, first_id, scene_columns_) : HostColumns(0);
+  const HostColumns& added = has_high_ids_ ? widened : given;
   const auto size = uint(part.size());
   make_room(size);
   Scratch<uint4> uploaded = borrow<uint4>();
@@ -87,7 +99,8 @@ void Particles::take_in(const tree::Extent& more) {
 void Particles::add(const HostColumns& added) {
   const tree::Extent more = tree::extent_of(added[CELLS.column]);
   if (more.count == 0) return;
-  store(added, ranks.part_of(more.count));
+  carry_high_ids(has_high_ids_ || ids_ + more.count > NARROW_IDS);
+  store(added, ids_, ranks.part_of(more.count));
   take_in(more);
   ids_ += more.count;
 }
@@ -106,8 +119,8 @@ void Particles::bring_back(const HostColumns& particles) {
   const std::size_t added = particles[CELLS.column].size();
   measure();
   if (stored_ + added > capacity_) sort();
-  add(particles);
-  ids_ -= added;
+  store(particles, 0, {0, added});
+  take_in(tree::extent_of(particles[CELLS.column]));
 }
 
 void Particles::edit(const DeviceColumns& given, uint change) {
@@ -177,8 +190,8 @@ void Particles::after_removal(double removed) {
 
 uint Particles::next_id(const HostColumns& waiting, double wanted) const {
   const std::uint64_t id = ids_ + waiting.front().size();
-  if (double(id) + wanted > REMOVED)
-    throw Error(fmt::format("the emitters and openings have used up all {} particle ids", REMOVED));
+  if (double(waiting.front().size()) + wanted > NARROW_IDS || double(id) + wanted > MOST_IDS)
+    throw Error("the emitters and openings would add more particles than there are ids");
   return uint(id);
 }
 
@@ -214,6 +227,7 @@ void Particles::look_ahead(float dt) {
 }
 
 const uint* Particles::id_order() {
+  if (has_high_ids_) throw Error("the ids have outgrown the 32 bits of these arrays; read a frame instead");
   if (count() == 0) return nullptr;
   for (Buffer<uint>* buffer : {&sorted_ids_, &id_order_, &spare_ids_, &spare_order_}) buffer->reserve(capacity_);
   run(ListIds{.ids = sorted_ids_.data(), .indices = id_order_.data()});

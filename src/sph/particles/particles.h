@@ -10,6 +10,7 @@
 #include "sph/particles/push_liquid.h"
 #include "sph/particles/scratch.h"
 #include "sph/particles/visitors.h"
+#include "sph/particles/wide_ids.h"
 #include "tree/octree.h"
 
 namespace octosph::sph {
@@ -35,6 +36,10 @@ class Particles {
   [[nodiscard]] const tree::Extent& extent() const { return extent_; }
   /// How many there have ever been, which is the next one's id.
   [[nodiscard]] std::uint64_t ids() const { return ids_; }
+  /// As sph/particles/wide_ids.h describes it. It follows the scene's own columns.
+  [[nodiscard]] std::optional<std::size_t> high_id_column() const {
+    return has_high_ids_ ? std::optional(scene_columns_) : std::nullopt;
+  }
   [[nodiscard]] const tree::Octree& tree() const { return tree_; }
   [[nodiscard]] const DeviceColumns& columns() const { return columns_; }
 
@@ -114,7 +119,10 @@ class Particles {
   /// For a pass that only removes some, with its sum of them.
   void after_removal(double removed);
 
-  /// The id of the next particle to join those that wait to be added. Throws Error unless `wanted` ids are left.
+  /// For particles to be added, which need no high ids.
+  [[nodiscard]] HostColumns none_waiting() const { return HostColumns(columns_.size() - (has_high_ids_ ? 1 : 0)); }
+
+  /// The low word of the id of the next particle to join those that wait. Throws Error unless `wanted` more may wait.
   [[nodiscard]] uint next_id(const HostColumns& waiting, double wanted = 1) const;
 
   /// These three need a `sort` afterwards, and lose what was derived. `change` is as for EditParticles. Only the first
@@ -134,8 +142,8 @@ class Particles {
   void give_viscosities(HostColumns& waiting) const;
 
   /// While they have accelerations, those are the last column.
-  [[nodiscard]] bool has_accelerations() const { return columns_.size() > scene_columns_; }
-  [[nodiscard]] CarriedField<Scalars> accelerations() const { return {scene_columns_}; }
+  [[nodiscard]] bool has_accelerations() const { return columns_.size() > accelerations().column; }
+  [[nodiscard]] CarriedField<Scalars> accelerations() const { return {scene_columns_ + (has_high_ids_ ? 1 : 0)}; }
   /// Of those that were last given.
   [[nodiscard]] float top_acceleration() const { return top_acceleration_; }
   /// `given` holds them as velocities, in the order of the ids.
@@ -156,7 +164,7 @@ class Particles {
   /// As `tree::Builder::curve_order`. It lasts until the next sort.
   [[nodiscard]] const uint* curve_order() { return tree_.curve_order(extent_, columns_[CELLS.column]); }
 
-  /// For each id in turn, where that particle is stored. It lasts until the next call.
+  /// For each id in turn, where that particle is stored. It lasts until the next call. Throws Error for wide ids.
   [[nodiscard]] const uint* id_order();
 
   /// Restoring sorts them.
@@ -174,7 +182,8 @@ class Particles {
 
  private:
   void make_room(uint added);
-  void store(const HostColumns& added, Ranks::Part part);
+  void store(const HostColumns& given, std::uint64_t first_id, Ranks::Part part);
+  void carry_high_ids(bool carries);
   void take_in(const tree::Extent& more);
   void with_records(const std::function<void(const tree::ParticleRecords&)>& use);
   void join_first_particles();
@@ -195,6 +204,7 @@ class Particles {
   DeviceColumns columns_;
   std::size_t scene_columns_ = columns_.size();
   Buffer<uint4> idle_column_{device};  // So that restoring accelerations needs no new memory.
+  bool has_high_ids_ = false;
   float top_acceleration_ = 0;
   std::vector<Liquid> liquids_on_host_;
   tree::Extent extent_{};

@@ -24,7 +24,7 @@ bool fits(const Space& space, int3 cell) {
 
 // The passes trust these records, and a file may hold anything.
 void check_records(const HostColumns& columns, const tree::Extent& extent, std::span<const Liquid> liquids,
-                   std::uint64_t ids, const auto& section_of) {
+                   std::uint64_t ids, std::optional<std::size_t> high_ids, const auto& section_of) {
   for (std::size_t column = 0; column < columns.size(); ++column) {
     checkpoint::Archive::require(columns[column].size() == extent.count, section_of(column));
   }
@@ -32,10 +32,10 @@ void check_records(const HostColumns& columns, const tree::Extent& extent, std::
     const auto holds = [&](uint4 bits) { return is_possible(std::bit_cast<Type>(bits)); };
     checkpoint::Archive::require(std::ranges::all_of(columns[field.column], holds), section_of(field.column));
   };
-  std::vector<uint> taken_ids;
+  std::vector<std::uint64_t> taken_ids;
   require_of_all(CELLS, [&](Cell cell) {
-    taken_ids.push_back(cell.id);
-    return lies_between(extent.low, cell.index, extent.high) && cell.id < ids;
+    taken_ids.push_back(high_ids ? wide_id(cell.id, columns[*high_ids][taken_ids.size()]) : cell.id);
+    return lies_between(extent.low, cell.index, extent.high) && cell.id != REMOVED && taken_ids.back() < ids;
   });
   std::ranges::sort(taken_ids);
   checkpoint::Archive::require(std::ranges::adjacent_find(taken_ids) == taken_ids.end(), section_of(CELLS.column));
@@ -45,6 +45,7 @@ void check_records(const HostColumns& columns, const tree::Extent& extent, std::
     return material_in(own) < liquids.size() && liquids[material_in(own)].inverse_mass > 0;
   });
   for (std::size_t column = FIXED_SECTIONS.size(); column < columns.size(); ++column) {
+    if (column == high_ids) continue;
     require_of_all(CarriedField<Scalars>{column}, [](Scalars own) { return std::isfinite(length(own.values)); });
   }
 }
@@ -60,6 +61,7 @@ std::vector<uint4> Particles::digests_of(const Buffer<uint4>& records) {
 
 std::string Particles::section_of(std::size_t column) const {
   if (column < FIXED_SECTIONS.size()) return FIXED_SECTIONS[column];
+  if (column == high_id_column()) return "particles.high_ids";
   if (column == accelerations().column) return "particles.accelerations";
   return "particles.scalars." + std::to_string(column - FIXED_SECTIONS.size());
 }
@@ -95,9 +97,10 @@ void Particles::save_records(checkpoint::Archive& archive) {
 void Particles::restore_records(checkpoint::Archive& archive, const tree::Extent& extent, std::uint64_t total) {
   HostColumns stored(columns_.size());
   for (std::size_t column = 0; column < columns_.size(); ++column) archive.records(section_of(column), stored[column]);
-  archive.require(ids_ <= REMOVED, "particles.ids");
+  archive.require(ids_ <= MOST_IDS, "particles.ids");
   archive.require(total == 0 || (fits(space, extent.low) && fits(space, extent.high)), "particles.extent");
-  check_records(stored, extent, liquids_on_host_, ids_, [this](std::size_t column) { return section_of(column); });
+  check_records(stored, extent, liquids_on_host_, ids_, high_id_column(),
+                [this](std::size_t column) { return section_of(column); });
   stored_ = 0;
   make_room(extent.count);
   for (std::size_t column = 0; column < columns_.size(); ++column) columns_[column].assign(stored[column]);
@@ -127,6 +130,7 @@ void Particles::serialize(checkpoint::Archive& archive) {
   extent.count = uint(ranks.part_of(total).size());
   if (domain_) domain_->decomposition.serialize(archive);
   archive("particles.ids", ids_);
+  carry_high_ids(ids_ > NARROW_IDS);
   carry_accelerations(archive.lists(TOP_ACCELERATION_SECTION, has_accelerations()));
   if (has_accelerations()) {
     archive(TOP_ACCELERATION_SECTION, top_acceleration_);

@@ -18,8 +18,9 @@ PASS(CountCrossings)
   Outline last_section;
   float3 section_velocity;
   uint is_standing;   // Before any step there is no move, and the first sum is the discharge by the velocities.
-  uint first_new_id;  // Of those that have not been seen before.
-  uint pair;          // Of the sums. It gets the crossings, and what the particles' lengths put ahead of the section.
+  uint first_new_id;  // Of those that have not been seen before, as their cell records have it.
+  uint new_ids;
+  uint pair;  // Of the sums. It gets the crossings, and what the particles' lengths put ahead of the section.
   float dt;
   READS(uint4) solids;
   READS(Cell) cells;
@@ -36,7 +37,8 @@ PASS(CountCrossings)
     Position position = position_of(cell, gather(locals, i));
     Position last = position_of(gather(last_cells, i), gather(last_locals, i));
     if (cell.id == REMOVED) position = moved(space, position, unseen);
-    bool is_new = gather(last_cells, i).id >= first_new_id;
+    uint id = gather(last_cells, i).id;
+    bool is_new = (id >= first_new_id ? id - first_new_id : id + (REMOVED - first_new_id)) < new_ids;
     if (is_new) last = moved(space, last, -(unseen + dt * velocity.value));
 
     float3 offset = lever_from(space, center_of(section), position);

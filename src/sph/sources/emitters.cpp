@@ -65,7 +65,7 @@ Emitters::Emitters(std::vector<Nozzle> nozzles, const Units& units) : nozzles_(s
 
 HostColumns Emitters::due_in(double now, double end, const Particles& present, const PressuresAt& pressures_at) {
   const Coordinates& coordinates = units_.coordinates;
-  HostColumns particles(present.columns().size());
+  HostColumns particles = present.none_waiting();
   carried_.clear();
   for (std::size_t index = 0; index < nozzles_.size(); ++index) {
     const Nozzle& nozzle = nozzles_[index];

@@ -23,12 +23,13 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--strict", action="store_true", help="exit with status 1 if a figure fails")
     parser.add_argument("--backend", default="auto", help="as for octosph run")
     parser.add_argument("--jobs", type=int, default=1, metavar="N", help="run N cases at once, sharing the cores")
+    parser.add_argument("--ranks", type=int, default=1, metavar="N", help="share each run among N ranks, with mpirun")
     parser.add_argument("--reuse", action="store_true", help="compare finished runs again without simulating them")
     parser.add_argument("-o", "--output", type=Path, default=ROOT / "out/validation", metavar="DIR")
     parser.add_argument("--program", type=Path, default=ROOT / "build/bin/octosph", metavar="FILE")
     arguments = parser.parse_args()
-    if arguments.jobs < 1:
-        parser.error("--jobs must be at least 1")
+    if min(arguments.jobs, arguments.ranks) < 1:
+        parser.error("--jobs and --ranks must be at least 1")
     return arguments
 
 
@@ -65,7 +66,9 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     threads = max((os.cpu_count() or 1) // arguments.jobs, 1) if arguments.jobs > 1 else None
     program = arguments.program.resolve()
-    harness = Harness(program, folder, data, arguments.backend, arguments.quick, arguments.reuse, threads)
+    harness = Harness(
+        program, folder, data, arguments.backend, arguments.quick, arguments.reuse, threads, arguments.ranks
+    )
     figures: list[Figure] = []
     with ProcessPoolExecutor(arguments.jobs) as pool:
         in_turn = pool.map if arguments.jobs > 1 else map

@@ -148,6 +148,7 @@ class Harness:
     quick: bool = False
     reuse: bool = False
     threads: int | None = None  # By default every core.
+    ranks: int = 1
 
     def simulate(self, name: str, scene_file: Path, changes: Mapping[str, Any] | None = None) -> Run:
         """Runs a scene, with its top-level keys replaced by `changes`."""
@@ -161,7 +162,8 @@ class Harness:
         file.write_text(text, encoding="utf-8")
         command = [str(self.program), "run", str(file), "-o", str(run.folder), "--overwrite", "--backend", self.backend]
         command += ["--threads", str(self.threads)] if self.threads else []
-        result = subprocess.run(command, capture_output=True, encoding="utf-8")
+        launcher = ["mpirun", "-n", str(self.ranks)] if self.ranks > 1 else []
+        result = subprocess.run(launcher + command, capture_output=True, encoding="utf-8")
         if result.returncode != 0:
             raise CaseError(f"{name} did not run:\n{result.stderr}")
         return run

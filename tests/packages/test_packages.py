@@ -55,6 +55,17 @@ def try_the_package():
     call("venv/bin/octosph", "run", "dam_break.json", *SMALL)
     assert_shows_water("out/images/frame_00001.png")
     assert subprocess.run(["venv/bin/octosph", "run", "missing.json"], capture_output=True).returncode == 2
+    copies = [
+        "mpirun",
+        "--allow-run-as-root",
+        "--oversubscribe",
+        "-n",
+        "2",
+        "venv/bin/octosph",
+        "run",
+        "dam_break.json",
+    ]
+    assert subprocess.run(copies, capture_output=True, text=True).stderr.count("built without MPI") == 1
     call("venv/bin/python", "-I", "-c", examples("README.md", "python")[0])
 
 

@@ -225,7 +225,10 @@ TEST_P(OnRanks, SealedBodiesAreFoundAcrossRanks) {
   const sph::Particles& particles = solver_of(simulation).particles();
   const std::vector<sph::Cell> cells = particles.read(sph::CELLS);
   const std::vector<sph::Attributes> attributes = particles.read(sph::ATTRIBUTES);
-  for (std::size_t i = 0; i < cells.size(); ++i) ASSERT_EQ(compartment_in(attributes[i]), cells[i].id < 750 ? 1 : 2);
+  std::array<uint, 2> numbers{};  // A bit for each that a tank's particles have.
+  for (std::size_t i = 0; i < cells.size(); ++i) numbers.at(cells[i].id / 750) |= 1u << compartment_in(attributes[i]);
+  launched_ranks().merge_bits(std::as_writable_bytes(std::span(numbers)));
+  EXPECT_THAT(numbers, testing::UnorderedElementsAre(1u << 1, 1u << 2));
 }
 
 // Each blob has ranks of its own, and the steps of free flight would carry one right into the other.

@@ -81,3 +81,11 @@ def test_a_name_that_is_only_alike_is_no_fault(faults_of, text):
 def test_a_file_that_cannot_be_followed_does_not_pass(faults_of, text):
     (fault,) = faults_of({"src/low/a.h": text})
     assert "cannot be checked" in fault
+
+
+@pytest.mark.parametrize(("declared", "count"), [("", 1), ("AT_NEIGHBORS((others))", 1), ("AT_NEIGHBORS((a, b))", 0)])
+def test_a_pair_pass_must_declare_what_it_gathers_at_neighbors(faults_of, declared, count):
+    text = f"PAIR_PASS(Sum)\n{declared}\nvoid add() {{ gather(locals, j); gather(b, j); gather(c, i); }}\nEND_PASS"
+    faults = faults_of({"src/low/a.h": text})
+    assert len(faults) == count
+    assert all("gathers b at a neighbor" in fault for fault in faults)

@@ -99,13 +99,18 @@ void Decomposition::route_copies(const uint4* cells, uint count, uint level, Rou
   copies_before_.reserve(count + 1, SPARE_COUNTS);
   copies_before_.clear(count + 1);
   uint* counts = copies_before_.data();
-  device_.run(
-      CountCopies{.stretches = stretches_, .period = space_.period, .width = width, .cells = cells, .counts = counts},
-      count);
+  device_.run(CountCopies{.stretches = stretches_,
+                          .count = count,
+                          .period = space_.period,
+                          .width = width,
+                          .cells = cells,
+                          .counts = counts},
+              count);
   device_.timed("Scan", [&] { device_.exclusive_scan(counts, count + 1); });
   const auto copies = uint(std::lround(device_.take_totals().sum[0]));
   const auto [ranks, items] = routes.room_for(copies);
   device_.run(ListCopies{.stretches = stretches_,
+                         .count = count,
                          .period = space_.period,
                          .width = width,
                          .cells = cells,

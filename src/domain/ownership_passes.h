@@ -84,8 +84,18 @@ class RanksBeside {
   uint count_ = 0;
 };
 
+// The items of a cell are consecutive, and its first does the work for them all. For any other, the end is its own
+// index.
+FUNCTION uint end_of_cell(const uint4* cells, uint count, uint i) {
+  if (i > 0 && !are_other_cells(cells[i], cells[i - 1])) return i;
+  uint end = i + 1;
+  while (end < count && !are_other_cells(cells[i], cells[end])) ++end;
+  return end;
+}
+
 NATIVE_PASS(CountCopies)
   Stretches stretches;
+  uint count;
   int3 period;
   int width;
   const uint4* cells;
@@ -93,13 +103,17 @@ NATIVE_PASS(CountCopies)
   REDUCES(1, 0)
 
   FUNCTION void run(uint i, REDUCTION reduction) const {
-    counts[i] = RanksBeside(stretches, period, cell_in(cells[i]), width).count();
-    reduction.sum[0] = float(counts[i]);
+    const uint end = end_of_cell(cells, count, i);
+    if (end == i) return;
+    const uint copies = RanksBeside(stretches, period, cell_in(cells[i]), width).count();
+    for (uint item = i; item < end; ++item) counts[item] = copies;
+    reduction.sum[0] = float(copies * (end - i));
   }
 END_PASS
 
 NATIVE_PASS(ListCopies)
   Stretches stretches;
+  uint count;
   int3 period;
   int width;
   const uint4* cells;
@@ -110,10 +124,12 @@ NATIVE_PASS(ListCopies)
 
   FUNCTION void run(uint i, REDUCTION /*reduction*/) const {
     if (firsts[i] == firsts[i + 1]) return;
+    const uint end = end_of_cell(cells, count, i);
+    if (end == i) return;
     const RanksBeside beside(stretches, period, cell_in(cells[i]), width);
-    for (uint index = 0; index < beside.count(); ++index) {
-      ranks[firsts[i] + index] = beside[index];
-      items[firsts[i] + index] = i;
+    for (uint copy = 0; copy < beside.count() * (end - i); ++copy) {
+      ranks[firsts[i] + copy] = beside[copy % beside.count()];
+      items[firsts[i] + copy] = i + copy / beside.count();
     }
   }
 END_PASS

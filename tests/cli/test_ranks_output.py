@@ -1,5 +1,6 @@
 """The files and checkpoints of a run on several ranks."""
 
+import contextlib
 import math
 import os
 import random
@@ -56,6 +57,11 @@ def run(count: int, *arguments: str, status: int = 0) -> subprocess.CompletedPro
     if count == 1:
         return octosph("run", "dam.json", *ON_ONE_CORE, *arguments, status=status)
     return mpirun(*run_on(count, *arguments), status=status)
+
+
+def a_little_longer() -> str:
+    """Ends an endless run soon after its last probe row."""
+    return f"--set=duration={math.ceil(10 * table('out/probes.csv')[-1, 0] + 1) / 10}"
 
 
 def lines_with(start: str, text: str) -> list[str]:
@@ -163,22 +169,25 @@ def test_ranks_may_have_no_particles_and_ids_may_be_sparse() -> None:
 
 
 def test_a_run_stopped_by_a_signal_resumes_bit_for_bit() -> None:
-    save_pour(**EVERY_FILE, duration=0.4)
-    with launched(*run_on(2)) as process:
+    # The pictures' framing depends on the duration.
+    save_pour(**EVERY_FILE | {"output": EVERY_FILE["output"] | {"images": False}})
+    with launched(*run_on(2, ENDLESS)) as process:
         wait_until(Path("out/particles/frame_00001.pvtu").exists, process)
         process.send_signal(signal.SIGUSR1)
         stdout, stderr = process.communicate(timeout=120)
     assert process.returncode == 130 and len(lines_with("Interrupted", stdout)) == 1, stderr
     assert not lines_with("error:", stderr) and summary()["interrupted"]
     assert_no_stale_files()
-    assert not lines_with("warning: earlier", run(2, "--resume").stderr)
-    run(2, "-o", "unbroken")
+    duration = a_little_longer()
+    assert not lines_with("warning: earlier", run(2, "--resume", duration).stderr)
+    run(2, "-o", "unbroken", duration)
     assert summary()["resumed_from_s"] > 0
     assert_same_results("out", "unbroken")
 
 
 def test_a_run_resumes_on_other_counts_as_one_series() -> None:
-    save_pour(PICTURES | {"video": False, "fps": 25, "style": "particles"})
+    # The range of the colors shows whether the view comes from the whole of frame 0.
+    save_pour(PICTURES | {"video": False, "fps": 25, "color": "id"})
     for count, duration in [(3, 0.04), (1, 0.08), (2, 0.12)]:
         assert not lines_with("warning: earlier", run(count, "--resume", f"--set=duration={duration}").stderr)
     assert [len(pieces_of(file)) for file in series().values()] == [3, 3, 0, 2]
@@ -213,18 +222,23 @@ def test_a_parallel_frame_starts_a_new_run_that_needs_its_pieces_no_more() -> No
 
 
 def test_a_piece_that_cannot_be_written_gives_one_error_and_a_folder_that_resumes() -> None:
-    save_pour({"checkpoint_interval": 0.001}, duration=0.4)
-    piece = Path("out/particles/pieces/frame_00011.1.vtu")
-    with launched(*run_on(2)) as process:
-        wait_until(piece.parent.exists, process)
-        piece.with_suffix(".vtu.part").mkdir()
+    save_pour({"checkpoint_interval": 0.001})
+    in_the_way = [Path(f"out/particles/pieces/frame_{frame:05}.1.vtu.part") for frame in range(10, 1000, 10)]
+    with launched(*run_on(2, ENDLESS)) as process:
+        wait_until(in_the_way[0].parent.exists, process)
+        for path in in_the_way:
+            with contextlib.suppress(FileExistsError):
+                path.mkdir()
         stderr = process.communicate(timeout=120)[1]
     [error] = lines_with("error:", stderr)
-    assert process.returncode == 1 and error.startswith(f"error: on rank 1: {piece}: cannot be written")
-    assert not Path("out/particles/frame_00011.pvtu").exists()
+    failed = re.match(r"error: on rank 1: out/particles/pieces/(frame_\d+)\.1\.vtu: cannot be written", error)
+    assert process.returncode == 1 and failed and not Path(f"out/particles/{failed[1]}.pvtu").exists()
+    for path in filter(Path.is_dir, in_the_way):
+        path.rmdir()
+    duration = a_little_longer()
     checkpoints()[-1].write_bytes(checkpoints()[-1].read_bytes()[:-1])
-    assert len([line for line in run(3, "--resume").stderr.splitlines() if "checksum" in line]) == 1
-    run(1, "-o", "one")
+    assert len([line for line in run(3, "--resume", duration).stderr.splitlines() if "checksum" in line]) == 1
+    run(1, "-o", "one", duration)
     assert_same_particles_and_rows("one")
     assert_no_stale_files()
 
@@ -265,7 +279,7 @@ def test_kills_of_a_rank_lose_and_double_nothing() -> None:
     for _ in range(KILLS):
         count = chance.choice([other for other in (1, 2, 3, 4) if other != count])
         kill_a_rank(count, chance)
-    duration = f"--set=duration={math.ceil(10 * table('out/probes.csv')[-1, 0]) / 10 + 0.1}"
+    duration = a_little_longer()
     run(count % 3 + 1, "--resume", duration)
     run(1, "-o", "unbroken", duration)
     assert summary()["resumed_from_s"] > 0 and summary()["particles_emitted"] > 0

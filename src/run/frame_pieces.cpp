@@ -92,11 +92,15 @@ void IdRanges::redistribute(Frame& own) const {
   transfer.received = ranks_.swap_counts(transfer.sent);
   for_each_field(own, [&](const FieldInfo& field, auto& values) { values = transfer.of(field, values); });
 
-  std::vector<std::uint32_t> order(own.size());
+  sort_by_id(own);
+}
+
+void sort_by_id(Frame& frame) {
+  std::vector<std::uint32_t> order(frame.size());
   std::iota(order.begin(), order.end(), 0U);
   // A merge sort is quick on what each rank has sorted already.
-  std::ranges::stable_sort(order, {}, [&](std::uint32_t particle) { return own.id(particle); });
-  for_each_field(own, [&]<class Array>(const FieldInfo& /*field*/, Array& values) {
+  std::ranges::stable_sort(order, {}, [&](std::uint32_t particle) { return frame.id(particle); });
+  for_each_field(frame, [&]<class Array>(const FieldInfo& /*field*/, Array& values) {
     Array sorted(values.size());
     for (std::size_t i = 0; i < sorted.size(); ++i) sorted[i] = values[order[i]];
     values = std::move(sorted);

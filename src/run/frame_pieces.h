@@ -24,6 +24,9 @@ class IdRanges {
   std::vector<std::uint64_t> starts_;  ///< Of the range of each rank but the first.
 };
 
+/// Particles with the same id keep their order.
+void sort_by_id(Frame& frame);
+
 /// The first rank visits every rank's piece in turn, and holds one at a time.
 void visit_pieces_on_first(Ranks& ranks, const Frame& piece, const std::function<void(const Frame&)>& visit);
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "backend/backends.h"
-#include "render/shutter.h"
 #include "run/cores.h"
 #include "run/frame_pieces.h"
 #include "run/interpolate.h"
@@ -34,12 +33,6 @@ SpareResources left_by_solver(const DeviceInfo& device, const BackendOptions& op
 
 FrameMaker maker_of(Frame frame) {
   return [made = std::make_shared<const Frame>(std::move(frame))] { return made; };
-}
-
-Frame whole_frame_on_first(Ranks& ranks, Frame own) {
-  if (!ranks.are_several()) return own;
-  IdRanges(ranks, own).redistribute(own);
-  return join_pieces_on_first(ranks, own);
 }
 
 void serialize_solids(checkpoint::Archive archive, Frame& solids) {
@@ -92,13 +85,18 @@ Recorder::Recorder(Ranks& ranks, const Simulation& simulation, const RunOptions&
       manifest_(manifest),
       threads_(frame_threads(scene_, simulation.report().particles + scene::expected_emission(scene_),
                              left_by_solver(simulation.device(), options.backend, ranks))),
-      supply_(simulation, threads_ > 1 && !ranks.are_several() ? SPARE_RAW_FRAMES : 0, ranks) {
+      supply_(simulation, threads_ > 1 && !ranks.are_several() ? SPARE_RAW_FRAMES : 0, ranks),
+      drawn_(ranks, scene_, simulation.report().particles + scene::lasting_emission(scene_)) {
   if (manifest != nullptr) {
-    writer_.emplace(*manifest, scene_, simulation.report().centers, threads_,
+    writer_.emplace(*manifest, drawn_.scene(), simulation.report().centers, threads_,
                     backend::options_for(simulation.device(), options.backend), ranks.count());
   }
   if (resumes && scene_.output.images) {
-    Frame first = whole_frame_on_first(ranks, simulation.frame());
+    Frame first = simulation.frame();
+    if (ranks.are_several()) {
+      IdRanges(ranks, first).redistribute(first);
+      first = drawn_.on_first(first);
+    }
     if (writer_) writer_->take_view_from(maker_of(std::move(first)));
   }
 }
@@ -158,8 +156,7 @@ void Recorder::add_frame(const Sample<simulation::RawFrame>& sample) {
     // Only this thread may send messages, so the frame cannot be made in the background.
     const std::shared_ptr<const Frame> piece = make_frame();
     pieces_->add(piece);
-    const bool needs_liquid = scene_.output.images || !scene_.output.surface.empty();
-    make_frame = maker_of(needs_liquid ? join_pieces_on_first(ranks_, *piece) : rendering::without_liquid(*piece));
+    make_frame = maker_of(drawn_.on_first(*piece));
   }
   if (writer_) writer_->add(sample.time, std::move(make_frame));
 }

@@ -8,6 +8,7 @@
 
 #include "checkpoint/archive.h"
 #include "octosph/run.h"
+#include "run/drawn_liquid.h"
 #include "run/field_writer.h"
 #include "run/frame_supply.h"
 #include "run/frame_writer.h"
@@ -64,6 +65,7 @@ class Recorder {
 
   /// After `finish`: a warning for each file that another program has kept from being brought up to date.
   [[nodiscard]] const std::vector<std::string>& index_warnings() const { return warnings_; }
+  [[nodiscard]] const DrawnLiquid& drawn_liquid() const { return drawn_; }
   [[nodiscard]] double draw_seconds() const { return writer_ ? writer_->draw_seconds() : 0; }
 
  private:
@@ -79,6 +81,7 @@ class Recorder {
   Manifest* manifest_;
   std::size_t threads_;
   FrameSupply supply_;
+  DrawnLiquid drawn_;
   std::optional<FrameWriter> writer_;  ///< On the first rank.
   std::optional<PieceWriter> pieces_;  ///< If there are several.
   std::optional<GrowingTable> body_table_;

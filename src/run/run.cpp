@@ -102,6 +102,9 @@ class Run {
     if (last) concerning(last->file, [&] { restore(last->contents); });
     if (folder != nullptr) folder->check_nothing_in_the_way(earlier_.frames);
     report_start(simulation_, options);
+    if (const int width = recorder_.drawn_liquid().width(); width > 1) {
+      warn(options, fmt::format("one rank draws the pictures, so they show the liquid at {} times its spacing", width));
+    }
     ranks.gather(0);  // Nothing is removed until every rank has got this far.
   }
 

@@ -41,7 +41,7 @@ def results(folder: str) -> dict[str, Any]:
     }
     listed = files[f"/{MANIFEST}"].splitlines()
     files[f"/{MANIFEST}"] = b"\n".join(name for name in listed if not name.endswith(b".ckpt"))
-    varying = {"wall_s", "solver_s", "draw_s", "resumed_from_s", "peak_memory_bytes"}
+    varying = {"wall_s", "solver_s", "draw_s", "resumed_from_s", "peak_memory_bytes", "sharing"}
     return files | {key: value for key, value in summary(folder).items() if key not in varying}
 
 

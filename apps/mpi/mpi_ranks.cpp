@@ -13,6 +13,7 @@
 #include <cstdio>
 #include <thread>
 
+#include "core/device.h"
 #include "mpi/launch.h"
 #include "octosph/error.h"
 
@@ -71,6 +72,10 @@ class MpiRanks final : public Launch {
 #else
     return false;
 #endif
+  }
+
+  void keep_context(const Device& device) override {
+    if (!context_) context_ = device.hold_context();
   }
 
   void send(const Message& message) override {
@@ -189,6 +194,7 @@ class MpiRanks final : public Launch {
   std::vector<MPI_Request> messages_;
   MPI_Request watch_ = MPI_REQUEST_NULL;  // On the first rank, for a failure.
   Failure heard_;
+  std::shared_ptr<void> context_;
 };
 // NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 

@@ -11,6 +11,8 @@
 
 namespace octosph {
 
+class Device;
+
 /// All ranks must make the same calls in the same order, each from one thread, but for the constant ones and for
 /// messages. Every rank gets the same bits as the result. A rank that throws ends them all, so none waits for ever.
 class Ranks {
@@ -56,6 +58,9 @@ class Ranks {
 
   /// Whether messages may lie in a CUDA card's memory.
   [[nodiscard]] virtual bool reach_cuda_memory() const { return false; }
+
+  /// MPI then needs the card's context to be current until it ends. This keeps the first that it is given.
+  virtual void keep_context(const Device& /*device*/) {}
 
   /// A rank's even share of so many things in a row.
   [[nodiscard]] Part part_of(std::uint64_t things, int rank) const {

@@ -69,11 +69,35 @@ void Decomposition::route_to_owners(const tree::Extent& extent, std::uint64_t to
   worst_imbalance_ = std::max(worst_imbalance_, imbalance);
 }
 
+uint* Decomposition::room_for_counts(uint count) {
+  routed_before_.reserve(count + 1, SPARE_COUNTS);
+  routed_before_.clear(count + 1);
+  return routed_before_.data();
+}
+
+// The last pass has written and summed them.
+uint Decomposition::add_up_counts(uint count) {
+  device_.timed("Scan", [&] { device_.exclusive_scan(routed_before_.data(), count + 1); });
+  return uint(std::lround(device_.take_totals().sum[0]));
+}
+
+void Decomposition::move_to_owners(const Field& field, uint stored, Routes& routes) {
+  routes.start({&field, 1});
+  device_.run(
+      KeepRecords{.firsts = routed_before(), .sources = field.source, .targets = field.target + routes.start_of_gap()},
+      stored);
+  routes.finish();
+}
+
 // Returns the imbalance.
 double Decomposition::list_owners(std::uint64_t total, const uint4* cells, uint stored, Routes& routes) {
-  const auto [ranks, items] = routes.room_for(stored);
-  device_.run(ListOwners{.stretches = stretches_, .cells = cells, .ranks = ranks, .items = items}, stored);
-  routes.plan(stored);
+  device_.run(CountLeavers{.stretches = stretches_, .cells = cells, .counts = room_for_counts(stored)}, stored);
+  const uint leavers = add_up_counts(stored);
+  const auto [ranks, items] = routes.room_for(leavers);
+  device_.run(
+      ListLeavers{.stretches = stretches_, .cells = cells, .firsts = routed_before(), .ranks = ranks, .items = items},
+      stored);
+  routes.plan(leavers, stored - leavers);
   return double(ranks_.maximum(routes.arrivals())) * ranks_.count() / double(std::max<std::uint64_t>(total, 1));
 }
 
@@ -96,9 +120,7 @@ void Decomposition::choose_starts(std::uint64_t total, const uint4* cells, uint 
 
 void Decomposition::route_copies(const uint4* cells, uint count, uint level, Routes& routes) {
   const int width = 1 << level;
-  copies_before_.reserve(count + 1, SPARE_COUNTS);
-  copies_before_.clear(count + 1);
-  uint* counts = copies_before_.data();
+  uint* counts = room_for_counts(count);
   device_.run(CountCopies{.stretches = stretches_,
                           .count = count,
                           .period = space_.period,
@@ -106,8 +128,7 @@ void Decomposition::route_copies(const uint4* cells, uint count, uint level, Rou
                           .cells = cells,
                           .counts = counts},
               count);
-  device_.timed("Scan", [&] { device_.exclusive_scan(counts, count + 1); });
-  const auto copies = uint(std::lround(device_.take_totals().sum[0]));
+  const uint copies = add_up_counts(count);
   const auto [ranks, items] = routes.room_for(copies);
   device_.run(ListCopies{.stretches = stretches_,
                          .count = count,

@@ -16,12 +16,15 @@ class Decomposition {
   void route_to_owners(const tree::Extent& extent, std::uint64_t total, const uint4* cells, uint stored,
                        Routes& routes);
 
+  /// After that: sends one of the arrays. The records that stay lie between those from earlier and from later ranks.
+  void move_to_owners(const Field& field, uint stored, Routes& routes);
+
   /// Routes a copy of each item to the other ranks that own any place beside it. An item is an octant of that level,
   /// no coarser than the stretches', and `cells` has its first cell.
   void route_copies(const uint4* cells, uint count, uint level, Routes& routes);
 
-  /// After that: for each item, and one more, how many copies those before it have.
-  [[nodiscard]] const uint* copies_before() const { return copies_before_.data(); }
+  /// After that: for each item, and one more, how often those before it are routed.
+  [[nodiscard]] const uint* routed_before() const { return routed_before_.data(); }
 
   /// Gives all ranks, for each point, the value of the rank that owns it.
   template <class T>
@@ -49,6 +52,8 @@ class Decomposition {
   [[nodiscard]] bool has_sound_starts() const;
   void choose_starts(std::uint64_t total, const uint4* cells, uint stored);
   double list_owners(std::uint64_t total, const uint4* cells, uint stored, Routes& routes);
+  uint* room_for_counts(uint count);
+  uint add_up_counts(uint count);
   void clear_others(const Position* points, uint* words, uint words_each, uint count);
 
   Device& device_;
@@ -61,7 +66,7 @@ class Decomposition {
   Buffer<Key> starts_on_device_{device_};
   Buffer<uint> hilbert_{device_};
   Buffer<Key> samples_{device_};
-  Buffer<uint> copies_before_{device_};
+  Buffer<uint> routed_before_{device_};
 };
 
 }  // namespace octosph::domain

@@ -13,7 +13,7 @@ void Halo::find(const uint4* cells, uint count) {
   own_ = count;
   decomposition_.route_copies(cells, count, 0, routes_);
   borders_.reserve(chunk_count(count), SPARE_CHUNKS);
-  device_.run(MarkBorders{.count = count, .copies_before = decomposition_.copies_before(), .marks = borders_.data()},
+  device_.run(MarkBorders{.count = count, .copies_before = decomposition_.routed_before(), .marks = borders_.data()},
               chunk_count(count));
 }
 

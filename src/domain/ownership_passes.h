@@ -23,17 +23,44 @@ NATIVE_PASS(SampleKeys)
   }
 END_PASS
 
-// Routes each record to its owner, and a removed one to no rank.
-NATIVE_PASS(ListOwners)
+// Counts one for each record that another rank owns, or that is removed.
+NATIVE_PASS(CountLeavers)
   Stretches stretches;
   const uint4* cells;
+  uint* counts;
+  REDUCES(1, 0)
+
+  FUNCTION void run(uint i, REDUCTION reduction) const {
+    counts[i] = cells[i].w == REMOVED || stretches.owner_of(cell_in(cells[i])) != stretches.own ? 1 : 0;
+    reduction.sum[0] = float(counts[i]);
+  }
+END_PASS
+
+// Routes each of those to its owner, and a removed one to no rank.
+NATIVE_PASS(ListLeavers)
+  Stretches stretches;
+  const uint4* cells;
+  const uint* firsts;  // The scanned counts, and their sum.
   uint* ranks;
   uint* items;
   REDUCES(0, 0)
 
   FUNCTION void run(uint i, REDUCTION /*reduction*/) const {
-    ranks[i] = cells[i].w == REMOVED ? stretches.count : stretches.owner_of(cell_in(cells[i]));
-    items[i] = i;
+    if (firsts[i] == firsts[i + 1]) return;
+    ranks[firsts[i]] = cells[i].w == REMOVED ? stretches.count : stretches.owner_of(cell_in(cells[i]));
+    items[firsts[i]] = i;
+  }
+END_PASS
+
+// Copies the other records, and closes the gaps.
+NATIVE_PASS(KeepRecords)
+  const uint* firsts;
+  const uint4* sources;
+  uint4* targets;
+  REDUCES(0, 0)
+
+  FUNCTION void run(uint i, REDUCTION /*reduction*/) const {
+    if (firsts[i] == firsts[i + 1]) targets[i - firsts[i]] = sources[i];
   }
 END_PASS
 

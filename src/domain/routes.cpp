@@ -11,13 +11,27 @@ constexpr double SPARE_ROOM = 0.125;
 
 }  // namespace
 
+Routes::Routes(Device& device, Ranks& ranks) : device_(device), ranks_(ranks) {
+  if (!passes_through_host()) ranks.keep_context(device);
+}
+
+void Routes::release_memory() {
+  for (Buffer<uint>* buffer : {&destinations_, &items_, &spare_destinations_, &spare_items_})
+    Buffer<uint>(device_).swap(*buffer);
+  for (Buffer<uint4>* buffer : {&outgoing_, &incoming_}) Buffer<uint4>(device_).swap(*buffer);
+  for (auto* on_host : {&outgoing_on_host_, &incoming_on_host_}) {
+    on_host->clear();
+    on_host->shrink_to_fit();
+  }
+}
+
 Routes::Pairs Routes::room_for(uint pairs) {
   for (Buffer<uint>* buffer : {&destinations_, &items_, &spare_destinations_, &spare_items_})
     buffer->reserve(pairs, SPARE_ROOM);
   return {destinations_.data(), items_.data()};
 }
 
-void Routes::plan(uint pairs) {
+void Routes::plan(uint pairs, uint staying) {
   const auto count = uint(ranks_.count());
   if (pairs > 0) {
     device_.timed("Sort", [&] {
@@ -31,6 +45,7 @@ void Routes::plan(uint pairs) {
   std::vector<std::uint64_t> counts(count);
   for (uint rank = 0; rank < count; ++rank) counts[rank] = leaving_.count_of(int(rank));
   device_.timed("Ranks", [&] { counts = ranks_.swap_counts(std::move(counts)); });
+  counts[ranks_.rank()] = staying;
   arriving_.assign(1, 0);
   for (const std::uint64_t coming : counts) arriving_.push_back(arriving_.back() + uint(coming));
 }
@@ -45,29 +60,15 @@ void Routes::start(std::span<const Field> fields) {
   fields_.assign(fields.begin(), fields.end());
   pack();
   device_.timed("Ranks", [&] { post(); });
-  const int own = ranks_.rank();
-  for (const auto& [source, target, each] : fields_) {
-    device_.run(PickRecords{.records_each = each,
-                            .items = items_.data() + leaving_[own],
-                            .sources = source,
-                            .targets = target + std::size_t(each) * arriving_[own]},
-                leaving_.count_of(own));
-  }
 }
 
 void Routes::pack() {
-  const int own = ranks_.rank();
-  outgoing_.reserve(records_each() * leaving_.others(own), SPARE_ROOM);
+  outgoing_.reserve(records_each() * departures(), SPARE_ROOM);
   uint4* next = outgoing_.data();
-  for (const Field& field : fields_) {
-    for (const auto& [first, end] : {std::pair{0u, leaving_[own]}, std::pair{leaving_[own + 1], leaving_.back()}}) {
-      device_.run(PickRecords{.records_each = field.records_each,
-                              .items = items_.data() + first,
-                              .sources = field.source,
-                              .targets = next},
-                  end - first);
-      next += std::size_t(field.records_each) * (end - first);
-    }
+  for (const auto& [source, target, each] : fields_) {
+    device_.run(PickRecords{.records_each = each, .items = items_.data(), .sources = source, .targets = next},
+                departures());
+    next += std::size_t(each) * departures();
   }
 }
 
@@ -76,14 +77,13 @@ void Routes::post() {
   const uint4* outgoing = outgoing_.data();
   uint4* incoming = nullptr;
   if (passes_through_host()) {
-    outgoing_.read_into(outgoing_on_host_, records_each() * leaving_.others(own));
+    outgoing_.read_into(outgoing_on_host_, records_each() * departures());
     incoming_on_host_.resize(records_each() * arriving_.others(own));
     outgoing = outgoing_on_host_.data();
     incoming = incoming_on_host_.data();
   } else {
     device_.synchronize_shared();
   }
-  const auto context = device_.hold_context();
   for (const Field& field : fields_) {
     const std::size_t each = field.records_each;
     for (int rank = 0; rank < ranks_.count(); ++rank) {
@@ -91,17 +91,15 @@ void Routes::post() {
       const uint4* target = incoming != nullptr ? incoming + each * arriving_.among_others(rank, own)
                                                 : field.target + each * arriving_[rank];
       ranks_.receive({rank, target, each * arriving_.count_of(rank) * sizeof(uint4)});
-      ranks_.send(
-          {rank, outgoing + each * leaving_.among_others(rank, own), each * leaving_.count_of(rank) * sizeof(uint4)});
+      ranks_.send({rank, outgoing + each * leaving_[rank], each * leaving_.count_of(rank) * sizeof(uint4)});
     }
-    outgoing += each * leaving_.others(own);
+    outgoing += each * departures();
     if (incoming != nullptr) incoming += each * arriving_.others(own);
   }
 }
 
 void Routes::finish() {
   device_.timed("Ranks", [&] {
-    const auto context = device_.hold_context();
     ranks_.await_messages();
     if (passes_through_host()) unpack();
   });

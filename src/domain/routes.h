@@ -17,21 +17,27 @@ struct Field {
 
 class Routes {
  public:
-  Routes(Device& device, Ranks& ranks) : device_(device), ranks_(ranks) {}
+  Routes(Device& device, Ranks& ranks);
 
   struct Pairs {
     uint* ranks;
     uint* items;
   };
 
-  /// For a pass to fill with a rank and an item each. The number of ranks stands for none.
+  /// For a pass to fill with another rank and an item each. The number of ranks stands for none.
   Pairs room_for(uint pairs);
 
-  /// Once they are filled. It tells the other ranks what to expect.
-  void plan(uint pairs);
+  /// Once they are filled. It tells the other ranks what to expect. The targets get a gap for `staying` items of
+  /// this rank's own, between those of the ranks before it and after it.
+  void plan(uint pairs, uint staying = 0);
 
-  /// With those that this rank routes to itself.
+  /// With the gap.
   [[nodiscard]] uint arrivals() const { return arriving_.back(); }
+  [[nodiscard]] uint start_of_gap() const { return arriving_[ranks_.rank()]; }
+  [[nodiscard]] uint departures() const { return leaving_.back(); }
+
+  /// After a use that took far more than the next ones will.
+  void release_memory();
 
   /// Until `finish`, passes may run that leave the targets alone. Only one set of routes may be under way.
   void start(std::span<const Field> fields);
@@ -43,7 +49,7 @@ class Routes {
   }
 
  private:
-  /// Of items in a list by rank, which has those of this rank in its middle.
+  /// Of items in a list by rank.
   struct Starts : std::vector<uint> {
     [[nodiscard]] uint count_of(int rank) const { return (*this)[rank + 1] - (*this)[rank]; }
     [[nodiscard]] uint others(int own) const { return back() - count_of(own); }

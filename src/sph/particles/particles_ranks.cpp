@@ -33,9 +33,11 @@ void Particles::send_to_owners() {
   make_room(routes.arrivals() - std::min(routes.arrivals(), stored_));
   Scratch<uint4> arrived = borrow<uint4>();
   for (Buffer<uint4>& column : columns_) {
-    routes.send({.source = column.data(), .target = arrived.data()});
+    domain_->decomposition.move_to_owners({.source = column.data(), .target = arrived.data()}, stored_, routes);
     column.swap(arrived.bits());
   }
+  // Nearly all change ranks at the start, and few after that.
+  if (routes.departures() > stored_ / 2) routes.release_memory();
   stored_ = extent_.count = routes.arrivals();
 }
 

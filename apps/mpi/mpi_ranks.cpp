@@ -13,6 +13,7 @@
 #include <cstdio>
 #include <thread>
 
+#include "core/clock.h"
 #include "core/device.h"
 #include "mpi/launch.h"
 #include "octosph/error.h"
@@ -24,6 +25,7 @@ constexpr int MESSAGE_TAG = 0;
 constexpr int FAILURE_TAG = 1;
 constexpr std::size_t LONGEST_MESSAGE = std::size_t(1) << 30U;
 constexpr std::chrono::milliseconds IDLE_PAUSE{10};
+constexpr double SECONDS_AFTER_A_FAILURE = 1;
 
 struct Failure {
   int status = 0;
@@ -112,6 +114,7 @@ class MpiRanks final : public Launch {
   }
 
   [[noreturn]] void fail(int status, const std::string& message) override {
+    if (is_cut_short_) end_all(heard_.status, heard_.message.data());
     if (is_first()) end_all(status, message.c_str());
     Failure failure{.status = status};
     fmt::format_to_n(failure.message.data(), failure.message.size() - 1, "on rank {}: {}", rank_, message);
@@ -170,12 +173,20 @@ class MpiRanks final : public Launch {
     }
   }
 
+  // Once another rank has failed, the first goes on as far as it can. It may come to the same error, and what the rest
+  // have sent has then arrived before its memory is freed. Throwing lets it finish its files.
   void await(MPI_Request request) {
-    if (request == MPI_REQUEST_NULL) return;
-    std::array requests{watch_, request};
-    int index = 0;
-    MPI_Waitany(int(requests.size()), requests.data(), &index, MPI_STATUS_IGNORE);
-    if (index == 0) end_all(heard_.status, heard_.message.data());
+    std::array requests{request, watch_};
+    for (int index = 1; index != 0 && !has_heard_ && requests[0] != MPI_REQUEST_NULL;) {
+      MPI_Waitany(int(requests.size()), requests.data(), &index, MPI_STATUS_IGNORE);
+      has_heard_ = index == 1;
+    }
+    for (const auto start = Clock::now(); requests[0] != MPI_REQUEST_NULL;) {
+      int is_done = 0;
+      MPI_Test(requests.data(), &is_done, MPI_STATUS_IGNORE);
+      is_cut_short_ = is_done == 0 && seconds_since(start) > SECONDS_AFTER_A_FAILURE;
+      if (is_cut_short_) throw Error(heard_.message.data());
+    }
   }
 
   static void idle() {
@@ -194,6 +205,8 @@ class MpiRanks final : public Launch {
   std::vector<MPI_Request> messages_;
   MPI_Request watch_ = MPI_REQUEST_NULL;  // On the first rank, for a failure.
   Failure heard_;
+  bool has_heard_ = false;
+  bool is_cut_short_ = false;
   std::shared_ptr<void> context_;
 };
 // NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)

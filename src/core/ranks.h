@@ -69,6 +69,11 @@ class Ranks {
   }
   [[nodiscard]] Part part_of(std::uint64_t things) const { return part_of(things, rank_); }
 
+  /// Of a count for each rank: the sum of those of the ranks before this one.
+  [[nodiscard]] std::uint64_t sum_before(std::span<const std::uint64_t> counts) const {
+    return std::reduce(counts.begin(), counts.begin() + rank_);
+  }
+
   /// These two return at once, and the memory is in use until `await_messages`. Messages between two ranks arrive in
   /// the order in which they were sent. An empty one is none.
   virtual void send(const Message& /*message*/) {}
@@ -93,7 +98,7 @@ class Ranks {
   template <class T>
   std::vector<T> join(const std::vector<T>& own, std::span<const std::uint64_t> sizes) {
     std::vector<T> all(std::reduce(sizes.begin(), sizes.end()));
-    std::ranges::copy(own, all.begin() + std::ptrdiff_t(std::reduce(sizes.begin(), sizes.begin() + rank_)));
+    std::ranges::copy(own, all.begin() + std::ptrdiff_t(sum_before(sizes)));
     join_in_place(all.data(), sizes, sizeof(T));
     return all;
   }
@@ -127,6 +132,8 @@ class Ranks {
   T maximum(const T& own) {
     return std::ranges::max(gather(own));
   }
+
+  void barrier() { gather(0); }
 
   bool any(bool own) { return maximum(int(own)) != 0; }
 

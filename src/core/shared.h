@@ -51,7 +51,7 @@ std::array<const void*, sizeof...(Records)> arrays_of_records(const Records*... 
 #define SCHEDULE(kind) static constexpr PassSchedule schedule = PassSchedule::kind;
 
 // The buffers that a pass reads at other particles than its own, in a second pair of brackets. On several ranks their
-// halos are renewed before it runs. The cells and the locals need no mention.
+// halos are renewed before it runs. The cells and the locals are as the last sort left them, and need no mention.
 #define AT_NEIGHBORS(buffers) \
   [[nodiscard]] auto at_neighbors() const { return arrays_of_records buffers; }
 

@@ -6,7 +6,7 @@
 
 #include "core/bounds.h"
 #include "fill/random_fill.h"
-#include "fill/stretches.h"
+#include "fill/shared_lists.h"
 #include "scene/openings.h"
 #include "scene/plane.h"
 #include "scene/points.h"

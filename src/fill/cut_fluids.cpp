@@ -6,8 +6,8 @@
 #include <unordered_map>
 
 #include "core/bounds.h"
+#include "fill/shared_lists.h"
 #include "fill/solid_surfaces.h"
-#include "fill/stretches.h"
 #include "geometry/disjoint_sets.h"
 #include "scene/points.h"
 

@@ -17,8 +17,8 @@
 #include "fill/point_fill.h"
 #include "fill/scene_shapes.h"
 #include "fill/shape_fill.h"
+#include "fill/shared_lists.h"
 #include "fill/solid_obstacles.h"
-#include "fill/stretches.h"
 #include "scene/points.h"
 #include "scene/problem.h"
 

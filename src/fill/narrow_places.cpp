@@ -13,7 +13,7 @@ namespace octosph::fill {
 namespace {
 
 constexpr std::size_t most_listed = 4;
-constexpr double particle_ids = 0x1p32 - 1;
+constexpr double narrow_ids = 0x1p32 - 1;
 constexpr double rounding_allowance = 1e-6;
 
 // In spacings.
@@ -81,9 +81,8 @@ void warn_of_nozzles(const Scene& scene, const Warner& warn) {
     widths.push_back(scene::narrowest_width(emitter));
   }
   warn_of_widths(widths, "emitters", "nozzle", "jet and volume", warn);
-  if (const double count = scene::slab_share(scene) * volume / std::pow(scene.spacing, 3); count > particle_ids) {
-    warn("emitters", "would emit {:.3g} particles over the duration, but a run has only {:.0f} ids", count,
-         particle_ids);
+  if (const double count = scene::slab_share(scene) * volume / std::pow(scene.spacing, 3); count > narrow_ids) {
+    warn("emitters", "would emit {:.3g} particles over the duration, so their ids would outgrow 32 bits", count);
   }
 }
 

@@ -6,7 +6,7 @@
 
 #include "fill/fluid_fill.h"
 #include "fill/lattice.h"
-#include "fill/stretches.h"
+#include "fill/shared_lists.h"
 
 namespace octosph::fill {
 

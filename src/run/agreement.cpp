@@ -51,7 +51,7 @@ void check_same_run(Ranks& ranks, const Scene& scene, const RunOptions& options)
   scene.validate();
   check_same_as_first(ranks, scene::digest_of(scene::identity_of(scene, formats::digests_of_files(scene))), "scene");
   check_same_as_first(ranks, path_text(options.folder), "output folder");
-  ranks.gather(0);  // Or a refusal could end the first rank before it has removed its marker.
+  ranks.barrier();  // Or a refusal could end the first rank before it has removed its marker.
   check_shared_folder(ranks, options.folder);
 }
 

@@ -53,12 +53,6 @@ DrawnLiquid::DrawnLiquid(Ranks& ranks, const Scene& scene, std::uint64_t particl
   width_ = std::max(int(width), 1);
 }
 
-Scene DrawnLiquid::scene() const {
-  Scene drawn = scene_;
-  drawn.spacing *= width_;
-  return drawn;
-}
-
 Frame DrawnLiquid::on_first(const Frame& piece) const {
   if (!scene_.output.images && scene_.output.surface.empty()) return rendering::without_liquid(piece);
   Frame whole = width_ > 1 ? join_pieces_on_first(ranks_, merged(piece)) : join_pieces_on_first(ranks_, piece);

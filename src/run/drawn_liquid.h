@@ -12,14 +12,11 @@ class DrawnLiquid {
  public:
   static constexpr std::uint64_t MOST_PARTICLES = 8'000'000;
 
-  /// For a run of about so many `particles`. It merges them if they are over `most`, and over a rank's share.
+  /// For a frame of so many `particles`. It merges them if they are over `most`, and over a rank's share.
   DrawnLiquid(Ranks& ranks, const Scene& scene, std::uint64_t particles, std::uint64_t most = MOST_PARTICLES);
 
   /// Of a block, in spacings.
   [[nodiscard]] int width() const { return width_; }
-
-  /// With the spacing of the blocks.
-  [[nodiscard]] Scene scene() const;
 
   /// From each rank's piece. The other ranks get no particles, and nor does the first if the scene has no use for them.
   [[nodiscard]] Frame on_first(const Frame& piece) const;

@@ -68,9 +68,11 @@ FrameWriter::FrameWriter(Manifest& manifest, Scene scene, std::vector<Vec3> cent
   }
 }
 
-void FrameWriter::take_view_from(FrameMaker make_frame) {
-  renderer_ = std::async(std::launch::deferred, [this, make_frame = std::move(make_frame)]() mutable {
-    return Renderer(scene_, set_.centers, *std::exchange(make_frame, nullptr)(), backend_);
+void FrameWriter::take_view_from(FrameMaker make_frame, int block_width) {
+  renderer_ = std::async(std::launch::deferred, [this, block_width, make_frame = std::move(make_frame)]() mutable {
+    Scene drawn = scene_;
+    drawn.spacing *= block_width;
+    return Renderer(drawn, set_.centers, *std::exchange(make_frame, nullptr)(), backend_);
   });
 }
 

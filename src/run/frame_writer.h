@@ -48,7 +48,8 @@ class FrameWriter {
               const BackendOptions& backend = {}, int ranks = 1);
 
   /// The pictures' view and colors suit this frame. Without this call it is the first that is added.
-  void take_view_from(FrameMaker make_frame);
+  /// Each particle of later frames stands for a block that is so many spacings wide.
+  void take_view_from(FrameMaker make_frame, int block_width = 1);
 
   /// Before any is added: the folder already holds this many, and the last had those solids.
   void go_on_after(std::uint64_t frames, Frame last_solids = {});

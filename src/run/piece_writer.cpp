@@ -63,6 +63,18 @@ void PieceWriter::publish(std::uint64_t frames) {
   }
 }
 
+void PieceWriter::publish_whole_frames() {
+  if (manifest_ == nullptr) return;
+  wait();
+  for (std::uint64_t frame = series_.size(); frame < frames_; ++frame) {
+    for (int rank = 0; rank < ranks_.count(); ++rank) {
+      if (std::error_code missing; !std::filesystem::exists(folder_ / piece_file(frame, rank), missing)) return;
+    }
+    publish(frame + 1);
+    write_index(nullptr);
+  }
+}
+
 void PieceWriter::write_index(const std::function<void(const std::string&)>& on_warning) {
   if (series_.size() > 0) series_.write_index(on_warning);
 }

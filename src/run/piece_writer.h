@@ -30,6 +30,9 @@ class PieceWriter {
   /// Every rank has finished its pieces of so many frames, so their PVTU files may appear.
   void publish(std::uint64_t frames);
 
+  /// The same after a failure, for the frames whose pieces are all there.
+  void publish_whole_frames();
+
   /// Waits for this rank's pieces. Throws if one failed.
   void wait() { pool_.wait(); }
 

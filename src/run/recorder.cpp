@@ -6,6 +6,7 @@
 
 #include "backend/backends.h"
 #include "run/cores.h"
+#include "run/drawn_liquid.h"
 #include "run/frame_pieces.h"
 #include "run/interpolate.h"
 #include "run/output_names.h"
@@ -85,19 +86,19 @@ Recorder::Recorder(Ranks& ranks, const Simulation& simulation, const RunOptions&
       manifest_(manifest),
       threads_(frame_threads(scene_, simulation.report().particles + scene::expected_emission(scene_),
                              left_by_solver(simulation.device(), options.backend, ranks))),
-      supply_(simulation, threads_ > 1 && !ranks.are_several() ? SPARE_RAW_FRAMES : 0, ranks),
-      drawn_(ranks, scene_, simulation.report().particles + scene::lasting_emission(scene_)) {
+      supply_(simulation, threads_ > 1 && !ranks.are_several() ? SPARE_RAW_FRAMES : 0, ranks) {
   if (manifest != nullptr) {
-    writer_.emplace(*manifest, drawn_.scene(), simulation.report().centers, threads_,
+    writer_.emplace(*manifest, scene_, simulation.report().centers, threads_,
                     backend::options_for(simulation.device(), options.backend), ranks.count());
   }
   if (resumes && scene_.output.images) {
     Frame first = simulation.frame();
     if (ranks.are_several()) {
       IdRanges(ranks, first).redistribute(first);
-      first = drawn_.on_first(first);
+      gather_to_draw(first);
+    } else if (writer_) {
+      writer_->take_view_from(maker_of(std::move(first)));
     }
-    if (writer_) writer_->take_view_from(maker_of(std::move(first)));
   }
 }
 
@@ -146,6 +147,16 @@ void Recorder::start(const Recorded& recorded) {
   if (!scene_.output.loads.empty()) stresses_.emplace(manifest_, simulation_, recorded.frames);
 }
 
+// The first frame sets the view, at whichever spacing later ones are drawn.
+FrameMaker Recorder::gather_to_draw(const Frame& piece) {
+  const DrawnLiquid drawn(ranks_, scene_, ranks_.sum(std::uint64_t(piece.size())));
+  FrameMaker make_frame = maker_of(drawn.on_first(piece));
+  if (!first_drawn_) first_drawn_ = make_frame;
+  if (std::exchange(block_width_, drawn.width()) != drawn.width() && writer_ && scene_.output.images)
+    writer_->take_view_from(first_drawn_, drawn.width());
+  return make_frame;
+}
+
 void Recorder::add_frame(const Sample<simulation::RawFrame>& sample) {
   FrameMaker make_frame = [this, sample] {
     std::shared_ptr<const Frame> frame = supply_.frame_at(sample);
@@ -156,7 +167,7 @@ void Recorder::add_frame(const Sample<simulation::RawFrame>& sample) {
     // Only this thread may send messages, so the frame cannot be made in the background.
     const std::shared_ptr<const Frame> piece = make_frame();
     pieces_->add(piece);
-    make_frame = maker_of(drawn_.on_first(*piece));
+    make_frame = gather_to_draw(*piece);
   }
   if (writer_) writer_->add(sample.time, std::move(make_frame));
 }
@@ -213,6 +224,7 @@ Recorded Recorder::finish_own_files() {
     stresses_->finish(warn);
     recorded.frames = std::max(recorded.frames, stresses_->frames());
   }
+  if (pieces_) pieces_->publish_whole_frames();
   return recorded;
 }
 

@@ -8,7 +8,6 @@
 
 #include "checkpoint/archive.h"
 #include "octosph/run.h"
-#include "run/drawn_liquid.h"
 #include "run/field_writer.h"
 #include "run/frame_supply.h"
 #include "run/frame_writer.h"
@@ -65,13 +64,15 @@ class Recorder {
 
   /// After `finish`: a warning for each file that another program has kept from being brought up to date.
   [[nodiscard]] const std::vector<std::string>& index_warnings() const { return warnings_; }
-  [[nodiscard]] const DrawnLiquid& drawn_liquid() const { return drawn_; }
+  /// Whether the last picture showed blocks of particles.
+  [[nodiscard]] bool draws_blocks() const { return block_width_ > 1; }
   [[nodiscard]] double draw_seconds() const { return writer_ ? writer_->draw_seconds() : 0; }
 
  private:
   using Poses = std::vector<Pose>;
   using ProbeValues = std::vector<double>;
 
+  FrameMaker gather_to_draw(const Frame& piece);
   void add_frame(const Sample<simulation::RawFrame>& sample);
 
   Ranks& ranks_;
@@ -81,7 +82,8 @@ class Recorder {
   Manifest* manifest_;
   std::size_t threads_;
   FrameSupply supply_;
-  DrawnLiquid drawn_;
+  FrameMaker first_drawn_;
+  int block_width_ = 0;
   std::optional<FrameWriter> writer_;  ///< On the first rank.
   std::optional<PieceWriter> pieces_;  ///< If there are several.
   std::optional<GrowingTable> body_table_;

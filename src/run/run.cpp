@@ -102,10 +102,7 @@ class Run {
     if (last) concerning(last->file, [&] { restore(last->contents); });
     if (folder != nullptr) folder->check_nothing_in_the_way(earlier_.frames);
     report_start(simulation_, options);
-    if (const int width = recorder_.drawn_liquid().width(); width > 1) {
-      warn(options, fmt::format("one rank draws the pictures, so they show the liquid at {} times its spacing", width));
-    }
-    ranks.gather(0);  // Nothing is removed until every rank has got this far.
+    ranks.barrier();  // Nothing is removed until every rank has got this far.
   }
 
   [[nodiscard]] OutputFolder::Kept kept() const {
@@ -188,6 +185,7 @@ class Run {
     const double first_time = simulation_.time();
     const std::uint64_t first_steps = simulation_.statistics().steps;
     bool has_stepped = false;
+    bool has_drawn_blocks = false;
     while (true) {
       const RunStatus status = agree_on(ranks_, own_status(has_stepped && checkpoints.is_due()));
       if (status.stops) break;
@@ -200,6 +198,8 @@ class Run {
       meter_.after_step();
       recorder_.after_step();
       report_step(simulation_, earlier, options_);
+      if (recorder_.draws_blocks() && !std::exchange(has_drawn_blocks, true))
+        warn(options_, "one rank draws the pictures, so they show so many particles at a coarser spacing");
       if (options_.on_progress) {
         options_.on_progress({.time = simulation_.time(),
                               .duration = scene_.duration,

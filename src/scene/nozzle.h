@@ -47,9 +47,4 @@ Vec3 rotation_onto(const std::array<Vec3, 3>& axes);
 
 Shape nozzle_housing(const Emitter& emitter, double spacing);
 
-/// With sinks or bounds there is no telling how many will stay, so it then counts none.
-inline std::uint64_t lasting_emission(const Scene& scene) {
-  return scene.sinks.empty() && !scene.bounds ? expected_emission(scene) : 0;
-}
-
 }  // namespace octosph::scene

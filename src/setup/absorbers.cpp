@@ -7,7 +7,7 @@
 
 #include "core/bounds.h"
 #include "fill/scene_shapes.h"
-#include "fill/stretches.h"
+#include "fill/shared_lists.h"
 #include "scene/dispersion.h"
 #include "scene/problem.h"
 #include "scene/up.h"

@@ -6,7 +6,7 @@
 #include "core/bounds.h"
 #include "fill/layout.h"
 #include "fill/scene_shapes.h"
-#include "fill/stretches.h"
+#include "fill/shared_lists.h"
 #include "scene/problem.h"
 #include "scene/wave_direction.h"
 #include "setup/waves.h"

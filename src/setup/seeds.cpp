@@ -4,7 +4,7 @@
 #include <random>
 
 #include "core/bounds.h"
-#include "fill/stretches.h"
+#include "fill/shared_lists.h"
 
 namespace octosph::setup {
 namespace {

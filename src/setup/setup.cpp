@@ -12,7 +12,7 @@
 #include "fill/large_shapes.h"
 #include "fill/layout.h"
 #include "fill/planar_scene.h"
-#include "fill/stretches.h"
+#include "fill/shared_lists.h"
 #include "scene/moving_parts.h"
 #include "scene/names.h"
 #include "scene/nozzle.h"
@@ -247,7 +247,8 @@ void add_sinks(const Scene& scene, uint copies, sph::Problem& problem, SceneRepo
 
 std::uint64_t memory_for(const Scene& scene, const sph::Problem& problem, std::uint64_t particles,
                          TreeBuilder builder) {
-  particles += scene::lasting_emission(scene);
+  // With sinks or bounds there is no telling how many will stay.
+  if (scene.sinks.empty() && !scene.bounds) particles += scene::expected_emission(scene);
   const std::size_t more_records = problem.particles.columns - sph::column_count(0) +
                                    (sph::highest_tension_of(problem) > 0 ? TENSION_RECORDS : 0) +
                                    (problem.flow_curves.empty() ? 0 : RHEOLOGY_RECORDS);

@@ -52,6 +52,16 @@ def test_a_check_is_told_once() -> None:
     assert mpirun(*on_ranks(3, "check", "dam.json")).stdout == octosph("check", "dam.json").stdout
 
 
+def test_an_unstable_run_says_so_once_and_lists_its_frames() -> None:
+    box = {"min": [0, 0, 0], "max": [0.2, 0.2, 0.2]}
+    piston = {"box": {"min": [-0.1, -0.1, -0.1], "max": [0, 0.3, 0.3]}, "motion": {"velocity": [0.3, 0, 0]}}
+    solids = [{"box": box, "container": True}, piston]
+    save_scene(spacing=0.02, fluids=[{"box": box}], solids=solids, probes=[], output={"fps": 200, "images": False})
+    errors = mpirun(*on_ranks(3, "run", "dam.json", *ON_THE_CPU), status=1).stderr
+    assert errors.count("error: ") == errors.count("error: the run became unstable") == 1
+    assert Path("out/particles.pvd").read_text().count("<DataSet") == len(list(Path("out").rglob("*.pvtu"))) > 5
+
+
 def set_number(checkpoint: Path, section: str, value: int) -> None:
     contents = bytearray(checkpoint.read_bytes()[:-4])
     heading = bytes([len(section)]) + section.encode() + struct.pack("<Q", 8)

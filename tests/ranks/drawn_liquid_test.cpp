@@ -40,7 +40,7 @@ TEST(DrawnLiquid, KeepsTheVolumeAndTheMeansInBlocks) {
   Ranks& ranks = test::launched_ranks();
   if (!ranks.are_several() || ranks.count() > 8) GTEST_SKIP() << "it needs 2 to 8 ranks";
   const runner::DrawnLiquid liquid(ranks, scene, 1729, 1);
-  ASSERT_EQ(liquid.scene().spacing, 2 * D);
+  ASSERT_EQ(liquid.width(), 2);
   const Frame drawn = liquid.on_first(piece_of_a_cube());
   ASSERT_EQ(drawn.size(), ranks.is_first() ? 216 : 0);
   for (std::size_t i = 0; i < drawn.size(); ++i) {

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "bodies/links.h"
-#include "fill/stretches.h"
+#include "fill/shared_lists.h"
 #include "ranks/launched.h"
 #include "setup/setup.h"
 #include "support/random_scene.h"

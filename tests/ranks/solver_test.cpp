@@ -79,10 +79,12 @@ void expect_same_liquid(const Simulation& alone, const Simulation& shared) {
   const Frame found = shared.frame();
   ASSERT_EQ(launched_ranks().sum(found.size()), expected.size());
   const double allowed = 1e-4 * std::max(max_speed(expected), G * alone.time() / double(alone.statistics().steps + 1));
+  const double pressures = max_over(expected, [&](std::size_t i) { return std::abs(expected.pressures[i]); });
   for (std::size_t i = 0; i < found.size(); ++i) {
     const auto same = std::size_t(std::ranges::lower_bound(expected.ids, found.ids[i]) - expected.ids.begin());
     ASSERT_EQ(expected.ids.at(same), found.ids[i]);
     ASSERT_LE(length(velocity_of(found, i) - velocity_of(expected, same)), allowed) << "of particle " << found.ids[i];
+    ASSERT_NEAR(found.pressures[i], expected.pressures[same], 1e-3 * pressures) << "of particle " << found.ids[i];
     for (std::size_t scalar = 0; scalar < found.scalars.size(); ++scalar)
       ASSERT_NEAR(found.scalars[scalar].values[i], expected.scalars[scalar].values[same], 1e-4);
   }
@@ -170,6 +172,15 @@ TEST_P(OnRanks, AStepIsThatOfOneRankInLargeScenes) {
       EXPECT_EQ(solver_of(shared(scene)).particles().decomposition()->stretches().level, level);
     }
   }
+}
+
+TEST_P(OnRanks, ANewParticleUnderWaterTakesThePressureOfOneRank) {
+  Scene scene = pool({0.3, 0.24, 0.24});
+  scene.emitters = {{.center = {0.1, 0.12, 0.12}, .direction = {1, 0, 0}, .radius = 0.08, .speed = {{0, 1}}}};
+  Simulation simulation = alone(scene);
+  int steps = 0;
+  for (; simulation.statistics().particles_emitted == 0; ++steps) take_steps(simulation, 1);
+  expect_same_step_after(scene, steps - 1);
 }
 
 TEST_P(OnRanks, TheStartIsThatOfOneRank) {

@@ -131,12 +131,13 @@ void Boundary::push_states(Buffer<BodyState>& states, const ContactForce& force,
   sum_in_lanes(force, 1, bodies, lanes);
   if (particles_.ranks.are_several()) {
     std::vector<Wrench> wholes;
-    for (const Twist& load : add_lanes(partial_sums_, std::exchange(lanes, 1), bodies)) {
+    for (const Twist& load : add_lanes(partial_sums_, lanes, bodies)) {
       Wrench& whole = wholes.emplace_back();
       whole.force = float3_of(load.linear);
       whole.torque = float3_of(load.angular);
     }
     partial_sums_.assign(wholes);
+    lanes = 1;
   }
   particles_.device.run(PushBodies{.lanes = lanes,
                                    .seconds = float(seconds),

@@ -292,14 +292,14 @@ std::vector<Twist> MovingSolids::answers_to(std::span<const Twist> impulses) con
   return answers;
 }
 
-// A body gets what the body states gained, and what its contacts and links kept from them, which they then have to bear
-// again. Only changes are taken, so a body that no liquid contacts keeps its double precision.
 std::vector<BodyState> MovingSolids::read(const Buffer<BodyState>& states) const {
   std::vector<BodyState> found = states.read(states.capacity());
   ranks_.broadcast(std::span(found));
   return found;
 }
 
+// A body gets what the body states gained, and what its contacts and links kept from them, which they then have to bear
+// again. Only changes are taken, so a body that no liquid contacts keeps its double precision.
 void MovingSolids::download(Twist Body::*which) {
   const double spacing = units_.spacing();
   std::vector<BodyState> now = read(states_);

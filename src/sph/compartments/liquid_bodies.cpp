@@ -82,7 +82,7 @@ SealedBodies find_sealed_bodies(Particles& particles, const Boundary& boundary) 
   Ranks& ranks = particles.ranks;
   auto [pieces, numbers] = own_pieces(particles, boundary);
   const std::vector<std::uint64_t> counts = ranks.gather(std::uint64_t(pieces.size()));
-  const auto earlier = uint(std::reduce(counts.begin(), counts.begin() + ranks.rank()));
+  const auto earlier = uint(ranks.sum_before(counts));
   for (uint& number : numbers) number += number != NO_PIECE ? earlier : 0;
   pieces = ranks.join(pieces, counts);
 

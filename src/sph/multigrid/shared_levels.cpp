@@ -88,7 +88,7 @@ void SharedLevels::solve_top(std::size_t index) {
   whole.right_sides.assign(gathered_sums(own.right_sides));
   gathered_.solve();
   if (own.count == 0) return;
-  const uint first = wholes_[std::reduce(part_counts_.begin(), part_counts_.begin() + ranks_.rank())];
+  const uint first = wholes_[ranks_.sum_before(part_counts_)];
   device_.run(CopyRecords{.sources = reinterpret_cast<const uint4*>(whole.solutions.data() + first),
                           .targets = reinterpret_cast<uint4*>(own.solutions.data())},
               own.count * uint(sizeof(Corners) / sizeof(uint4)));

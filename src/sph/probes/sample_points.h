@@ -35,7 +35,7 @@ PASS(SamplePoints)
 
   READS(Scalars) scalars;
   WRITES(Sample) samples;
-  AT_NEIGHBORS((velocities, wall_terms, scalars))
+  AT_NEIGHBORS((locals, velocities, wall_terms, scalars))  // It may run between a solve and the sort.
   REDUCES(0, 0)
   SCHEDULE(WARP_EACH)
 

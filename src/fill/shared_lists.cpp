@@ -1,4 +1,4 @@
-#include "fill/stretches.h"
+#include "fill/shared_lists.h"
 
 #include <algorithm>
 #include <numeric>
@@ -19,7 +19,7 @@ std::span<Vec3> items_in_both(std::span<Vec3> items, Ranks::Part own, Ranks::Par
 
 Stretch stretch_of(std::uint64_t own_size, Ranks& ranks) {
   const std::vector<std::uint64_t> sizes = ranks.gather(own_size);
-  return {std::reduce(sizes.begin(), sizes.begin() + ranks.rank()), std::reduce(sizes.begin(), sizes.end())};
+  return {ranks.sum_before(sizes), std::reduce(sizes.begin(), sizes.end())};
 }
 
 std::optional<Vec3> first_of_all(std::span<const Vec3> own, Ranks& ranks) {

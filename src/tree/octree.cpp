@@ -16,6 +16,7 @@ namespace octosph::tree {
 namespace {
 
 constexpr double SPARE_SHARE = 0.125;
+constexpr uint GROWING_COUNT_OVER_SPARE = 64;
 constexpr std::uint64_t MAX_ROWS = std::numeric_limits<uint>::max() / CHUNK;
 
 std::unique_ptr<Builder> make_builder(Device& device, TreeBuilder builder) {
@@ -89,9 +90,12 @@ void Octree::list_neighbors(const Space& space, const ParticleRecords& records, 
                             const ParticleRecords& queries, Radii radii) {
   row_count_ = 0;
   if (count == 0) return;
-  first_rows_.reserve(chunk_count(count));
-  counts_.reserve(std::size_t(chunk_count(count)) * CHUNK);
-  reserve_lists(count, device_.usual_list_rows());
+  // A count that has grown once will grow again, and new memory makes a GPU wait.
+  const bool grows = first_rows_.capacity() > 0 && first_rows_.capacity() < chunk_count(count);
+  const uint room = grows ? count + count / GROWING_COUNT_OVER_SPARE : count;
+  first_rows_.reserve(chunk_count(room));
+  counts_.reserve(std::size_t(chunk_count(room)) * CHUNK);
+  reserve_lists(room, device_.usual_list_rows());
   while (true) {
     const auto capacity = uint(std::min<std::uint64_t>(batches_.capacity() / CHUNK, MAX_ROWS));
     const SearchJob job{.space = space,

@@ -43,8 +43,9 @@ PASS(LookAhead)
     float fastest = speed_to(velocity, alongside);
     // Walks are thinned out by whole octants, since the threads of a GPU walk in step.
     if (uint((position.cell.x >> 1) + (position.cell.y >> 1) + (position.cell.z >> 1)) % stride == 0u)
-      fastest = max(fastest, speed_to(velocity, sighting_ahead(nodes, cells, locals, space, position, velocity,
-                                                               golden_share(i) * dt)));
+      fastest =
+          max(fastest,
+              speed_to(velocity, sighting_ahead(nodes, cells, locals, space, position, velocity, golden_share(i), dt)));
     reduction.maximum[CLOSING_SPEED_MAXIMUM] = asint(fastest);
   }
 END_PASS

@@ -39,10 +39,10 @@ FUNCTION float meeting_speed(float3 relative, float3 offset, Surroundings other,
   return meets && other.density > SPRAY_DENSITY ? max(closing, 0.0f) : 0.0f;
 }
 
-// It tries one point of the way ahead, which finds liquid at rest. `seconds` are a share of a step.
+// It tries one point of the way ahead, which finds liquid at rest. `share` says how far along it.
 FUNCTION Sighting sighting_ahead(READS(Node) nodes, READS(Cell) cells, READS(Local) locals, Space space,
-                                 Position position, float3 velocity, float seconds) {
-  float3 way = (SUPPORT / length(velocity) + LOOK_AHEAD_STEPS * seconds) * velocity;
+                                 Position position, float3 velocity, float share, float dt) {
+  float3 way = (SUPPORT / length(velocity) + LOOK_AHEAD_STEPS * share * dt) * velocity;
   Sighting seen = {way, NO_PARTICLE};
   Walk walk = walk_around(space, moved(space, position, way), 1.0f);
   if (!next_leaf(nodes, space, walk)) return seen;

@@ -61,7 +61,7 @@ NATIVE_PASS(MeetVisitors)
     const uint any = min(uint(golden_share(i) * float(count)), count - 1);
     const Sighting alongside{separation(space, position_of(cells[any], locals[any]), visitor.position), any};
     const Sighting ahead =
-        sighting_ahead(nodes, cells, locals, space, visitor.position, visitor.velocity, golden_share(i) * dt);
+        sighting_ahead(nodes, cells, locals, space, visitor.position, visitor.velocity, golden_share(i), dt);
     reduction.maximum[CLOSING_SPEED_MAXIMUM] = asint(max(speed_to(alongside), speed_to(ahead)));
   }
 END_PASS

@@ -1,7 +1,7 @@
 // Puts the cell records in order, and marks the first particle of each cell. A scan of the marks numbers the cells.
 #pragma once
 
-#include "core/shared.h"
+#include "core/records.h"
 
 BEGIN_SHARED(tree)
 

@@ -1,5 +1,6 @@
 #include "sph/compartments/liquid_bodies.h"
 
+#include <array>
 #include <set>
 
 #include "geometry/disjoint_sets.h"
@@ -15,12 +16,7 @@ struct Pieces {
   std::vector<uint> numbers;  // For each particle, and then each copy in the halo, its piece or NO_PIECE.
 };
 
-struct Link {
-  uint piece;
-  uint other;
-
-  auto operator<=>(const Link&) const = default;
-};
+using Link = std::array<uint, 2>;  // Of two pieces.
 
 geometry::DisjointSets linked_by(const tree::ListReader& lists, uint count, uint halo) {
   geometry::DisjointSets sets(count + halo);

@@ -199,7 +199,7 @@ class Run {
       recorder_.after_step();
       report_step(simulation_, earlier, options_);
       if (recorder_.draws_blocks() && !std::exchange(has_drawn_blocks, true))
-        warn(options_, "one rank draws the pictures, so they show so many particles at a coarser spacing");
+        warn(options_, "there are too many particles for one rank to draw, so the pictures have a coarser spacing");
       if (options_.on_progress) {
         options_.on_progress({.time = simulation_.time(),
                               .duration = scene_.duration,

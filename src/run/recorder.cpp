@@ -151,8 +151,9 @@ void Recorder::start(const Recorded& recorded) {
 FrameMaker Recorder::gather_to_draw(const Frame& piece) {
   const DrawnLiquid drawn(ranks_, scene_, ranks_.sum(std::uint64_t(piece.size())));
   FrameMaker make_frame = maker_of(drawn.on_first(piece));
+  if (!scene_.output.images) return make_frame;
   if (!first_drawn_) first_drawn_ = make_frame;
-  if (std::exchange(block_width_, drawn.width()) != drawn.width() && writer_ && scene_.output.images)
+  if (std::exchange(block_width_, drawn.width()) != drawn.width() && writer_)
     writer_->take_view_from(first_drawn_, drawn.width());
   return make_frame;
 }
